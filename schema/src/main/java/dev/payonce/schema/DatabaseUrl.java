@@ -1,0 +1,41 @@
+package dev.payonce.schema;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** Reads a database URL as {@code psql} takes it. Its errors never quote the URL, which holds a password. */
+public final class DatabaseUrl {
+    private static final Pattern FORM = Pattern.compile(
+            "postgres(?:ql)?://(?:(?<user>[^:@/]+)(?::(?<password>[^/]*))?@)?(?<address>[^@/]+/[^@/?]+(?:\\?.*)?)");
+
+    private DatabaseUrl() {}
+
+    /** An unpooled source of connections to the database that the URL names. */
+    public static PGSimpleDataSource dataSource(String url) {
+        Matcher parts = FORM.matcher(url.strip());
+        if (!parts.matches()) {
+            throw new IllegalArgumentException(
+                    "The database URL must look like postgresql://user:password@host:5432/database.");
+        }
+        PGSimpleDataSource source = new PGSimpleDataSource();
+        source.setUrl("jdbc:postgresql://" + parts.group("address"));
+        if (parts.group("user") != null) {
+            source.setUser(decode(parts.group("user")));
+            source.setPassword(decode(parts.group("password")));
+        }
+        // Without this the driver sends SET on connecting, which pins a pooler's connection.
+        source.setAssumeMinServerVersion("15");
+        // The server's detail can quote a whole row.
+        source.setLogServerErrorDetail(false);
+        return source;
+    }
+
+    private static @Nullable String decode(@Nullable String part) {
+        return part == null ? null : URLDecoder.decode(part.replace("+", "%2B"), UTF_8);
+    }
+}

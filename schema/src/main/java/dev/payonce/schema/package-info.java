@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.schema;
+
+import org.jspecify.annotations.NullMarked;

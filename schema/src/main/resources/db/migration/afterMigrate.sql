@@ -1,0 +1,30 @@
+-- Prepares the role that the services connect as. Its settings live here because a connection that sends SET
+-- cannot be shared by a pooler.
+do $$
+declare
+  service text := coalesce(nullif('${serviceRole}', ''), current_user);
+  setting text;
+begin
+  execute format('grant select, insert, update on account, api_key, lane, outbox, payment, event to %I', service);
+  execute format('grant delete on outbox to %I', service);
+  execute format('grant select on flyway_schema_history to %I', service);
+
+  foreach setting in array array[
+    -- An acknowledged payment is on disk, whatever the server's default.
+    'synchronous_commit = on',
+    'default_transaction_isolation = ''read committed''',
+    -- A frozen process cannot keep its locks, and nobody waits long for one that tries.
+    'idle_in_transaction_session_timeout = ''5s''',
+    'lock_timeout = ''2s''',
+    'statement_timeout = ''5s''',
+    -- The outbox goes from empty to huge faster than statistics follow, so plans are made once and from
+    -- indexes. Only a plain index scan marks dead entries for the next scan to skip.
+    'plan_cache_mode = force_generic_plan',
+    'enable_seqscan = off',
+    'enable_bitmapscan = off',
+    'jit = off'
+  ] loop
+    execute format('alter role %I in database %I set %s', service, current_database(), setting);
+  end loop;
+end
+$$;
