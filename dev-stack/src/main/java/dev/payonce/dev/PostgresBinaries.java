@@ -1,0 +1,80 @@
+package dev.payonce.dev;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import com.sun.security.auth.module.UnixSystem;
+import io.zonky.test.db.postgres.embedded.DefaultPostgresBinaryResolver;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.zip.CRC32;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.io.file.PathUtils;
+import org.tukaani.xz.XZInputStream;
+
+/** Zonky's PostgreSQL for this machine, unpacked once into the build's output. */
+final class PostgresBinaries {
+    static final boolean MAC = System.getProperty("os.name").startsWith("Mac");
+
+    private PostgresBinaries() {}
+
+    /** The words that run one of the programs, such as {@code initdb}. */
+    static List<String> command(String program) {
+        List<String> command = new ArrayList<>();
+        if (new UnixSystem().getUid() == 0) {
+            // PostgreSQL refuses to run as root. In a user namespace of its own it is nobody.
+            command.addAll(List.of("unshare", "-U"));
+        }
+        try {
+            command.add(folder().resolve("bin", program).toString());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return command;
+    }
+
+    private static synchronized Path folder() throws IOException {
+        CRC32 version = new CRC32();
+        try (InputStream archive = archive()) {
+            version.update(archive.readAllBytes());
+        }
+        Path target = Files.createDirectories(Checkout.root().resolve("dev-stack", "target"));
+        Path folder = target.resolve("postgres-" + HexFormat.of().toHexDigits((int) version.getValue()));
+        if (!Files.exists(folder)) {
+            Path draft = Files.createDirectory(target.resolve("unpacking-" + PrivateFiles.randomHex()));
+            unpack(draft);
+            try {
+                Files.move(draft, folder, ATOMIC_MOVE);
+            } catch (IOException anotherProcessWasFirst) {
+                PathUtils.deleteDirectory(draft);
+            }
+        }
+        return folder;
+    }
+
+    private static void unpack(Path folder) throws IOException {
+        try (TarArchiveInputStream tar = new TarArchiveInputStream(new XZInputStream(archive()))) {
+            for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
+                Path file = entry.resolveIn(folder);
+                Files.createDirectories(file.getParent());
+                if (entry.isSymbolicLink()) {
+                    Files.createSymbolicLink(file, Path.of(entry.getLinkName()));
+                } else if (entry.isFile()) {
+                    Files.copy(tar, file);
+                    file.toFile().setExecutable(true, false);
+                }
+            }
+        }
+    }
+
+    private static InputStream archive() throws IOException {
+        return DefaultPostgresBinaryResolver.INSTANCE.getPgBinary(
+                MAC ? "Darwin" : "Linux", System.getProperty("os.arch").replace("amd64", "x86_64"));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.payonce.dev;
+
+import java.net.URI;
+import java.util.function.Consumer;
+
+/** ElasticMQ in a process of its own. It keeps nothing on disk, so a restart loses every message. */
+public final class SqsServer implements AutoCloseable {
+    private final Child child;
+    private final Queues queues;
+
+    /** Starts it, and returns once the queues exist. */
+    public SqsServer(int port, Consumer<String> output) {
+        child = program(port).start(output);
+        try {
+            child.awaitReady();
+            queues = Queues.create(Ports.url(port));
+        } catch (RuntimeException e) {
+            child.kill();
+            throw e;
+        }
+    }
+
+    /** The bare server, with no queues. */
+    public static Program program(int port) {
+        return new Program("dev-stack")
+                .mainClass(ElasticMq.class.getName())
+                .jvmOptions(
+                        // On two cores the optimizing compiler, spare threads and a fine timer cost the services
+                        // more than they gain here.
+                        Program.QUICK_JIT,
+                        "-Dpekko.actor.default-dispatcher.fork-join-executor.parallelism-min=2",
+                        "-Dpekko.actor.default-dispatcher.fork-join-executor.parallelism-max=2",
+                        "-Dpekko.actor.internal-dispatcher.fork-join-executor.parallelism-min=2",
+                        "-Dpekko.actor.internal-dispatcher.fork-join-executor.parallelism-max=2",
+                        "-Dpekko.scheduler.tick-duration=50ms",
+                        "-Dpekko.http.server.max-connections=4096",
+                        "-Dpekko.loglevel=ERROR",
+                        "-Dpekko.stdout-loglevel=ERROR",
+                        "-Dpekko.coordinated-shutdown.run-by-jvm-shutdown-hook=off",
+                        "-Dslf4j.internal.verbosity=ERROR",
+                        "--sun-misc-unsafe-memory-access=allow")
+                .args(Integer.toString(port))
+                .readyAt(Ports.url(port).resolve("/health"));
+    }
+
+    public URI url() {
+        return queues.endpoint();
+    }
+
+    public Queues queues() {
+        return queues;
+    }
+
+    /** The process, for its pid or to freeze it. */
+    public Child child() {
+        return child;
+    }
+
+    public void kill() {
+        child.kill();
+    }
+
+    /** Starts it again, and returns once the queues exist at their old URLs. */
+    public void start() {
+        child.start().awaitReady();
+        Queues.create(url());
+    }
+
+    @Override
+    public void close() {
+        child.kill();
+    }
+}
