@@ -11,4 +11,9 @@ public final class StackException extends RuntimeException {
     StackException(String sentence, Throwable cause) {
         super(sentence, cause);
     }
+
+    /** The message without the output that may follow it. */
+    String sentence() {
+        return String.valueOf(getMessage()).lines().findFirst().orElse("");
+    }
 }

@@ -1,0 +1,43 @@
+package dev.payonce.dev;
+
+import dev.payonce.schema.Migration;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.flywaydb.core.api.FlywayException;
+
+/** The database of {@code --database-url}. A real one would have its payments "charged" by the simulator. */
+final class OutsideDatabase {
+    private static final String MARK = "Created by payonce dev";
+    private static final String INSPECT = """
+            select (select obj_description(oid, 'pg_namespace') from pg_namespace where nspname = current_schema()),
+                   exists (select from pg_class c join pg_namespace n on n.oid = c.relnamespace
+                           where c.relkind in ('r', 'p', 'm', 'f') and n.nspname !~ '^(pg_|information_schema$)'),
+                   quote_ident(current_schema())
+            """;
+
+    private OutsideDatabase() {}
+
+    /** Marks an empty database as dev's, and refuses one that has tables but no mark. */
+    static Database claim(String url) {
+        Database database = new Database(url, url);
+        try (Connection connection = database.connect();
+                Statement statement = connection.createStatement();
+                ResultSet found = statement.executeQuery(INSPECT)) {
+            found.next();
+            if (!MARK.equals(found.getString(1))) {
+                if (found.getBoolean(2)) {
+                    throw new StackException(
+                            "The database in --database-url holds data that dev did not create, so give it an empty"
+                                    + " one.");
+                }
+                statement.execute("comment on schema " + found.getString(3) + " is '" + MARK + "'");
+            }
+            Migration.run(url, "");
+            return database;
+        } catch (SQLException | FlywayException e) {
+            throw new StackException("Could not use the database in --database-url: " + Log.oneLine(e), e);
+        }
+    }
+}
