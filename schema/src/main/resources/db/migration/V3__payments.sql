@@ -42,14 +42,12 @@ create table payment (
 );
 
 -- A list without a status filter merges this index's runs, one for each status.
-create index payment_by_status on payment (account_seq, status, created_at, seq);
+create index payment_by_status on payment (account_seq, status, created_at);
 create index payment_by_success on payment (account_seq, succeeded_at) where succeeded_at is not null;
 create index payment_by_intent on payment (gateway_reference) where gateway_reference is not null;
-create index payment_by_customer on payment (account_seq, customer, status, created_at, seq)
-  where customer is not null;
-create index payment_by_reference on payment (account_seq, reference, status, created_at, seq)
-  where reference is not null;
-create index payment_by_batch on payment (account_seq, batch, status, created_at, seq) where batch is not null;
+create index payment_by_customer on payment (account_seq, customer, status, created_at) where customer is not null;
+create index payment_by_reference on payment (account_seq, reference, status, created_at) where reference is not null;
+create index payment_by_batch on payment (account_seq, batch, status, created_at) where batch is not null;
 
 -- An event holds only what differs between versions of its payment.
 create table event (

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api.docs;
+
+import org.jspecify.annotations.NullMarked;

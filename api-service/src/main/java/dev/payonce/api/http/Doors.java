@@ -1,0 +1,70 @@
+package dev.payonce.api.http;
+
+import dev.payonce.api.access.Operator;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpFilter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
+
+/**
+ * Keeps the two ports apart. Each lets in only the paths that it lists, as they were sent, so no other spelling of a
+ * path gets past a check.
+ */
+@Component
+final class Doors extends HttpFilter {
+    /** Each request in flight holds about 100 KB of buffers. */
+    private static final int MAX_CLIENT_REQUESTS = 1200;
+
+    private static final List<String> CLIENT_PATHS = List.of("/v1/", "/openapi.json", "/docs", "/webjars/");
+
+    private final int adminPort;
+    private final transient Operator operator;
+    private final Semaphore clientRequests = new Semaphore(MAX_CLIENT_REQUESTS);
+
+    Doors(Server server, Operator operator) {
+        this.adminPort = server.adminPort();
+        this.operator = operator;
+    }
+
+    @Override
+    protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
+        String path = request.getRequestURI();
+        if (request.getLocalPort() != adminPort) {
+            admitClient(path, request, response, chain);
+        } else if (path.startsWith("/actuator/")) {
+            chain.doFilter(request, response);
+        } else if (!path.startsWith("/admin/")) {
+            Problem.notFound("path on the admin port").send(response);
+        } else if (!operator.sent(request)) {
+            Problem.unauthorized("Basic realm=\"payonce\"", "Send the operator's user and password with HTTP Basic.")
+                    .send(response);
+        } else {
+            response.setHeader("Cache-Control", "no-store");
+            chain.doFilter(request, response);
+        }
+    }
+
+    private void admitClient(String path, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
+        if (CLIENT_PATHS.stream().noneMatch(path::startsWith)) {
+            Problem.of(HttpStatus.NOT_FOUND, "There is no such path. The API is described at /docs.")
+                    .send(response);
+        } else if (!clientRequests.tryAcquire()) {
+            Problem.unavailable("overloaded", "Too many requests are in flight.")
+                    .send(response);
+        } else {
+            try {
+                chain.doFilter(request, response);
+            } finally {
+                clientRequests.release();
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.payonce.api.http;
+
+import dev.payonce.outbox.db.Database;
+import dev.payonce.outbox.db.Overloaded;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.tomcat.util.http.InvalidParameterException;
+import org.jooq.exception.DataAccessException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+
+/** Answers whatever a handler throws with a problem. */
+@RestControllerAdvice
+final class Problems {
+    private static final Logger log = LoggerFactory.getLogger(Problems.class);
+
+    /** An outage fails thousands of requests a second for one reason. */
+    private static final Duration LOG_EVERY = Duration.ofSeconds(1);
+
+    private final AtomicLong loggedNanos = new AtomicLong(System.nanoTime() - LOG_EVERY.toNanos());
+
+    @ExceptionHandler
+    void answer(Exception failure, HttpServletResponse response) throws IOException {
+        if (response.isCommitted()) {
+            return;
+        }
+        Problem problem = switch (failure) {
+            case Problem refusal -> refusal;
+            case Overloaded e -> unavailable("overloaded", "There is more work than the database can take.", e);
+            case DataAccessException e -> unavailable("database_unavailable", "The database is not available.", e);
+            case InvalidParameterException _ ->
+                Problem.of(HttpStatus.BAD_REQUEST, "invalid_parameter", "The query is not percent-encoded UTF-8.");
+            case IOException _ -> Problem.badJson("", "it did not arrive whole");
+            case ErrorResponse refusal -> {
+                refusal.getHeaders().forEach((name, values) -> response.setHeader(name, String.join(", ", values)));
+                HttpStatus status = HttpStatus.valueOf(refusal.getStatusCode().value());
+                yield status == HttpStatus.NOT_FOUND
+                        ? Problem.notFound("path")
+                        : Problem.of(status, String.valueOf(refusal.getBody().getDetail()));
+            }
+            default -> {
+                log.error("A request failed", failure);
+                yield Problem.of(HttpStatus.INTERNAL_SERVER_ERROR, "Something went wrong here. It is safe to retry.");
+            }
+        };
+        problem.send(response);
+    }
+
+    private Problem unavailable(String code, String cause, DataAccessException failure) {
+        long last = loggedNanos.get();
+        long now = System.nanoTime();
+        if (now - last >= LOG_EVERY.toNanos() && loggedNanos.compareAndSet(last, now)) {
+            log.warn("Answering 503: {}", Database.reason(failure));
+        }
+        return Problem.unavailable(code, cause);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api.http;
+
+import org.jspecify.annotations.NullMarked;

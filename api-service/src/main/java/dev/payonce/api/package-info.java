@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api;
+
+import org.jspecify.annotations.NullMarked;

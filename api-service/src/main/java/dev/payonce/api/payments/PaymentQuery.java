@@ -1,0 +1,49 @@
+package dev.payonce.api.payments;
+
+import static java.time.temporal.ChronoUnit.MICROS;
+
+import dev.payonce.api.http.Problem;
+import dev.payonce.api.http.Query;
+import dev.payonce.core.payments.Payment;
+import dev.payonce.core.payments.PaymentFilter;
+import dev.payonce.core.payments.PaymentFilter.Position;
+import dev.payonce.core.payments.Status;
+import java.time.Instant;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The query of a list of payments. */
+record PaymentQuery(PaymentFilter filter, @Nullable Position after, int limit) {
+    static PaymentQuery of(Query query) {
+        PaymentFilter filter = new PaymentFilter(
+                status(query.text("status")),
+                query.text("reference"),
+                query.text("batch"),
+                query.text("customer"),
+                query.text("gateway_reference"),
+                query.text("idempotency_key"),
+                query.time("created_from"),
+                query.time("created_to"),
+                query.time("succeeded_from"),
+                query.time("succeeded_to"));
+        long[] cursor = query.cursor(2);
+        int limit = query.limit();
+        query.check();
+        return new PaymentQuery(
+                filter, cursor == null ? null : new Position(Instant.EPOCH.plus(cursor[0], MICROS), cursor[1]), limit);
+    }
+
+    static long[] position(Payment payment) {
+        return new long[] {MICROS.between(Instant.EPOCH, payment.createdAt()), payment.seq()};
+    }
+
+    private static @Nullable Status status(@Nullable String text) {
+        return text == null
+                ? null
+                : Arrays.stream(Status.values())
+                        .filter(status -> status.toString().equalsIgnoreCase(text.strip()))
+                        .findFirst()
+                        .orElseThrow(() ->
+                                Problem.badParameter("status", "must be one of " + Arrays.toString(Status.values())));
+    }
+}

@@ -1,0 +1,110 @@
+package dev.payonce.relay;
+
+import dev.payonce.outbox.Lane;
+import dev.payonce.outbox.db.Database;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.function.IntFunction;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+
+/** Commits rows as queued, then sends their ids. If it dies between the two, the rows come due again. */
+final class Relay implements SmartLifecycle {
+    private static final Logger log = LoggerFactory.getLogger(Relay.class);
+    private static final int MAX_SENDS_IN_FLIGHT = 8;
+    private static final Duration MIN_PAUSE = Duration.ofMillis(5);
+    private static final Duration MAX_PAUSE = Duration.ofMillis(100);
+    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
+    private static final Duration OVERDUE_CHECK = Duration.ofSeconds(1);
+
+    /** One pass of a loop, which returns the pause before the next. */
+    private interface Pass {
+        Duration run() throws InterruptedException;
+    }
+
+    private final Lane lane;
+    private final Queue queue;
+    private final Semaphore sends = new Semaphore(MAX_SENDS_IN_FLIGHT);
+    private final ExecutorService loops = Executors.newVirtualThreadPerTaskExecutor();
+    private final ExecutorService senders = Executors.newVirtualThreadPerTaskExecutor();
+    private volatile boolean running;
+    private long lastWorkNanos = System.nanoTime();
+
+    Relay(Lane lane, Queue queue) {
+        this.lane = lane;
+        this.queue = queue;
+    }
+
+    private Duration publishDue() throws InterruptedException {
+        int sent = send(lane::publish, Queue.MAX_IDS_PER_SEND);
+        if (sent > 0) {
+            lastWorkNanos = System.nanoTime();
+        }
+        if (sent == Queue.MAX_IDS_PER_SEND) {
+            return Duration.ZERO;
+        }
+        // Nothing more can go now. Pause for a tenth of the time since something last could.
+        long idleNanos = System.nanoTime() - lastWorkNanos;
+        return Duration.ofNanos(Math.clamp(idleNanos / 10, MIN_PAUSE.toNanos(), MAX_PAUSE.toNanos()));
+    }
+
+    /** Stops at the window, so that workers which are away come back to a bounded number of copies. */
+    private Duration resendOverdue() throws InterruptedException {
+        int room = lane.hasOverdue() ? Math.min(lane.window() - queue.depth(), Queue.MAX_IDS_PER_SEND) : 0;
+        return room > 0 && send(lane::republish, room) == Queue.MAX_IDS_PER_SEND ? Duration.ZERO : OVERDUE_CHECK;
+    }
+
+    private int send(IntFunction<List<Long>> admit, int limit) throws InterruptedException {
+        List<Long> ids = admit.apply(limit);
+        if (!ids.isEmpty()) {
+            sends.acquire();
+            senders.execute(() -> {
+                try {
+                    queue.send(ids);
+                } finally {
+                    sends.release();
+                }
+            });
+        }
+        return ids.size();
+    }
+
+    private void repeat(Pass pass) {
+        try {
+            while (running) {
+                try {
+                    Thread.sleep(pass.run());
+                } catch (RuntimeException e) {
+                    log.warn("Cannot publish: {}", Database.reason(e));
+                    Thread.sleep(PAUSE_AFTER_FAILURE);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void start() {
+        running = true;
+        loops.execute(() -> repeat(this::publishDue));
+        loops.execute(() -> repeat(this::resendOverdue));
+    }
+
+    /** Lets the passes and then their sends finish, so that no row waits out its time in the queue. */
+    @Override
+    public void stop() {
+        running = false;
+        loops.close();
+        senders.close();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.relay;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,20 @@
+package dev.payonce.outbox;
+
+/** The order in which due rows are published. */
+public enum Priority {
+    /** The next step is a look at the gateway, to learn what became of money that may have moved. */
+    LOOK(0),
+    INTERACTIVE(1),
+    BULK(2);
+
+    private final int rank;
+
+    Priority(int rank) {
+        this.rank = rank;
+    }
+
+    /** The value of the outbox's priority column. */
+    public int rank() {
+        return rank;
+    }
+}

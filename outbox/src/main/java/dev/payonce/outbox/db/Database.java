@@ -1,0 +1,66 @@
+package dev.payonce.outbox.db;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.util.Set;
+import java.util.function.Function;
+import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
+import org.jooq.conf.Settings;
+import org.jooq.exception.DataAccessException;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
+
+/**
+ * The only way to PostgreSQL. Each call is one commit, and has committed when it returns. If it throws {@link
+ * DataAccessException}, it may or may not have committed.
+ */
+public final class Database implements AutoCloseable {
+    private static final int MAX_TRIES = 4;
+
+    /** A deadlock and a serialization failure. Both roll back whole, so running again is safe. */
+    private static final Set<String> ROLLED_BACK = Set.of("40P01", "40001");
+
+    private final HikariDataSource pool;
+    private final DSLContext sql;
+
+    public Database(HikariDataSource pool) {
+        this.pool = pool;
+        this.sql = DSL.using(
+                pool,
+                SQLDialect.POSTGRES,
+                new Settings()
+                        .withExecuteLogging(false)
+                        .withFetchWarnings(false)
+                        .withAttachRecords(false));
+    }
+
+    /** Runs a single statement, which commits by itself in one round trip. */
+    public <T extends @Nullable Object> T statement(Function<DSLContext, T> work) {
+        for (int tries = 1; ; tries++) {
+            try {
+                return work.apply(sql);
+            } catch (DataAccessException e) {
+                if (tries == MAX_TRIES || !ROLLED_BACK.contains(e.sqlState())) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Runs several statements as one transaction. The work may run again, so it must not call out. */
+    public <T extends @Nullable Object> T transaction(Function<DSLContext, T> work) {
+        return statement(outer -> outer.transactionResult(transaction -> work.apply(transaction.dsl())));
+    }
+
+    /** The root cause on one line, without the statement's text. */
+    public static String reason(Throwable failure) {
+        return String.valueOf(NestedExceptionUtils.getMostSpecificCause(failure).getMessage())
+                .replaceAll("[\\s\\p{Cntrl}]+", " ");
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

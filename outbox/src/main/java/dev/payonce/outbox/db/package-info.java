@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.outbox.db;
+
+import org.jspecify.annotations.NullMarked;

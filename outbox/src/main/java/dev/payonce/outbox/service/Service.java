@@ -1,0 +1,22 @@
+package dev.payonce.outbox.service;
+
+import java.security.Security;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+
+/** Starts one of the Spring Boot services. */
+public final class Service {
+    private Service() {}
+
+    /** Runs the configurations with {@code service.properties}, and over it the properties file of that name. */
+    public static void run(String name, Class<?>... configurations) {
+        // A database failover moves the host name to another address.
+        Security.setProperty("networkaddress.cache.ttl", "5");
+        System.setProperty("org.jooq.no-logo", "true");
+        System.setProperty("org.jooq.no-tips", "true");
+        new SpringApplicationBuilder(configurations)
+                .properties(
+                        "spring.application.name=" + name,
+                        "spring.config.location=classpath:service.properties,classpath:" + name + ".properties")
+                .run();
+    }
+}

@@ -1,0 +1,56 @@
+package dev.payonce.outbox.service;
+
+import static dev.payonce.schema.generated.Tables.FLYWAY_SCHEMA_HISTORY;
+
+import dev.payonce.outbox.Outbox;
+import dev.payonce.outbox.db.Database;
+import dev.payonce.outbox.db.Pool;
+import dev.payonce.schema.Migration;
+import org.jooq.exception.DataAccessException;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** What every service needs: its settings, and a database whose schema is new enough. */
+@Configuration(proxyBeanMethods = false)
+public class ServiceConfiguration {
+    private static final String UNDEFINED_TABLE = "42P01";
+
+    @Bean
+    Settings settings() {
+        return new Settings(System.getenv());
+    }
+
+    @Bean
+    Database database(Settings settings) {
+        int size = settings.integer("PAYONCE_DATABASE_POOL_SIZE", 8, 2, 200);
+        try {
+            Database database = new Database(Pool.open(settings.required("PAYONCE_DATABASE_URL"), size));
+            if (!isMigrated(database)) {
+                throw new CannotStart("The database's schema is older than version " + Migration.VERSION
+                        + ". Run the migration job first.");
+            }
+            return database;
+        } catch (IllegalArgumentException | DataAccessException e) {
+            throw new CannotStart("Cannot use the database in PAYONCE_DATABASE_URL. " + Database.reason(e));
+        }
+    }
+
+    @Bean
+    Outbox outbox(Database database) {
+        return new Outbox(database);
+    }
+
+    private static boolean isMigrated(Database database) {
+        try {
+            return database.statement(sql -> sql.fetchExists(
+                    FLYWAY_SCHEMA_HISTORY,
+                    FLYWAY_SCHEMA_HISTORY.VERSION.eq(Integer.toString(Migration.VERSION)),
+                    FLYWAY_SCHEMA_HISTORY.SUCCESS.isTrue()));
+        } catch (DataAccessException e) {
+            if (e.sqlState().equals(UNDEFINED_TABLE)) {
+                return false;
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.outbox.service;
+
+import org.jspecify.annotations.NullMarked;

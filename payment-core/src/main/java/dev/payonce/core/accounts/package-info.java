@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.core.accounts;
+
+import org.jspecify.annotations.NullMarked;

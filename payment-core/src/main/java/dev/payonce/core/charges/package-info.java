@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.core.charges;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,57 @@
+package dev.payonce.core.money;
+
+import java.util.Currency;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Converts ISO 4217 minor units to Stripe's, which differ for a few currencies. Stripe counts the Icelandic króna in
+ * hundredths and the ariary in whole units: passed through, the first is charged a hundredth and the second a
+ * hundred times.
+ */
+public final class StripeUnits {
+    private static final long MAX_AMOUNT = 99_999_999;
+    private static final Set<String> NO_DECIMALS = Set.of(
+            "BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA", "PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF");
+    private static final Set<String> THREE_DECIMALS = Set.of("BHD", "JOD", "KWD", "OMR", "TND");
+
+    private StripeUnits() {}
+
+    /** The same money in Stripe's units. */
+    public static long amount(Money money) {
+        objection(money).ifPresent(objection -> {
+            throw new IllegalArgumentException("The amount " + objection + ".");
+        });
+        return convert(money);
+    }
+
+    /** Why Stripe cannot be asked for exactly this amount, if it cannot. */
+    public static Optional<String> objection(Money money) {
+        Currency currency = money.currency();
+        // Even where it counts thousandths, Stripe charges whole hundredths.
+        long step = powerOfTen(currency.getDefaultFractionDigits() - Math.min(decimals(currency), 2));
+        if (money.amount() % step != 0) {
+            return Optional.of("must be a multiple of " + step + " in " + currency + ", the gateway's smallest step");
+        }
+        if (convert(money) > MAX_AMOUNT) {
+            long max = MAX_AMOUNT / powerOfTen(decimals(currency) - currency.getDefaultFractionDigits());
+            return Optional.of("must be at most " + max + " in " + currency + ", the gateway's largest amount");
+        }
+        return Optional.empty();
+    }
+
+    private static long convert(Money money) {
+        int shift = decimals(money.currency()) - money.currency().getDefaultFractionDigits();
+        return money.amount() * powerOfTen(shift) / powerOfTen(-shift);
+    }
+
+    private static int decimals(Currency currency) {
+        String code = currency.getCurrencyCode();
+        return NO_DECIMALS.contains(code) ? 0 : THREE_DECIMALS.contains(code) ? 3 : 2;
+    }
+
+    /** 1 for a negative exponent. */
+    private static long powerOfTen(int exponent) {
+        return Math.powExact(10L, Math.max(exponent, 0));
+    }
+}

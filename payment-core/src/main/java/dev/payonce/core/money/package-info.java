@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.core.money;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.core;
+
+import org.jspecify.annotations.NullMarked;

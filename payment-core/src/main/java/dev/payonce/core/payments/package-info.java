@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.core.payments;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,151 @@
+package dev.payonce.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.payonce.outbox.QueueMessage;
+import dev.payonce.outbox.db.Database;
+import dev.payonce.outbox.service.CannotStart;
+import io.awspring.cloud.sqs.listener.ListenerMode;
+import io.awspring.cloud.sqs.listener.MessageListener;
+import io.awspring.cloud.sqs.listener.QueueNotFoundStrategy;
+import io.awspring.cloud.sqs.listener.SqsHeaders;
+import io.awspring.cloud.sqs.listener.SqsMessageListenerContainer;
+import io.awspring.cloud.sqs.listener.Visibility;
+import io.awspring.cloud.sqs.listener.acknowledgement.Acknowledgement;
+import io.awspring.cloud.sqs.listener.acknowledgement.handler.AcknowledgementMode;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.core.task.VirtualThreadTaskExecutor;
+import org.springframework.messaging.Message;
+import software.amazon.awssdk.services.sqs.SqsAsyncClient;
+import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
+
+/**
+ * Turns messages into attempts. A readable message is deleted as soon as its rows have been tried, whatever came of
+ * it: from then on the outbox remembers the work, and nothing depends on SQS's timers.
+ */
+final class Listener implements MessageListener<String>, SmartLifecycle {
+    private static final Logger log = LoggerFactory.getLogger(Listener.class);
+
+    /** Short, because a stop waits for the polls, and a dead worker's poll can swallow a message. */
+    private static final Duration POLL = Duration.ofSeconds(3);
+
+    private static final Duration GRACE = Duration.ofSeconds(20);
+
+    /** An unreadable message comes back this soon, until SQS's redrive policy moves it to the dead-letter queue. */
+    private static final int UNREADABLE_SECONDS = 2;
+
+    private final Attempts attempts;
+    private final Slots slots;
+    private final boolean paused;
+    private final Counter unreadable;
+    private final SqsMessageListenerContainer<String> container;
+
+    Listener(WorkerSettings settings, SqsAsyncClient sqs, Attempts attempts, MeterRegistry meters) {
+        this.attempts = attempts;
+        this.slots = new Slots(settings.slots());
+        this.paused = settings.paused();
+        this.unreadable = meters.counter("payonce.unreadable.messages");
+        meters.gauge("payonce.slots.busy.ratio", slots, Slots::busyShare);
+        this.container = SqsMessageListenerContainer.<String>builder()
+                .id("payments")
+                .sqsAsyncClient(sqs)
+                .queueNames(settings.queueUrl())
+                .messageListener(this)
+                .configure(options -> options.listenerMode(ListenerMode.BATCH)
+                        // Creating a missing queue would hide a typo, and the new one would have no redrive policy.
+                        .queueNotFoundStrategy(QueueNotFoundStrategy.FAIL)
+                        .queueAttributeNames(List.of(QueueAttributeName.QUEUE_ARN))
+                        // A message's attributes could name a class to deserialize.
+                        .messageAttributeNames(List.of())
+                        .messageSystemAttributeNames(List.of())
+                        .backPressureHandlerFactory(_ -> slots)
+                        .componentsTaskExecutor(new VirtualThreadTaskExecutor())
+                        .pollTimeout(POLL)
+                        .listenerShutdownTimeout(POLL.plusSeconds(2))
+                        // Unbuffered, because buffered deletes are dropped at a stop.
+                        .acknowledgementMode(AcknowledgementMode.MANUAL)
+                        .acknowledgementInterval(Duration.ZERO)
+                        .acknowledgementThreshold(0))
+                .build();
+    }
+
+    @Override
+    public void onMessage(Message<String> message) {
+        onMessage(List.of(message));
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // A message that is not deleted comes back, and claims nothing.
+    public void onMessage(Collection<Message<String>> messages) {
+        // By id, because one receive can hold a message twice, and a repeated id fails the whole delete.
+        Map<UUID, Message<String>> readable = new HashMap<>();
+        List<Long> ids = new ArrayList<>();
+        for (Message<String> message : messages) {
+            QueueMessage.parse(message.getPayload())
+                    .ifPresentOrElse(
+                            parsed -> {
+                                readable.put(requireNonNull(message.getHeaders().getId()), message);
+                                ids.addAll(parsed.ids());
+                            },
+                            () -> reject(message));
+        }
+        if (ids.isEmpty()) {
+            return;
+        }
+        try {
+            attempts.start(ids, slots);
+        } catch (RuntimeException e) {
+            log.warn("Could not claim {} rows, which will come due again: {}", ids.size(), Database.reason(e));
+        }
+        Acknowledgement.acknowledgeAsync(List.copyOf(readable.values()));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // If this fails, the message only comes back later.
+    private void reject(Message<String> message) {
+        unreadable.increment();
+        log.warn(
+                "Message {} is unreadable and is left for the dead-letter queue",
+                message.getHeaders().getId());
+        requireNonNull(message.getHeaders().get(SqsHeaders.SQS_VISIBILITY_TIMEOUT_HEADER, Visibility.class))
+                .changeToAsync(UNREADABLE_SECONDS);
+    }
+
+    @Override
+    public void start() {
+        if (paused) {
+            log.warn("PAYONCE_GATEWAY_PAUSED is set, so this worker takes no payments");
+            return;
+        }
+        try {
+            container.start();
+        } catch (RuntimeException e) {
+            throw new CannotStart("Cannot use the queue in PAYONCE_PAYMENTS_QUEUE_URL. " + Database.reason(e));
+        }
+    }
+
+    @Override
+    public void stop() {
+        long start = System.nanoTime();
+        attempts.windDown();
+        container.stop();
+        if (!slots.awaitIdle(GRACE.minusNanos(System.nanoTime() - start))) {
+            log.warn("Stopping with calls in flight; another worker will find out what became of them");
+        }
+    }
+
+    @Override
+    public boolean isRunning() {
+        return container.isRunning();
+    }
+}

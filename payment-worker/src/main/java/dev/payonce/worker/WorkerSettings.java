@@ -1,0 +1,42 @@
+package dev.payonce.worker;
+
+import dev.payonce.outbox.QueueMessage;
+import dev.payonce.outbox.service.CannotStart;
+import dev.payonce.outbox.service.Settings;
+import java.time.Duration;
+import java.util.regex.Pattern;
+
+/** @param slots the most payments that this worker has at the gateway at once */
+record WorkerSettings(
+        String queueUrl, int slots, String gatewayUrl, String gatewayKey, Duration gatewayTimeout, boolean paused) {
+    /** The key travels with every call, so plain HTTP is for loopback, or for a test key. */
+    private static final Pattern PRIVATE_URL =
+            Pattern.compile("https://.+|http://(localhost|127(\\.\\d+){3}|\\[::1])([:/].*)?");
+
+    WorkerSettings {
+        if (!gatewayUrl.matches("https?://[^\\s/]+(/\\S*)?")) {
+            throw new CannotStart("PAYONCE_GATEWAY_URL must start with https:// or http://.");
+        }
+        if (!gatewayKey.matches("[!-~]+")) {
+            throw new CannotStart("PAYONCE_GATEWAY_KEY must be one word of ASCII characters.");
+        }
+        if (!PRIVATE_URL.matcher(gatewayUrl).matches() && !gatewayKey.contains("_test_")) {
+            throw new CannotStart("PAYONCE_GATEWAY_URL must start with https:// unless the key is a test key.");
+        }
+    }
+
+    static WorkerSettings from(Settings settings) {
+        return new WorkerSettings(
+                settings.required("PAYONCE_PAYMENTS_QUEUE_URL"),
+                settings.integer("PAYONCE_WORKER_SLOTS", 1000, QueueMessage.MAX_IDS, 10_000),
+                settings.text("PAYONCE_GATEWAY_URL", "https://api.stripe.com").replaceAll("/+$", ""),
+                settings.required("PAYONCE_GATEWAY_KEY"),
+                settings.duration("PAYONCE_GATEWAY_TIMEOUT", "30s", Duration.ofMinutes(5)),
+                settings.flag("PAYONCE_GATEWAY_PAUSED"));
+    }
+
+    @Override
+    public String toString() {
+        return "WorkerSettings[without its key]";
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.worker.gateway;
+
+import org.jspecify.annotations.NullMarked;
