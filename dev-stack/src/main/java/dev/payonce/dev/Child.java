@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** A running child process, which can be stopped, killed, frozen and started again. */
 public final class Child implements AutoCloseable {
@@ -22,19 +23,35 @@ public final class Child implements AutoCloseable {
     // Everything else stays behind: AWS credentials and profiles, proxies, and Spring's and the JVM's settings.
     private static final Set<String> INHERITED = Set.of("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR");
 
+    /** {@code command} is asked for before each start, and {@code onExit} is told of each end. */
     record Launch(
             String name,
-            List<String> command,
+            Supplier<List<String>> command,
             Map<String, String> environment,
             BooleanSupplier isReady,
-            String stopSignal) {}
+            String stopSignal,
+            ExitListener onExit) {
+        Launch(
+                String name,
+                List<String> command,
+                Map<String, String> environment,
+                BooleanSupplier isReady,
+                String stopSignal) {
+            this(name, () -> command, environment, isReady, stopSignal, (_, _) -> {});
+        }
+    }
 
-    private record Run(Process process, CompletableFuture<Void> outputEnded) {}
+    interface ExitListener {
+        void exited(boolean wasReady, int status);
+    }
+
+    private record Run(Process process, CompletableFuture<Void> exited, CompletableFuture<Void> outputEnded) {}
 
     private final Launch launch;
     private final Consumer<String> output;
     private final Deque<String> lastLines = new ArrayDeque<>();
     private volatile Run run;
+    private volatile boolean wasReady;
 
     Child(Launch launch, Consumer<String> output) {
         this.launch = launch;
@@ -52,6 +69,8 @@ public final class Child implements AutoCloseable {
     /** Starts it again, with the same ports and settings, unless it is running. Does not wait for readiness. */
     public synchronized Child start() {
         if (!isAlive()) {
+            run.exited().join();
+            wasReady = false;
             run = spawn();
         }
         return this;
@@ -65,15 +84,16 @@ public final class Child implements AutoCloseable {
         if (!isAlive()) {
             throw failure("exited with status " + awaitExit() + " before it was ready");
         }
+        wasReady = true;
         return this;
     }
 
     /** Waits for it to end, and returns its exit status. */
     public int awaitExit() {
         Run current = run;
-        int status = current.process().onExit().join().exitValue();
+        current.exited().join();
         Processes.await(LAST_OUTPUT_LIMIT, current.outputEnded()::isDone);
-        return status;
+        return current.process().exitValue();
     }
 
     public long pid() {
@@ -121,13 +141,14 @@ public final class Child implements AutoCloseable {
     }
 
     private Run spawn() {
-        ProcessBuilder builder = new ProcessBuilder(launch.command()).redirectErrorStream(true);
+        ProcessBuilder builder = new ProcessBuilder(launch.command().get()).redirectErrorStream(true);
         builder.environment().keySet().retainAll(INHERITED);
         builder.environment().putAll(launch.environment());
         try {
             Process process = builder.start();
             return new Run(
                     process,
+                    process.onExit().thenAccept(ended -> launch.onExit().exited(wasReady, ended.exitValue())),
                     CompletableFuture.runAsync(
                             () -> forwardOutput(process),
                             Thread.ofPlatform().daemon().name(launch.name())::start));

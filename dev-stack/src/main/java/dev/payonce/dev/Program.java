@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How to start one module's jar as a child JVM. Later settings and JVM options override earlier ones. */
@@ -90,16 +91,26 @@ public final class Program {
 
     /** Starts it without waiting for readiness. Each line that it prints goes to {@code output}. */
     public Child start(Consumer<String> output) {
-        String jar = Checkout.jar(module).toString();
-        List<String> command = new ArrayList<>(prefix);
-        command.add(JAVA);
-        command.addAll(jvmOptions);
-        command.addAll(mainClass == null ? List.of("-jar", jar) : List.of("-cp", jar, mainClass));
-        command.addAll(arguments);
+        Path jar = Checkout.jar(module);
+        ClassCache cache = new ClassCache(jar);
+        List<String> java = concat(prefix, List.of(JAVA));
+        List<String> entry =
+                mainClass == null ? List.of("-jar", jar.toString()) : List.of("-cp", jar.toString(), mainClass);
+        List<String> rest = concat(concat(jvmOptions, entry), arguments);
         URI url = readyUrl;
         return new Child(
-                new Child.Launch(module, command, Map.copyOf(environment), () -> url == null || answers(url), "TERM"),
+                new Child.Launch(
+                        module,
+                        () -> concat(concat(java, cache.jvmOptions()), rest),
+                        Map.copyOf(environment),
+                        () -> url == null || answers(url),
+                        "TERM",
+                        cache::exited),
                 output);
+    }
+
+    private static List<String> concat(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
     }
 
     private static boolean answers(URI url) {
