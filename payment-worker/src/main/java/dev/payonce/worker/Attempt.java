@@ -121,7 +121,7 @@ final class Attempt {
             return false;
         }
         Answer answer = gateway.cancel(intent());
-        return answer instanceof Canceled || answer instanceof Charged
+        return (answer instanceof Canceled || answer instanceof Charged)
                 ? follow((Intent) answer)
                 : lookAgain("cancel: " + reason(answer));
     }

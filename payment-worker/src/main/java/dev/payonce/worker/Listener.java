@@ -66,9 +66,8 @@ final class Listener implements MessageListener<String>, SmartLifecycle {
                         // Creating a missing queue would hide a typo, and the new one would have no redrive policy.
                         .queueNotFoundStrategy(QueueNotFoundStrategy.FAIL)
                         .queueAttributeNames(List.of(QueueAttributeName.QUEUE_ARN))
-                        // A message's attributes could name a class to deserialize.
-                        .messageAttributeNames(List.of())
-                        .messageSystemAttributeNames(List.of())
+                        // Only our own, since another attribute could name a class to deserialize.
+.messageAttributeNames(List.of("payonce.*"))
                         .backPressureHandlerFactory(_ -> slots)
                         .componentsTaskExecutor(new VirtualThreadTaskExecutor())
                         .pollTimeout(POLL)

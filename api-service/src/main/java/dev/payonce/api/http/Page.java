@@ -14,7 +14,7 @@ public record Page<T>(List<T> data, @Nullable String nextCursor) {
     /** Eleven digits hold any time up to the year 6000 in microseconds, and nothing that overflows. */
     private static final String NUMBER = "[0-9a-z]{1,11}";
 
-    /** @param found up to one item more than the limit, which shows that there is a next page */
+    /** A page from up to one item more than the limit. That one shows that there is a next page. */
     public static <S, T> Page<T> of(List<S> found, int limit, Function<S, long[]> position, Function<S, T> view) {
         String next = found.size() <= limit
                 ? null

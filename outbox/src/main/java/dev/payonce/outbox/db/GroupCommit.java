@@ -22,8 +22,8 @@ import org.jooq.exception.DataAccessException;
 public final class GroupCommit<I, O> implements AutoCloseable {
     private static final int MAX_GROUP = 256;
 
-    /** Longer than the role's lock timeout, so that the neighbours of a locked item get their turn alone. */
-    private static final Duration MAX_WAIT = Duration.ofSeconds(5);
+    /** Longer than the role's lock timeout, so that a group which waits for a lock sheds nobody behind it. */
+    private static final Duration MAX_QUEUE_TIME = Duration.ofSeconds(3);
 
     /** One statement over many items. Running it twice for an item must be harmless. */
     public interface Statement<I, O> {
@@ -64,7 +64,15 @@ public final class GroupCommit<I, O> implements AutoCloseable {
 
     private Optional<O> await(Waiter<I, O> waiter) {
         try {
-            return waiter.result().get(MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+            try {
+                return waiter.result().get(MAX_QUEUE_TIME.toMillis(), TimeUnit.MILLISECONDS);
+            } catch (TimeoutException e) {
+                if (queue.remove(waiter)) {
+                    throw new Overloaded("A write waited " + MAX_QUEUE_TIME.toSeconds() + " s for the database.");
+                }
+                // Its group is running, within the pool's timeouts. Leaving now would waste the commit.
+                return waiter.result().get();
+            }
         } catch (ExecutionException e) {
             if (e.getCause() instanceof DataAccessException failure
                     && failure.getCause(SQLTransientConnectionException.class) != null) {
@@ -72,9 +80,6 @@ public final class GroupCommit<I, O> implements AutoCloseable {
                 throw failure;
             }
             return Optional.empty();
-        } catch (TimeoutException e) {
-            queue.remove(waiter);
-            throw new Overloaded("The database did not answer within " + MAX_WAIT.toSeconds() + " s.");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new Overloaded("The service is stopping.");
