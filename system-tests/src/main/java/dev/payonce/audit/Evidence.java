@@ -1,0 +1,17 @@
+package dev.payonce.audit;
+
+import dev.payonce.rig.Client.Told;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * All that is known about one payment id.
+ *
+ * @param told what clients were told
+ * @param payment what the API says now, if it knows the id
+ * @param timeline its events
+ * @param intents the gateway's intents that carry the id
+ */
+public record Evidence(
+        String id, List<Told> told, @Nullable JsonNode payment, List<JsonNode> timeline, List<JsonNode> intents) {}

@@ -1,0 +1,126 @@
+package dev.payonce.audit;
+
+import static dev.payonce.audit.Violation.Kind.DOUBLED;
+import static dev.payonce.audit.Violation.Kind.LOST;
+import static dev.payonce.audit.Violation.Kind.WRONG;
+
+import dev.payonce.rig.Client.Told;
+import dev.payonce.rig.Order;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/** The promises, checked for one payment. Statuses and currency units are restated here, not taken from the services. */
+public final class Rules {
+    private static final List<String> UNFINISHED = List.of("pending", "processing", "unknown", "authorized");
+    private static final Set<String> TAKES_MONEY = Set.of("succeeded", "requires_capture", "processing");
+
+    private record Sighting(int version, String status) {}
+
+    private final Evidence evidence;
+    private final List<Violation> violations = new ArrayList<>();
+
+    private Rules(Evidence evidence) {
+        this.evidence = evidence;
+    }
+
+    public static List<Violation> check(Evidence evidence) {
+        Rules rules = new Rules(evidence);
+        List<JsonNode> charges = evidence.intents().stream()
+                .filter(intent -> TAKES_MONEY.contains(text(intent, "status")))
+                .toList();
+        rules.expect(charges.size() <= 1, DOUBLED, "was charged " + charges.size() + " times");
+        JsonNode payment = evidence.payment();
+        if (payment == null) {
+            rules.expect(evidence.told().isEmpty(), LOST, "was acknowledged and does not exist");
+            rules.expect(charges.isEmpty(), WRONG, "was charged and has no payment");
+        } else {
+            rules.checkRequest(payment);
+            rules.checkOutcome(payment, charges);
+            rules.checkHistory(payment);
+        }
+        return rules.violations;
+    }
+
+    private void checkRequest(JsonNode payment) {
+        for (Told told : evidence.told()) {
+            Order order = told.order();
+            expect(
+                    order == null
+                            || (order.amount() == payment.path("amount").asInt()
+                                    && order.currency().equals(text(payment, "currency"))),
+                    WRONG,
+                    "is not the amount that was acknowledged");
+        }
+    }
+
+    private void checkOutcome(JsonNode payment, List<JsonNode> charges) {
+        String status = text(payment, "status");
+        if (UNFINISHED.contains(status)) {
+            expect(false, LOST, "has no outcome and is " + status);
+        } else if (!status.equals("succeeded")) {
+            expect(charges.isEmpty(), WRONG, "is " + status + " and was charged");
+        } else if (charges.isEmpty()) {
+            expect(false, WRONG, "succeeded and was not charged");
+        } else {
+            JsonNode charge = charges.getFirst();
+            String currency = text(payment, "currency");
+            expect(
+                    charge.path("amount_received").asLong()
+                                    == gatewayUnits(payment.path("amount").asLong(), currency)
+                            && currency.equalsIgnoreCase(text(charge, "currency")),
+                    WRONG,
+                    "was charged " + charge.path("amount_received") + " " + text(charge, "currency"));
+            expect(text(charge, "id").equals(text(payment, "gateway_reference")), WRONG, "names another intent");
+        }
+    }
+
+    /** Everything anybody saw, in order of version, must tell one story that only moves forward. */
+    private void checkHistory(JsonNode payment) {
+        List<Sighting> sightings = new ArrayList<>();
+        evidence.timeline().forEach(event -> sightings.add(sighting(event.path("data"))));
+        long outcomes = sightings.stream()
+                .filter(seen -> !UNFINISHED.contains(seen.status()))
+                .count();
+        Sighting now = sighting(payment);
+        expect(UNFINISHED.contains(now.status()) || outcomes == 1, WRONG, "has " + outcomes + " outcome events");
+
+        evidence.told().forEach(told -> sightings.add(new Sighting(told.version(), told.status())));
+        sightings.sort(Comparator.comparingInt(Sighting::version));
+        sightings.add(now);
+        for (int i = 1; i < sightings.size(); i++) {
+            Sighting before = sightings.get(i - 1);
+            Sighting after = sightings.get(i);
+            boolean forward = after.version() > before.version() && stage(after) > stage(before);
+            expect(forward || after.status().equals(before.status()), WRONG, "went from " + before + " to " + after);
+        }
+    }
+
+    private void expect(boolean kept, Violation.Kind kind, String otherwise) {
+        if (!kept) {
+            violations.add(new Violation(kind, evidence.id(), otherwise));
+        }
+    }
+
+    private static int stage(Sighting sighting) {
+        return UNFINISHED.contains(sighting.status()) ? UNFINISHED.indexOf(sighting.status()) : UNFINISHED.size();
+    }
+
+    private static long gatewayUnits(long amount, String currency) {
+        return switch (currency) {
+            case "ISK", "UGX" -> amount * 100;
+            case "MGA" -> amount / 100;
+            default -> amount;
+        };
+    }
+
+    private static Sighting sighting(JsonNode payment) {
+        return new Sighting(payment.path("version").asInt(), text(payment, "status"));
+    }
+
+    private static String text(JsonNode node, String member) {
+        return node.path(member).asString("");
+    }
+}

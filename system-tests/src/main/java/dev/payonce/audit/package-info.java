@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.audit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,87 @@
+package dev.payonce.rig;
+
+import java.net.URI;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The simulator's controls and its ledger. */
+public record Gateway(URI url) {
+    public record Fault(Gateway gateway, String id) {
+        public int fired() {
+            return gateway.call("GET", "faults/" + id, null).path("fired").asInt();
+        }
+
+        public Fault awaitFired(int times) {
+            Await.until("the gateway's " + id + " has fired " + times + " times", () -> fired() >= times);
+            return this;
+        }
+
+        /** Also lets held requests go on. */
+        public void remove() {
+            gateway.call("DELETE", "faults/" + id, null);
+        }
+    }
+
+    /** Members come as name, value, name, value. */
+    public Fault fault(String operation, Object... members) {
+        Map<Object, Object> body = new HashMap<>(Map.of("operation", operation));
+        for (int i = 0; i < members.length; i += 2) {
+            body.put(members[i], members[i + 1]);
+        }
+        return new Fault(this, call("POST", "faults", body).path("id").asString());
+    }
+
+    public void latency(int millis) {
+        call("PUT", "settings", Map.of("latency_ms", millis));
+    }
+
+    public void forgetKeys() {
+        call("POST", "forget-keys", null);
+    }
+
+    public void heal() {
+        call("DELETE", "faults", null);
+        latency(0);
+    }
+
+    public JsonNode stats() {
+        return call("GET", "stats", null);
+    }
+
+    public int count(String operation) {
+        return stats().path("operations").path(operation).asInt();
+    }
+
+    /** Every intent, oldest first. */
+    public List<JsonNode> ledger() {
+        return Http.get(url.resolve("/_simulator/ledger"))
+                .ok()
+                .body()
+                .lines()
+                .map(JsonMapper.shared()::readTree)
+                .toList();
+    }
+
+    public List<JsonNode> requests(String paymentId) {
+        return call("GET", "requests?payonce_id=" + paymentId, null)
+                .valueStream()
+                .toList();
+    }
+
+    /** The operations that the gateway was asked for about a payment, in order. */
+    public List<String> operations(String paymentId) {
+        return requests(paymentId).stream()
+                .map(request -> request.path("operation").asString())
+                .toList();
+    }
+
+    public JsonNode call(String method, String path, @Nullable Object body) {
+        return Http.send(method, url.resolve("/_simulator/" + path), body, Map.of(), Http.PATIENT)
+                .ok()
+                .json();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.payonce.rig;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** One HTTP request. No answer is an {@link UncheckedIOException}. */
+public final class Http {
+    /** Longer than the longest {@code Prefer: wait}. */
+    public static final Duration PATIENT = Duration.ofSeconds(40);
+
+    private static final HttpClient CLIENT = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .executor(Runnable::run)
+            .build();
+
+    public record Reply(int status, HttpHeaders headers, String body) {
+        public JsonNode json() {
+            return JsonMapper.shared().readTree(body);
+        }
+
+        /** A member of the body, as text. */
+        public String text(String name) {
+            return json().path(name).asString();
+        }
+
+        public @Nullable String header(String name) {
+            return headers.firstValue(name).orElse(null);
+        }
+
+        public boolean isSuccess() {
+            return status / 100 == 2;
+        }
+
+        /** This reply, if it is a 2xx. */
+        public Reply ok() {
+            if (!isSuccess()) {
+                throw new AssertionError("Expected 2xx but got " + status + " " + body);
+            }
+            return this;
+        }
+    }
+
+    private Http() {}
+
+    public static Reply get(URI url) {
+        return send("GET", url, null, Map.of(), PATIENT);
+    }
+
+    /** A body that is a string is sent as it is, and any other as JSON. */
+    public static Reply send(
+            String method, URI url, @Nullable Object body, Map<String, String> headers, Duration timeout) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(url).timeout(timeout);
+        if (body == null) {
+            request.method(method, BodyPublishers.noBody());
+        } else {
+            String text =
+                    body instanceof String given ? given : JsonMapper.shared().writeValueAsString(body);
+            request.method(method, BodyPublishers.ofString(text)).header("Content-Type", "application/json");
+        }
+        headers.forEach(request::setHeader);
+        try {
+            HttpResponse<String> response = CLIENT.send(request.build(), BodyHandlers.ofString(UTF_8));
+            return new Reply(response.statusCode(), response.headers(), response.body());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+}

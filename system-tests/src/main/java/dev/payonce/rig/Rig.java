@@ -1,0 +1,217 @@
+package dev.payonce.rig;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.payonce.dev.Child;
+import dev.payonce.dev.Database;
+import dev.payonce.dev.Ports;
+import dev.payonce.dev.Postgres;
+import dev.payonce.dev.Program;
+import dev.payonce.dev.Programs;
+import dev.payonce.dev.Queues;
+import dev.payonce.dev.SqsServer;
+import dev.payonce.rig.Http.Reply;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The whole system as real processes on loopback, with a proxy on every wire that can fail. */
+public final class Rig implements AutoCloseable {
+    public enum Role {
+        API,
+        RELAY,
+        WORKER
+    }
+
+    private final String adminPassword = UUID.randomUUID().toString();
+    private final Path folder;
+    private final PrintStream log;
+    private final Child simulator;
+    private final Gateway gateway;
+    private final Postgres postgres;
+    private final Database database;
+    private final SqsServer sqs;
+    private final SqsProxy sqsProxy;
+    private final Map<Role, List<Node>> nodes = Map.of(
+            Role.API, new CopyOnWriteArrayList<>(),
+            Role.RELAY, new CopyOnWriteArrayList<>(),
+            Role.WORKER, new CopyOnWriteArrayList<>());
+
+    /** Starts everything but the services. What the processes print goes to the log file. */
+    public Rig(Path logFile) {
+        try {
+            folder = Files.createTempDirectory("payonce-rig-");
+            Files.createDirectories(logFile.toAbsolutePath().getParent());
+            log = new PrintStream(Files.newOutputStream(logFile), true, UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        int gatewayPort = Ports.free();
+        simulator =
+                Programs.simulator(gatewayPort).jvmOptions(Program.QUICK_JIT).start(log("gateway"));
+        gateway = new Gateway(Ports.url(gatewayPort));
+        postgres = Postgres.start(Ports.free(), folder, log("postgres"));
+        database = postgres.database("payonce");
+        sqs = new SqsServer(Ports.free(), log("sqs"));
+        sqsProxy = new SqsProxy(sqs.url());
+        simulator.awaitReady();
+    }
+
+    /** Starts one more process of a service, and does not wait for it. */
+    public Node add(Role role) {
+        String name = role.name().toLowerCase(Locale.ROOT) + "-" + (nodes(role).size() + 1);
+        PostgresProxy proxy = new PostgresProxy(postgres.port());
+        String url = database.via(proxy.port()).serviceUrl();
+        Queues queues = sqs.queues().via(sqsProxy.url());
+        int port = Ports.free();
+        int adminPort = Ports.free();
+        Node node = new Node(
+                name,
+                port,
+                adminPort,
+                proxy,
+                () -> (switch (role) {
+                            case API -> Programs.api(url, port, adminPort, adminPassword);
+                            case RELAY -> Programs.relay(url, adminPort, queues);
+                            case WORKER -> Programs.worker(url, adminPort, queues, gateway.url());
+                        })
+                        .jvmOptions(Program.QUICK_JIT),
+                log(name));
+        nodes(role).add(node);
+        return node;
+    }
+
+    /** Stops a process for good. */
+    public void remove(Node node) {
+        node.process().stop();
+        node.database().close();
+        nodes.values().forEach(list -> list.remove(node));
+    }
+
+    public List<Node> nodes(Role role) {
+        return Objects.requireNonNull(nodes.get(role));
+    }
+
+    public List<Node> nodes() {
+        List<Node> all = new ArrayList<>();
+        for (Role role : Role.values()) {
+            all.addAll(nodes(role));
+        }
+        return all;
+    }
+
+    /** Ends every fault, and returns once every process is ready. */
+    public void heal() {
+        gateway.heal();
+        sqsProxy.heal();
+        postgres.start();
+        if (!sqs.child().isAlive()) {
+            sqs.start();
+        }
+        for (Node node : nodes()) {
+            node.database().heal();
+            node.process().start().thaw();
+        }
+        nodes().forEach(Node::start);
+    }
+
+    /** A client of a new account. */
+    public Client newClient() {
+        return client(
+                admin("POST", "/admin/v1/accounts", Map.of("name", "test")).ok().text("api_key"));
+    }
+
+    public Client client(String apiKey) {
+        return new Client(nodes(Role.API).stream().map(Node::url).toList(), apiKey);
+    }
+
+    public Reply admin(String method, String path, @Nullable Object body) {
+        String credentials =
+                Base64.getEncoder().encodeToString((Programs.ADMIN_USER + ":" + adminPassword).getBytes(UTF_8));
+        return Http.send(
+                method,
+                nodes(Role.API).getFirst().adminUrl().resolve(path),
+                body,
+                Map.of("Authorization", "Basic " + credentials),
+                Http.PATIENT);
+    }
+
+    /** A new session, which the caller closes. */
+    public Sql sql() {
+        return new Sql(database.ownerUrl());
+    }
+
+    /** The answer to a query for one number. */
+    public long count(String query, Object... values) {
+        try (Sql sql = sql()) {
+            return sql.number(query, values);
+        }
+    }
+
+    /** How many messages a queue holds, in flight or not. */
+    public int depth(String queueUrl) {
+        var attributes = sqs.queues()
+                .call("GetQueueAttributes", Map.of("QueueUrl", queueUrl, "AttributeNames", List.of("All")))
+                .path("Attributes");
+        return attributes.path("ApproximateNumberOfMessages").asInt()
+                + attributes.path("ApproximateNumberOfMessagesNotVisible").asInt();
+    }
+
+    public void purge(String queueUrl) {
+        sqs.queues().call("PurgeQueue", Map.of("QueueUrl", queueUrl));
+    }
+
+    public Gateway gateway() {
+        return gateway;
+    }
+
+    public Postgres postgres() {
+        return postgres;
+    }
+
+    public Database database() {
+        return database;
+    }
+
+    public SqsServer sqs() {
+        return sqs;
+    }
+
+    public SqsProxy sqsProxy() {
+        return sqsProxy;
+    }
+
+    /** Writes lines to the log under this name. */
+    public Consumer<String> log(String name) {
+        return line -> log.printf("%tT.%<tL %-9s %s%n", LocalTime.now(ZoneOffset.UTC), name, line);
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (Node node : nodes()) {
+            node.process().kill();
+            node.database().close();
+        }
+        simulator.kill();
+        sqsProxy.close();
+        sqs.close();
+        postgres.close();
+        log.close();
+        PathUtils.deleteDirectory(folder);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.rig;
+
+import org.jspecify.annotations.NullMarked;

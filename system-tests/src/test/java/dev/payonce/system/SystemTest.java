@@ -1,0 +1,122 @@
+package dev.payonce.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.payonce.audit.Auditor;
+import dev.payonce.dev.Child;
+import dev.payonce.rig.Await;
+import dev.payonce.rig.Client;
+import dev.payonce.rig.Gateway;
+import dev.payonce.rig.Node;
+import dev.payonce.rig.Rig;
+import dev.payonce.rig.Rig.Role;
+import dev.payonce.rig.Sql;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInfo;
+
+/**
+ * A test on the shared rig of two APIs, a relay and a worker. Each test has an account of its own, and ends by healing
+ * the rig and auditing. The processes' output is in {@code target/rig.log}.
+ */
+public abstract class SystemTest {
+    protected static final Path LOG = Path.of("target", "rig.log");
+    protected static final Rig rig = start();
+    protected static final Gateway gateway = rig.gateway();
+    protected static final Node api = rig.nodes(Role.API).getFirst();
+    protected static final Node relay = rig.nodes(Role.RELAY).getFirst();
+    protected static final Node worker = rig.nodes(Role.WORKER).getFirst();
+
+    private static final List<Node> SHARED = rig.nodes();
+    private static final Duration TIME_TO_FINISH = Duration.ofMinutes(2);
+
+    protected Client client;
+    private final List<Client> clients = new ArrayList<>();
+    private Auditor auditor;
+    private String name;
+
+    @BeforeEach
+    void open(TestInfo test) {
+        name = test.getTestMethod().orElseThrow().getName();
+        rig.log("TEST").accept(name + " " + test.getDisplayName());
+        SHARED.forEach(node -> node.runWith(Map.of()));
+        rig.heal();
+        rig.purge(rig.sqs().queues().paymentsDead());
+        client = newClient();
+        auditor = new Auditor(gateway, SystemTest::outboxSize);
+    }
+
+    @AfterEach
+    void healAndAudit() {
+        try {
+            rig.heal();
+            Auditor.Verdict verdict = auditor.audit(clients, TIME_TO_FINISH);
+            assertThat(verdict.violations())
+                    .withFailMessage(verdict.explanation())
+                    .isEmpty();
+        } finally {
+            rig.nodes().stream().filter(node -> !SHARED.contains(node)).forEach(rig::remove);
+            // So that one failure does not fail every later test.
+            try (Sql sql = rig.sql()) {
+                sql.run("delete from outbox");
+            }
+        }
+    }
+
+    /** A client of another account, which the audit covers too. */
+    protected Client newClient() {
+        clients.add(rig.newClient());
+        return clients.getLast();
+    }
+
+    protected static <T> CompletableFuture<T> inBackground(Supplier<T> work) {
+        return CompletableFuture.supplyAsync(work, Thread::startVirtualThread);
+    }
+
+    protected static long outboxSize() {
+        return rig.count("select count(*) from outbox");
+    }
+
+    /** Waits until no work is left, and checks that the client's payments are that many successes. */
+    protected Duration awaitAllSucceeded(int count) {
+        Duration took = Await.until("the outbox is empty", TIME_TO_FINISH, () -> outboxSize() == 0);
+        assertThat(client.list("/v1/payments"))
+                .hasSize(count)
+                .allSatisfy(
+                        payment -> assertThat(payment.path("status").asString()).isEqualTo("succeeded"));
+        return took;
+    }
+
+    /** Prints a measurement. Tests do not assert on time. */
+    protected void report(String what, Duration took) {
+        System.out.printf("%s: %s after %.1f s%n", name, what, took.toMillis() / 1000.0);
+    }
+
+    private static Rig start() {
+        Rig started;
+        try {
+            started = new Rig(LOG);
+        } catch (RuntimeException e) {
+            Child.killAllOnExit();
+            throw e;
+        }
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            try {
+                started.close();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }));
+        List.of(Role.API, Role.API, Role.RELAY, Role.WORKER).forEach(started::add);
+        return started;
+    }
+}
