@@ -1,0 +1,49 @@
+package dev.payonce.simulator;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a fault lets the client see. */
+enum Answer {
+    NORMAL("normal"),
+    HANG("hang"),
+    RESET("reset"),
+    EMPTY_200("empty_200"),
+    HTML_502("html_502"),
+    STALLED_BODY("stalled_body"),
+    STORED_500("stored_500"),
+    RATE_LIMIT("429"),
+    LOCK_TIMEOUT("lock_timeout_429"),
+    UNAUTHORIZED("401"),
+    INVALID("400"),
+    KEY_IN_USE("409"),
+    PROCESSING("processing");
+
+    private final String label;
+
+    Answer(String label) {
+        this.label = label;
+    }
+
+    /** The error, for the answers that claim that the request never ran. */
+    @Nullable
+    ApiError refusal() {
+        return switch (this) {
+            case RATE_LIMIT -> ApiError.RATE_LIMIT;
+            case LOCK_TIMEOUT -> ApiError.LOCK_TIMEOUT;
+            case UNAUTHORIZED -> ApiError.UNAUTHORIZED;
+            case INVALID -> ApiError.invalid("The request is not valid.");
+            case KEY_IN_USE -> ApiError.KEY_IN_USE;
+            case NORMAL, HANG, RESET, EMPTY_200, HTML_502, STALLED_BODY, STORED_500, PROCESSING -> null;
+        };
+    }
+
+    /** Whether the client is told what the request came to. */
+    boolean truthful() {
+        return this == NORMAL || this == PROCESSING;
+    }
+
+    @Override
+    public String toString() {
+        return label;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.payonce.simulator;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The program: one event loop owns every connection and all state, so nothing in the simulator takes a lock. */
+public final class GatewaySimulator implements AutoCloseable {
+    private static final String USAGE =
+            "Usage: gateway-simulator --port N [--data DIR] [--webhook-url URL --webhook-secret SECRET]";
+    private static final Set<String> OPTIONS = Set.of("--port", "--data", "--webhook-url", "--webhook-secret");
+    private static final int MAX_BODY_BYTES = 1 << 20;
+    private static final int ACCEPT_BACKLOG = 8192;
+
+    private final Journal journal;
+    private final Webhooks webhooks = new Webhooks();
+    private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
+    private final Channel listener;
+
+    GatewaySimulator(int port, @Nullable Path data, Webhooks.Endpoint endpoint) throws IOException {
+        webhooks.sendTo(endpoint);
+        journal = new Journal(data);
+        var ledger = new Ledger(journal);
+        var timer = new Timer(loop);
+        var gateway = new Gateway(ledger, new Events(webhooks), timer);
+        var faults = new Faults();
+        var limits = new Limits();
+        var traffic = new Traffic();
+        var stripe = new StripeApi(gateway, ledger, faults, limits, traffic, timer);
+        var control = new ControlApi(gateway, ledger, faults, limits, traffic, webhooks);
+        loop.execute(gateway::resume);
+        listener = new ServerBootstrap()
+                .group(loop)
+                .channel(NioServerSocketChannel.class)
+                .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
+                .childHandler(new ChannelInitializer<Channel>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        channel.pipeline()
+                                .addLast(
+                                        new HttpServerCodec(),
+                                        new HttpServerKeepAliveHandler(),
+                                        new HttpObjectAggregator(MAX_BODY_BYTES),
+                                        new Connection(channel, stripe, control));
+                    }
+                })
+                .bind("127.0.0.1", port)
+                .syncUninterruptibly()
+                .channel();
+    }
+
+    public static void main(String[] args) {
+        try {
+            var options = options(args);
+            var data = options.get("--data");
+            var simulator = new GatewaySimulator(
+                    Integer.parseInt(requireNonNull(options.get("--port"), USAGE)),
+                    data == null ? null : Path.of(data),
+                    new Webhooks.Endpoint(options.get("--webhook-url"), options.get("--webhook-secret"), 1));
+            System.out.println("INFO simulator: listening on " + simulator.url());
+        } catch (IOException | RuntimeException e) {
+            System.err.println("ERROR simulator: cannot start: " + e.getMessage());
+            System.exit(1);
+        }
+    }
+
+    private static Map<String, String> options(String[] args) {
+        var options = new HashMap<String, String>();
+        for (int i = 0; i < args.length; i += 2) {
+            if (!OPTIONS.contains(args[i]) || i + 1 == args.length) {
+                throw new IllegalArgumentException(USAGE);
+            }
+            options.put(args[i], args[i + 1]);
+        }
+        return options;
+    }
+
+    String url() {
+        return "http://127.0.0.1:" + ((InetSocketAddress) listener.localAddress()).getPort();
+    }
+
+    @Override
+    public void close() throws IOException {
+        loop.shutdownGracefully(0, 5, TimeUnit.SECONDS).syncUninterruptibly();
+        webhooks.close();
+        journal.close();
+    }
+}

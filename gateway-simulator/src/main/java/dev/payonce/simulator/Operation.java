@@ -1,0 +1,19 @@
+package dev.payonce.simulator;
+
+/** The kinds of request, as faults and statistics name them. */
+enum Operation {
+    CREATE,
+    CONFIRM,
+    RETRIEVE,
+    CAPTURE,
+    CANCEL,
+    REFUND,
+    LIST,
+    /** In a fault only: every one of the others. */
+    ANY;
+
+    @Override
+    public String toString() {
+        return Json.name(this);
+    }
+}

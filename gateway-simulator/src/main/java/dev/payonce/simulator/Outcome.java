@@ -1,0 +1,20 @@
+package dev.payonce.simulator;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a POST came to: the objects as it left them, and its error if it had one. Stored under a key, it is rendered
+ * again for a replay, which takes a fraction of the memory that the bytes would.
+ */
+record Outcome(
+        @Nullable Intent intent,
+        @Nullable Refund refund,
+        @Nullable ApiError error) {
+    static Outcome of(Intent intent) {
+        return new Outcome(intent, null, null);
+    }
+
+    static Outcome of(ApiError error) {
+        return new Outcome(null, null, error);
+    }
+}

@@ -1,0 +1,167 @@
+package dev.payonce.simulator;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Locale;
+
+/**
+ * Decides what a POST comes to, and changes nothing. A bad parameter is thrown and a wrong state is returned,
+ * because Stripe stores only the second under the key.
+ *
+ * @param pendingUntil if not 0, a confirm or a refund stays pending until then
+ */
+record Processor(Ledger ledger, long now, long pendingUntil) {
+    private static final long REFUND_CHANGE_MILLIS = 2000;
+    private static final int MAX_DESCRIPTION_LENGTH = 1000;
+    private static final int MAX_DESCRIPTOR_LENGTH = 22;
+
+    Outcome decide(Call call) {
+        return switch (call.operation()) {
+            case CREATE -> create(call.params());
+            case CONFIRM -> confirm(ledger.intents.get("id", call.id()), call.params());
+            case CAPTURE -> capture(ledger.intents.get("id", call.id()), call.params());
+            case CANCEL -> cancel(ledger.intents.get("id", call.id()), call.params());
+            case REFUND -> refund(call.params());
+            case RETRIEVE, LIST, ANY -> throw new IllegalArgumentException("Not a POST: " + call.operation());
+        };
+    }
+
+    private Outcome create(Params params) {
+        params.allowOnly(
+                "amount",
+                "currency",
+                "payment_method",
+                "customer",
+                "description",
+                "capture_method",
+                "payment_method_types[",
+                "metadata[",
+                "statement_descriptor_suffix",
+                "receipt_email",
+                "confirm",
+                "off_session",
+                "expand[");
+        params.arrayOf("payment_method_types", "card");
+        long amount = params.integer("amount");
+        var currency = params.required("currency").toLowerCase(Locale.ROOT);
+        Currencies.checkCharge(amount, currency);
+        var captureMethod = params.oneOf("capture_method", "automatic", "automatic_async", "manual");
+        var terms = new Intent.Terms(
+                ledger.intents.nextId(),
+                now / 1000,
+                amount,
+                currency,
+                requireNonNullElse(captureMethod, "automatic_async"),
+                params.text("customer"),
+                params.text("description", MAX_DESCRIPTION_LENGTH),
+                params.text("statement_descriptor_suffix", MAX_DESCRIPTOR_LENGTH),
+                params.text("receipt_email"),
+                params.metadata());
+        var card = Card.from(params);
+        var intent = Intent.create(terms, card);
+        if (params.flag("confirm")) {
+            if (card == null) {
+                throw ApiError.parameter("parameter_missing", "payment_method", "A confirm needs a payment method.")
+                        .raise();
+            }
+            return charge(intent, card, params.flag("off_session"));
+        }
+        if (params.flag("off_session")) {
+            throw ApiError.parameter(null, "off_session", "off_session can only be used with confirm=true.")
+                    .raise();
+        }
+        return Outcome.of(intent);
+    }
+
+    private Outcome confirm(Intent intent, Params params) {
+        params.allowOnly("off_session", "payment_method", "expand[");
+        boolean offSession = params.flag("off_session");
+        var given = Card.from(params);
+        var card = given == null ? intent.card() : given;
+        return intent.confirmable() && card != null
+                ? charge(intent, card, offSession)
+                : unexpectedState(intent, "confirm");
+    }
+
+    private Outcome charge(Intent intent, Card card, boolean offSession) {
+        var after = pendingUntil == 0 ? intent.confirm(card, offSession) : intent.process(card, pendingUntil);
+        return new Outcome(
+                after, null, after.decline() == null ? null : after.decline().error());
+    }
+
+    private static Outcome capture(Intent intent, Params params) {
+        params.allowOnly("amount_to_capture", "expand[");
+        long amount = params.integer("amount_to_capture", intent.terms().amount());
+        Currencies.checkPart("amount_to_capture", amount, intent.terms().currency());
+        if (intent.status() != Intent.Status.REQUIRES_CAPTURE) {
+            return unexpectedState(intent, "capture");
+        }
+        if (amount > intent.terms().amount()) {
+            return Outcome.of(
+                    ApiError.parameter("amount_too_large", "amount_to_capture", "That is more than was authorized."));
+        }
+        return Outcome.of(intent.capture(amount));
+    }
+
+    private static Outcome cancel(Intent intent, Params params) {
+        params.allowOnly("cancellation_reason", "expand[");
+        var reason =
+                params.oneOf("cancellation_reason", "duplicate", "fraudulent", "requested_by_customer", "abandoned");
+        return intent.confirmable() || intent.status() == Intent.Status.REQUIRES_CAPTURE
+                ? Outcome.of(intent.cancel(reason))
+                : unexpectedState(intent, "cancel");
+    }
+
+    private Outcome refund(Params params) {
+        params.allowOnly("payment_intent", "amount", "reason", "metadata[");
+        var intent = ledger.intents.get("payment_intent", params.required("payment_intent"));
+        var currency = intent.terms().currency();
+        var reason = params.oneOf("reason", "duplicate", "fraudulent", "requested_by_customer");
+        var metadata = params.metadata();
+        long left = intent.received() - intent.refunded();
+        long amount = params.integer("amount", left);
+        if (params.raw("amount") != null) {
+            Currencies.checkPart("amount", amount, currency);
+        }
+        if (intent.status() != Intent.Status.SUCCEEDED) {
+            return Outcome.of(ApiError.invalid("This PaymentIntent has no successful charge to refund."));
+        }
+        if (intent.disputed()) {
+            return Outcome.of(ApiError.state("charge_disputed", "The charge is disputed and cannot be refunded."));
+        }
+        if (left == 0) {
+            return Outcome.of(ApiError.state("charge_already_refunded", "The charge has already been refunded."));
+        }
+        if (amount > left) {
+            return Outcome.of(ApiError.parameter("amount_too_large", "amount", "That is more than is left to refund."));
+        }
+        long dueAt =
+                pendingUntil == 0 && intent.card() == Card.PENDING_REFUND ? now + REFUND_CHANGE_MILLIS : pendingUntil;
+        var pending = new Refund(
+                ledger.refunds.nextId(),
+                intent.id(),
+                now / 1000,
+                amount,
+                currency,
+                reason,
+                metadata,
+                Refund.Status.PENDING,
+                dueAt);
+        return new Outcome(intent.refund(amount), dueAt == 0 ? succeed(pending, intent, now) : pending, null);
+    }
+
+    static Refund succeed(Refund refund, Intent intent, long now) {
+        return refund.become(
+                Refund.Status.SUCCEEDED, intent.card() == Card.REFUND_FAIL ? now + REFUND_CHANGE_MILLIS : 0);
+    }
+
+    private static Outcome unexpectedState(Intent intent, String verb) {
+        return new Outcome(
+                intent,
+                null,
+                ApiError.state(
+                        "payment_intent_unexpected_state",
+                        "You cannot " + verb + " this PaymentIntent because it has a status of "
+                                + Json.name(intent.status()) + "."));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.payonce.simulator;
+
+import io.netty.handler.codec.http.FullHttpResponse;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * An answer of Stripe's API.
+ *
+ * @param outcome what a POST came to, or any request's error
+ */
+record Reply(ObjectNode body, @Nullable Outcome outcome, boolean replayed) {
+    static Reply of(ApiError error) {
+        return new Reply(Wire.error(error), Outcome.of(error), false);
+    }
+
+    @Nullable
+    Intent intent() {
+        return outcome == null ? null : outcome.intent();
+    }
+
+    FullHttpResponse toHttp() {
+        var error = outcome == null ? null : outcome.error();
+        var response = Connection.json(error == null ? 200 : error.status(), body);
+        var headers = response.headers();
+        headers.set(
+                "Request-Id",
+                "req_" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        if (replayed) {
+            headers.set("Idempotent-Replayed", "true");
+        }
+        if (ApiError.RATE_LIMIT.equals(error)) {
+            headers.set("Stripe-Rate-Limited-Reason", "global-rate");
+        } else if (ApiError.LOCK_TIMEOUT.equals(error) || ApiError.KEY_IN_USE.equals(error)) {
+            headers.set("Stripe-Should-Retry", "true");
+        } else if (error != null) {
+            headers.set("Stripe-Should-Retry", "false");
+        }
+        return response;
+    }
+}

@@ -1,0 +1,126 @@
+package dev.payonce.simulator;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Stripe's JSON. */
+final class Wire {
+    private Wire() {}
+
+    static ObjectNode outcome(Outcome outcome, boolean expandCharge) {
+        var intent = outcome.intent();
+        var error = outcome.error();
+        if (error == null) {
+            return outcome.refund() == null ? intent(requireNonNull(intent), expandCharge) : refund(outcome.refund());
+        }
+        if (intent == null) {
+            return error(error);
+        }
+        var details = error.status() == 402 ? decline(intent, requireNonNull(intent.decline())) : details(error);
+        return Json.object().set("error", details.set("payment_intent", intent(intent, false)));
+    }
+
+    static ObjectNode error(ApiError error) {
+        return Json.object().set("error", details(error));
+    }
+
+    static ObjectNode intent(Intent intent, boolean expandCharge) {
+        var terms = intent.terms();
+        var json = start("payment_intent", terms.id(), terms.created(), terms.amount(), terms.currency())
+                .put("status", Json.name(intent.status()))
+                .put("amount_capturable", intent.status() == Intent.Status.REQUIRES_CAPTURE ? terms.amount() : 0)
+                .put("amount_received", intent.received())
+                .put("capture_method", terms.captureMethod())
+                .put("cancellation_reason", intent.cancellationReason())
+                .put("client_secret", terms.id() + "_secret_simulated")
+                .put("customer", terms.customer())
+                .put("description", terms.description())
+                .put("payment_method", intent.card() == null ? null : intent.card().token)
+                .put("receipt_email", terms.receiptEmail())
+                .put("statement_descriptor_suffix", terms.statementDescriptorSuffix())
+                .put("livemode", false);
+        json.putArray("payment_method_types").add("card");
+        json.set("last_payment_error", intent.decline() == null ? null : decline(intent, intent.decline()));
+        if (intent.charge() != null && expandCharge) {
+            json.set("latest_charge", charge(intent));
+        } else {
+            json.put("latest_charge", intent.charge() == null ? null : derivedId("ch_", terms.id()));
+        }
+        return withMetadata(json, terms.metadata());
+    }
+
+    static ObjectNode charge(Intent intent) {
+        var terms = intent.terms();
+        var status = intent.decline() != null
+                ? "failed"
+                : intent.status() == Intent.Status.PROCESSING ? "pending" : "succeeded";
+        var json = start("charge", derivedId("ch_", terms.id()), terms.created(), terms.amount(), terms.currency())
+                .put("payment_intent", terms.id())
+                .put("status", status)
+                .put("captured", intent.received() > 0)
+                .put("amount_captured", intent.received())
+                .put("amount_refunded", intent.refunded())
+                .put("refunded", intent.received() > 0 && intent.refunded() == intent.received())
+                .put("disputed", intent.disputed());
+        return withMetadata(json, terms.metadata());
+    }
+
+    static ObjectNode refund(Refund refund) {
+        var json = start("refund", refund.id(), refund.created(), refund.amount(), refund.currency())
+                .put("payment_intent", refund.intent())
+                .put("charge", derivedId("ch_", refund.intent()))
+                .put("status", Json.name(refund.status()))
+                .put("reason", refund.reason())
+                .put("failure_reason", refund.status() == Refund.Status.FAILED ? "expired_or_canceled_card" : null);
+        return withMetadata(json, refund.metadata());
+    }
+
+    static ObjectNode dispute(Intent intent) {
+        return start(
+                        "dispute",
+                        derivedId("dp_", intent.id()),
+                        Instant.now().getEpochSecond(),
+                        intent.received(),
+                        intent.terms().currency())
+                .put("payment_intent", intent.id())
+                .put("charge", derivedId("ch_", intent.id()))
+                .put("status", "needs_response")
+                .put("reason", "fraudulent");
+    }
+
+    private static ObjectNode decline(Intent intent, Decline decline) {
+        return details(decline.error())
+                .put("decline_code", Json.name(decline))
+                .put("advice_code", decline.advice)
+                .put("charge", derivedId("ch_", intent.id()));
+    }
+
+    private static ObjectNode details(ApiError error) {
+        return Json.object()
+                .put("type", error.type())
+                .put("code", error.code())
+                .put("param", error.param())
+                .put("message", error.message());
+    }
+
+    private static ObjectNode start(String object, String id, long created, long amount, String currency) {
+        return Json.object()
+                .put("id", id)
+                .put("object", object)
+                .put("created", created)
+                .put("amount", amount)
+                .put("currency", currency);
+    }
+
+    private static ObjectNode withMetadata(ObjectNode json, Map<String, String> metadata) {
+        metadata.forEach(json.putObject("metadata")::put);
+        return json;
+    }
+
+    private static String derivedId(String prefix, String intentId) {
+        return prefix + intentId.substring("pi_".length());
+    }
+}

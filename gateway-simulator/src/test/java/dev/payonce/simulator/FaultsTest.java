@@ -1,0 +1,139 @@
+package dev.payonce.simulator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FaultsTest {
+    @RegisterExtension
+    final Running simulator = new Running();
+
+    private final String intent = simulator.intent("pay_1", "pm_card_visa");
+
+    @ParameterizedTest
+    @CsvSource({
+        "empty_200, 200, succeeded",
+        "html_502, 502, succeeded",
+        "429, 429, requires_confirmation",
+        "lock_timeout_429, 429, requires_confirmation",
+        "401, 401, requires_confirmation",
+        "400, 400, requires_confirmation",
+        "409, 409, requires_confirmation"
+    })
+    void answerHasItsDefaultEffectAndIsNotStored(String answer, int status, String afterwards) {
+        var fault = simulator.fault("{'operation': 'confirm', 'times': 1, 'answer': '%s'}".formatted(answer));
+        assertThat(simulator.confirm(intent, "k").status()).isEqualTo(status);
+        assertThat(simulator.status(intent)).isEqualTo(afterwards);
+        assertThat(simulator.confirm(intent, "k").at("/status")).isEqualTo("succeeded");
+        var requests = simulator.get("/_simulator/requests?payonce_id=pay_1");
+        assertThat(List.of(requests.at("/0/intent"), requests.at("/1/fault"), requests.at("/1/status")))
+                .containsExactly(intent, fault, String.valueOf(status));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"apply, succeeded", "skip, requires_confirmation", "late, succeeded"})
+    void stored500IsReplayedWhateverItDid(String effect, String afterwards) {
+        simulator.fault("{'times': 1, 'answer': 'stored_500', 'late_ms': 20, 'effect': '%s'}".formatted(effect));
+        assertThat(simulator.confirm(intent, "k").status()).isEqualTo(500);
+        assertThat(simulator.confirm(intent, "k").status()).isEqualTo(500);
+        await().until(() -> simulator.stat("/late_pending").equals("0"));
+        assertThat(simulator.status(intent)).isEqualTo(afterwards);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"hang", "stalled_body"})
+    void silentConnectionClosesWithItsFault(String answer) {
+        simulator.fault("{'operation': 'confirm', 'answer': '%s'}".formatted(answer));
+        var confirm = simulator.confirmAsync(intent, "k");
+        await().until(() -> simulator.status(intent).equals("succeeded"));
+        assertThat(confirm).isNotDone();
+        simulator.control("DELETE", "faults", "");
+        assertThatThrownBy(confirm::join).hasCauseInstanceOf(IOException.class);
+        assertThat(simulator.stat("/in_flight")).isEqualTo("0");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"before, requires_confirmation", "after, succeeded"})
+    void heldRequestKeepsItsKeyUntilItIsReleased(String hold, String meanwhile) {
+        var fault = simulator.fault("{'operation': 'confirm', 'description': 'pay_1', 'hold': '%s'}".formatted(hold));
+        var confirm = simulator.confirmAsync(intent, "k");
+        await().until(() ->
+                simulator.get("/_simulator/faults/" + fault).at("/fired").equals("1"));
+        assertThat(simulator.status(intent)).isEqualTo(meanwhile);
+        assertThat(simulator.confirm(intent, "k").status()).isEqualTo(409);
+        assertThat(simulator
+                        .confirm(simulator.intent("pay_2", "pm_card_visa"), "other")
+                        .status())
+                .isEqualTo(200);
+        simulator.control("DELETE", "faults/" + fault, "");
+        assertThat(confirm.join().at("/status")).isEqualTo("succeeded");
+    }
+
+    @Test
+    void lateConfirmChargesAfterTheClientGaveUp() {
+        simulator.fault("{'payonce_id': 'pay_1', 'times': 1, 'effect': 'late', 'late_ms': 50, 'answer': 'reset'}");
+        assertThatThrownBy(() -> simulator.confirm(intent, "k")).hasCauseInstanceOf(IOException.class);
+        await().until(() -> simulator.status(intent).equals("succeeded"));
+        assertThat(simulator.confirm(intent, "k").replayed()).isTrue();
+    }
+
+    @Test
+    void processingIntentSettlesByItself() {
+        simulator.fault("{'operation': 'confirm', 'answer': 'processing', 'late_ms': 20}");
+        assertThat(simulator.confirm(intent, "k").at("/status")).isEqualTo("processing");
+        await().until(() -> simulator.status(intent).equals("succeeded"));
+    }
+
+    @Test
+    void seedFixesWhichRequestsFail() {
+        assertThat(statusesUnderChance()).contains(200, 429).isEqualTo(statusesUnderChance());
+    }
+
+    private List<Integer> statusesUnderChance() {
+        simulator.control("DELETE", "faults", "");
+        simulator.fault("{'probability': 0.5, 'seed': 7, 'answer': '429'}");
+        return IntStream.range(0, 12)
+                .mapToObj(_ -> simulator.get("/v1/refunds").status())
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"account_limit", "endpoint_limit"})
+    void requestsOverALimitAreRefused(String limit) {
+        simulator.control("PUT", "settings", "{'%s': 1}".formatted(limit));
+        assertThat(IntStream.range(0, 10)
+                        .map(_ -> simulator.get("/v1/refunds").status())
+                        .boxed())
+                .startsWith(200)
+                .contains(429);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "null",
+                "{'answr': 'hang'}",
+                "{'answer': 'teapot'}",
+                "{'effect': 'skip'}",
+                "{'probability': 2}"
+            })
+    void faultThatMakesNoSenseIsRefused(String json) {
+        assertThat(simulator.control("POST", "faults", json).status()).isEqualTo(400);
+    }
+
+    @Test
+    void webhookUrlMustBeLoopback() {
+        assertThatThrownBy(() -> new Webhooks.Endpoint("http://receiver.invalid/", "whsec_x", 1))
+                .hasMessageContaining("loopback");
+    }
+}

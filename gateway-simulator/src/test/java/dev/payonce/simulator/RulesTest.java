@@ -1,0 +1,121 @@
+package dev.payonce.simulator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RulesTest {
+    private static final String CHARGE = "amount=1000&currency=usd&payment_method=pm_card_visa&confirm=true";
+
+    @RegisterExtension
+    final Running simulator = new Running();
+
+    @ParameterizedTest
+    @CsvSource({
+        "amount=49&currency=usd, amount",
+        "amount=100000000&currency=usd, amount",
+        "amount=19.99&currency=usd, amount",
+        "amount=10050&currency=isk, amount",
+        "amount=1005&currency=kwd, amount",
+        "amount=1000&currency=xxx, currency",
+        "amount=1000, currency",
+        "amount=1000&currency=usd&colour=red, colour",
+        "amount=1000&currency=usd&description=, description",
+        "amount=1000&currency=usd&off_session=true, off_session",
+        "amount=1000&currency=usd&payment_method=pm_other, payment_method"
+    })
+    void badParameterIsNamedAndLeavesItsKeyUnused(String form, String param) {
+        var refused = simulator.post("/v1/payment_intents", "k", form);
+        assertThat(refused.status()).isEqualTo(400);
+        assertThat(refused.at("/error/param")).isEqualTo(param);
+        assertThat(simulator.post("/v1/payment_intents", "k", CHARGE).status()).isEqualTo(200);
+    }
+
+    @Test
+    void keyReplaysItsFirstAnswerUntilItIsForgotten() {
+        var first = simulator.post("/v1/payment_intents", "k", CHARGE);
+        simulator.post("/v1/refunds", null, "payment_intent=" + first.at("/id"));
+
+        assertThat(simulator.post("/v1/payment_intents", "k", CHARGE))
+                .isEqualTo(new Running.Response(200, first.body(), true));
+        assertThat(simulator
+                        .post("/v1/payment_intents", "k", CHARGE + "&customer=c")
+                        .at("/error/type"))
+                .isEqualTo("idempotency_error");
+        simulator.control("POST", "forget-keys", "");
+        simulator.post("/v1/payment_intents", "k", CHARGE);
+        assertThat(simulator.stat("/succeeded")).isEqualTo("2");
+    }
+
+    @Test
+    void lapsedAuthorizationCannotBeCaptured() {
+        var id = simulator
+                .post("/v1/payment_intents", null, CHARGE + "&capture_method=manual")
+                .at("/id");
+        simulator.control("POST", "intents/" + id + "/lapse", "");
+        assertThat(simulator
+                        .post("/v1/payment_intents/" + id + "/capture", null, "")
+                        .at("/error/payment_intent/status"))
+                .isEqualTo("canceled");
+    }
+
+    @Test
+    void unknownCardChargesAndLosesTheAnswer() {
+        var id = simulator.intent("pay_1", "pm_payonce_unknown");
+        assertThatThrownBy(() -> simulator.confirm(id, "k")).hasCauseInstanceOf(IOException.class);
+        assertThat(simulator.confirm(id, "k").at("/status")).isEqualTo("succeeded");
+    }
+
+    @Test
+    void slowCardKeepsItsKeyInFlight() {
+        var id = simulator.intent("pay_1", "pm_payonce_slow");
+        var slow = simulator.confirmAsync(id, "k");
+        await().until(() -> simulator.stat("/in_flight").equals("1"));
+        assertThat(simulator.confirm(id, "k").status()).isEqualTo(409);
+        assertThat(slow).isNotDone();
+    }
+
+    @Test
+    void ledgerKeysAndPendingWorkSurviveARestartWithATornLine(@TempDir Path data) throws IOException {
+        String declined;
+        Running.Response decline;
+        try (var first = new Running(data)) {
+            declined = first.intent("pay_0", "pm_card_visa_chargeDeclined");
+            decline = first.confirm(declined, "declined");
+            assertThat(refund(first, "pay_1", "pm_card_pendingRefund").at("/status"))
+                    .isEqualTo("pending");
+            assertThat(refund(first, "pay_2", "pm_card_refundFail").at("/status"))
+                    .isEqualTo("succeeded");
+        }
+        Files.writeString(data.resolve("journal.ndjson"), "{\"intent\":{\"te", StandardOpenOption.APPEND);
+        try (var second = new Running(data)) {
+            assertThat(second.confirm(declined, "declined")).isEqualTo(new Running.Response(402, decline.body(), true));
+            await().until(() -> second.get("/_simulator/ledger?payonce_id=pay_2")
+                    .at("/refunds/0/status")
+                    .equals("failed"));
+        }
+        try (var third = new Running(data)) {
+            assertThat(third.get("/_simulator/ledger").body().lines()).hasSize(3);
+            assertThat(third.get("/_simulator/ledger?payonce_id=re_pay_1").at("/refunds/0/status"))
+                    .isEqualTo("succeeded");
+            assertThat(third.get("/_simulator/ledger?payonce_id=pay_2").at("/amount_refunded"))
+                    .isEqualTo("0");
+        }
+    }
+
+    private static Running.Response refund(Running simulator, String payonceId, String card) {
+        var id = simulator.intent(payonceId, card);
+        simulator.confirm(id, payonceId);
+        return simulator.post("/v1/refunds", null, "payment_intent=" + id + "&metadata[payonce_id]=re_" + payonceId);
+    }
+}
