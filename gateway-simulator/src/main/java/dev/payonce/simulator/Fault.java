@@ -35,7 +35,7 @@ final class Fault {
     record Spec(
             @Nullable Operation operation,
             @Nullable String payonceId,
-            @Nullable String description,
+            @Nullable String customer,
             @Nullable Long times,
             @Nullable Double probability,
             @Nullable Long seed,
@@ -97,7 +97,7 @@ final class Fault {
         boolean fires = fired < times
                 && (spec.operation() == null || spec.operation() == Operation.ANY || spec.operation() == operation)
                 && (spec.payonceId() == null || subject.concerns(spec.payonceId()))
-                && (spec.description() == null || spec.description().equals(subject.description()))
+                && (spec.customer() == null || spec.customer().equals(subject.customer()))
                 && draws.nextDouble() < probability;
         if (fires) {
             fired++;

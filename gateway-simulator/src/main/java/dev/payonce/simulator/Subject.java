@@ -7,12 +7,12 @@ record Subject(
         @Nullable String intent,
         @Nullable String payonceId,
         @Nullable String refundPayonceId,
-        @Nullable String description) {
+        @Nullable String customer) {
 
     static Subject of(Call call, Ledger ledger) {
         var sentId = call.params().raw("metadata[payonce_id]");
         if (call.operation() == Operation.CREATE) {
-            return new Subject(null, sentId, null, call.params().raw("description"));
+            return new Subject(null, sentId, null, call.params().raw("customer"));
         }
         if (!call.aboutRefunds()) {
             return of(ledger.intents.find(call.id()), null);
@@ -30,7 +30,7 @@ record Subject(
                         intent.id(),
                         intent.payonceId(),
                         refundPayonceId,
-                        intent.terms().description());
+                        intent.terms().customer());
     }
 
     boolean concerns(String id) {

@@ -64,7 +64,7 @@ class FaultsTest {
     @ParameterizedTest
     @CsvSource({"before, requires_confirmation", "after, succeeded"})
     void heldRequestKeepsItsKeyUntilItIsReleased(String hold, String meanwhile) {
-        var fault = simulator.fault("{'operation': 'confirm', 'description': 'pay_1', 'hold': '%s'}".formatted(hold));
+        var fault = simulator.fault("{'operation': 'confirm', 'customer': 'pay_1', 'hold': '%s'}".formatted(hold));
         var confirm = simulator.confirmAsync(intent, "k");
         await().until(() ->
                 simulator.get("/_simulator/faults/" + fault).at("/fired").equals("1"));

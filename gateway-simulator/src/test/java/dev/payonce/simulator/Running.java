@@ -51,9 +51,9 @@ final class Running implements AfterEachCallback, AutoCloseable {
                 .build();
     }
 
-    /** Creates an intent of 10 dollars with that payonce_id, which is also its description. */
+    /** Creates an intent of 10 dollars with that payonce_id, which is also its customer. */
     String intent(String payonceId, String card) {
-        var form = "amount=1000&currency=usd&payment_method=%s&metadata[payonce_id]=%s&description=%s"
+        var form = "amount=1000&currency=usd&payment_method=%s&metadata[payonce_id]=%s&customer=%s"
                 .formatted(card, payonceId, payonceId);
         return post("/v1/payment_intents", null, form).at("/id");
     }
