@@ -1,0 +1,92 @@
+package dev.payonce.bench;
+
+import dev.payonce.dev.StackException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
+
+/** {@code ./payonce bench}. */
+public final class Bench {
+    static final List<Benchmark> BENCHMARKS = List.of(new Accept(), new Drain(), new Latency());
+    static final List<Design> DESIGNS = List.of(new Payonce(), new Textbook());
+
+    private static final int WARM_UP_BURST = 2000;
+    private static final int WARM_UP_WAITERS = 200;
+
+    private Bench() {}
+
+    public static void main(String[] args) throws IOException {
+        if (List.of(args).contains("--help")) {
+            System.out.print(Options.USAGE);
+            return;
+        }
+        LoggingSystem.get(Bench.class.getClassLoader()).setLogLevel(LoggingSystem.ROOT_LOGGER_NAME, LogLevel.ERROR);
+        try {
+            run(Options.parse(List.of(args)));
+        } catch (BenchException | StackException e) {
+            System.err.println(e.getMessage());
+            System.exit(1);
+        }
+    }
+
+    private static void run(Options options) throws IOException {
+        Results results = new Results();
+        System.err.printf("Starting; the processes log to %s%n", Rig.LOG);
+        try (Rig rig = new Rig()) {
+            List<Pipeline> pipelines = new ArrayList<>();
+            for (Design design : options.designs()) {
+                Pipeline pipeline = new Pipeline(design, rig);
+                pipelines.add(pipeline);
+                System.err.printf(
+                        "Warming up %s for %d s%n",
+                        design.name(), options.warmup().toSeconds());
+                warmUp(pipeline, options.warmup());
+                options.jfr().ifPresent(_ -> FlightRecorder.start(pipeline));
+                pipeline.freeze();
+            }
+            for (int round = 1; round <= options.rounds(); round++) {
+                for (Benchmark benchmark : options.benchmarks()) {
+                    System.err.printf("Round %d of %d: %s%n", round, options.rounds(), benchmark.name());
+                    alternate(benchmark, pipelines, options.scale(), results);
+                }
+            }
+            for (Pipeline pipeline : pipelines) {
+                pipeline.reset();
+                options.jfr().ifPresent(folder -> FlightRecorder.save(pipeline, folder));
+                pipeline.recordPeakMemory(results.of("memory", pipeline.name()));
+                pipeline.freeze();
+            }
+            int charged = rig.ledger().audit();
+            System.out.printf(
+                    "%n%s%n%s%n",
+                    results.table(), Machine.describe(pipelines.getFirst().tables()));
+            System.out.printf("The ledger shows each of the %,d acknowledged payments charged once.%n", charged);
+        }
+        if (options.json().isPresent()) {
+            Files.writeString(options.json().get(), results.json());
+        }
+    }
+
+    private static void warmUp(Pipeline pipeline, Duration time) {
+        long start = System.nanoTime();
+        while (System.nanoTime() - start < time.toNanos()) {
+            pipeline.load().post(Load.CROWD, WARM_UP_BURST, Until.ACCEPTED);
+            pipeline.load().post(Load.CROWD, WARM_UP_WAITERS, Until.OUTCOME);
+            pipeline.settle();
+        }
+        pipeline.reset();
+    }
+
+    private static void alternate(Benchmark benchmark, List<Pipeline> pipelines, Duration scale, Results results) {
+        for (Benchmark.Step step : benchmark.steps()) {
+            for (Pipeline pipeline : pipelines) {
+                step.run(pipeline, scale, results.of(benchmark.name(), pipeline.name()));
+                pipeline.freeze();
+            }
+        }
+    }
+}

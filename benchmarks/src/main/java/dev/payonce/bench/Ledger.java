@@ -1,0 +1,93 @@
+package dev.payonce.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import tools.jackson.databind.json.JsonMapper;
+
+/** What clients were promised, to be held against what the gateway did. */
+final class Ledger {
+    private static final int CALL_LIMIT_MILLIS = 60_000;
+
+    private final URI gatewayUrl;
+    private final Map<String, Integer> acknowledged = new ConcurrentHashMap<>();
+    private long expected;
+
+    Ledger(URI gatewayUrl) {
+        this.gatewayUrl = gatewayUrl;
+    }
+
+    void acknowledge(String paymentId, int cents) {
+        if (acknowledged.put(paymentId, cents) != null) {
+            throw new BenchException("Two requests were both answered with " + paymentId + ".");
+        }
+    }
+
+    /** This many more charges are now due at the gateway. */
+    void expect(int charges) {
+        expected += charges;
+    }
+
+    long outstanding() {
+        return expected
+                - call(
+                        "GET",
+                        "stats",
+                        answer -> JsonMapper.shared()
+                                .readTree(answer)
+                                .path("succeeded")
+                                .asLong());
+    }
+
+    /** Frees the simulator's memory, which otherwise slows the later rounds. */
+    void forgetKeys() {
+        call("POST", "forget-keys", answer -> JsonMapper.shared().readTree(answer));
+    }
+
+    /** Returns the number of payments, or throws unless the charges are exactly those payments. */
+    int audit() {
+        Map<String, Integer> uncharged = new HashMap<>(acknowledged);
+        long wrong = call(
+                "GET",
+                "ledger",
+                answer -> answer.lines()
+                        .map(JsonMapper.shared()::readTree)
+                        .filter(intent -> intent.path("amount_received").asInt() > 0)
+                        .filter(charge -> !charge.path("currency").asString().equals("usd")
+                                || !uncharged.remove(
+                                        charge.path("payonce_id").asString(),
+                                        charge.path("amount_received").asInt()))
+                        .count());
+        if (wrong > 0 || !uncharged.isEmpty()) {
+            throw new BenchException(
+                    "The ledger is wrong: %d payments lack their charge, and %d charges are repeated or wrong."
+                            .formatted(uncharged.size(), wrong));
+        }
+        return acknowledged.size();
+    }
+
+    private <T> T call(String method, String path, Function<BufferedReader, T> read) {
+        try {
+            HttpURLConnection connection = (HttpURLConnection)
+                    gatewayUrl.resolve("/_simulator/" + path).toURL().openConnection(Proxy.NO_PROXY);
+            connection.setRequestMethod(method);
+            connection.setConnectTimeout(CALL_LIMIT_MILLIS);
+            connection.setReadTimeout(CALL_LIMIT_MILLIS);
+            try (BufferedReader answer =
+                    new BufferedReader(new InputStreamReader(connection.getInputStream(), UTF_8))) {
+                return read.apply(answer);
+            }
+        } catch (IOException e) {
+            throw new BenchException("The simulator failed: " + e.getMessage() + ".");
+        }
+    }
+}

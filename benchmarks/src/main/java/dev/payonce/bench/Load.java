@@ -1,0 +1,137 @@
+package dev.payonce.bench;
+
+import static java.net.HttpURLConnection.HTTP_ACCEPTED;
+import static java.net.HttpURLConnection.HTTP_OK;
+import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.HdrHistogram.ConcurrentHistogram;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** Posts payments to one API, each with a key and an amount of its own. */
+final class Load {
+    static final int CROWD = 64;
+
+    private static final int MIN_CENTS = 100;
+    private static final int AMOUNTS = 100_000;
+    private static final int MAX_TRIES = 10;
+    private static final Duration RETRY_AFTER = Duration.ofSeconds(1);
+    private static final int SIGNIFICANT_DIGITS = 3;
+
+    record Burst(int payments, long nanos) {
+        static Burst since(long startNanos, int payments) {
+            return new Burst(payments, System.nanoTime() - startNanos);
+        }
+
+        double perSecond() {
+            return payments * 1e9 / nanos;
+        }
+    }
+
+    private interface Task {
+        void run(int index) throws IOException;
+    }
+
+    private final int port;
+    private final String apiKey;
+    private final Ledger ledger;
+    private final AtomicInteger posted = new AtomicInteger();
+
+    Load(int port, String apiKey, Ledger ledger) {
+        this.port = port;
+        this.apiKey = apiKey;
+        this.ledger = ledger;
+    }
+
+    /** Exact between calls, because a call returns only when all its payments are acknowledged. */
+    int acknowledged() {
+        return posted.get();
+    }
+
+    void post(int clients, int payments, Until until) {
+        AtomicInteger left = new AtomicInteger(payments);
+        closedLoop(clients, () -> left.getAndDecrement() > 0, until);
+    }
+
+    Burst postFor(int clients, Duration time) {
+        int before = acknowledged();
+        long start = System.nanoTime();
+        closedLoop(clients, () -> System.nanoTime() - start < time.toNanos(), Until.ACCEPTED);
+        return Burst.since(start, acknowledged() - before);
+    }
+
+    /** An open loop. It counts nanoseconds from when each request was due, so a stall cannot hide its victims. */
+    Histogram postSteadily(int perSecond, Duration time, Until until) {
+        Histogram latencies = new ConcurrentHistogram(SIGNIFICANT_DIGITS);
+        Deque<Client> idle = new ConcurrentLinkedDeque<>();
+        long gap = Duration.ofSeconds(1).toNanos() / perSecond;
+        long start = System.nanoTime();
+        concurrently(Math.toIntExact(time.toNanos() / gap), index -> {
+            long due = start + (index + 1) * gap;
+            Pause.until(due);
+            Client reused = idle.poll();
+            Client client = reused == null ? new Client(port, apiKey) : reused;
+            pay(client, until);
+            latencies.recordValue(System.nanoTime() - due);
+            idle.push(client);
+        });
+        concurrently(idle.size(), _ -> idle.pop().close());
+        return latencies;
+    }
+
+    private void closedLoop(int clients, BooleanSupplier more, Until until) {
+        concurrently(clients, _ -> {
+            try (Client client = new Client(port, apiKey)) {
+                while (more.getAsBoolean()) {
+                    pay(client, until);
+                }
+            }
+        });
+    }
+
+    private void pay(Client client, Until until) throws IOException {
+        int number = posted.incrementAndGet();
+        int cents = MIN_CENTS + number % AMOUNTS;
+        for (int tries = 1; ; tries++) {
+            Client.Answer answer = client.post("order-" + number, cents, until);
+            if (answer.status() == HTTP_OK || (answer.status() == HTTP_ACCEPTED && until == Until.ACCEPTED)) {
+                ledger.acknowledge(answer.paymentId(), cents);
+                return;
+            }
+            if (answer.status() != HTTP_UNAVAILABLE || tries == MAX_TRIES) {
+                throw new BenchException("The API answered " + answer.status() + "; see " + Rig.LOG + ".");
+            }
+            Pause.of(RETRY_AFTER);
+        }
+    }
+
+    private static void concurrently(int count, Task task) {
+        AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            IntStream.range(0, count)
+                    .forEach(index -> threads.execute(() -> {
+                        try {
+                            task.run(index);
+                        } catch (IOException | RuntimeException e) {
+                            failure.compareAndSet(null, e);
+                        }
+                    }));
+        }
+        Exception first = failure.get();
+        if (first != null) {
+            throw first instanceof RuntimeException unchecked
+                    ? unchecked
+                    : new BenchException("The API failed: " + first.getMessage() + ".");
+        }
+    }
+}

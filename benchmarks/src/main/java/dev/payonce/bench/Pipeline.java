@@ -1,0 +1,181 @@
+package dev.payonce.bench;
+
+import dev.payonce.dev.Accounts;
+import dev.payonce.dev.Child;
+import dev.payonce.dev.Database;
+import dev.payonce.dev.Ports;
+import dev.payonce.dev.Program;
+import dev.payonce.dev.Programs;
+import dev.payonce.dev.Queues;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One running system, with a database and a queue of its own. */
+final class Pipeline {
+    /** An idle backend reports its commits to the statistics up to 10 s late. */
+    private static final Duration STATISTICS_LAG = Duration.ofMillis(10_500);
+
+    /** Frozen again while it reconnects to SQS, a worker would wake to a timeout and a pause. */
+    private static final Duration TIME_TO_RECONNECT = Duration.ofMillis(500);
+
+    private static final Duration STALL_LIMIT = Duration.ofMinutes(2);
+    private static final Duration LEDGER_POLL = Duration.ofMillis(25);
+    private static final Duration OUTBOX_POLL = Duration.ofMillis(5);
+
+    private record CommitCount(Figures figures, long commitsBefore, int paymentsBefore) {}
+
+    private final String name;
+    private final Rig rig;
+    private final Tables tables;
+    private final Load load;
+    private final Map<Role, Child> services = new EnumMap<>(Role.class);
+    private @Nullable CommitCount counting;
+    private boolean frozen;
+    private long frozenAtNanos;
+    private int settled;
+
+    Pipeline(Design design, Rig rig) {
+        this.name = design.name();
+        this.rig = rig;
+        Database database = rig.database(name);
+        String apiKey = Accounts.newKey();
+        Accounts.ensure(database, name, apiKey);
+        tables = new Tables(database);
+        int port = Ports.free();
+        load = new Load(port, apiKey, rig.ledger());
+
+        String url = database.serviceUrl();
+        Queues queues = rig.queues(name);
+        for (Role role : Role.values()) {
+            Program payonce = switch (role) {
+                case API -> Programs.api(url, port, Ports.free(), Accounts.newKey());
+                case RELAY -> Programs.relay(url, Ports.free(), queues);
+                case WORKER -> Programs.worker(url, Ports.free(), queues, rig.gatewayUrl());
+            };
+            services.put(role, rig.start(name + "-" + role, design.program(role, payonce)));
+        }
+        services.values().forEach(Child::awaitReady);
+    }
+
+    String name() {
+        return name;
+    }
+
+    Load load() {
+        return load;
+    }
+
+    Tables tables() {
+        return tables;
+    }
+
+    Map<Role, Child> services() {
+        return services;
+    }
+
+    /** The payments acknowledged since it last settled. */
+    int backlog() {
+        return load.acknowledged() - settled;
+    }
+
+    void freeze() {
+        services.values().forEach(Child::freeze);
+        frozen = true;
+        frozenAtNanos = System.nanoTime();
+    }
+
+    void thaw() {
+        finishCommitCount();
+        services.values().forEach(Child::thaw);
+        frozen = false;
+    }
+
+    void thawOnlyApi() {
+        finishCommitCount();
+        services.forEach((role, service) -> {
+            if (role == Role.API) {
+                service.thaw();
+            } else {
+                service.freeze();
+            }
+        });
+        frozen = false;
+    }
+
+    /** Returns once the running system has committed the outcome of every acknowledged payment. */
+    void settle() {
+        rig.ledger().expect(backlog());
+        settled = load.acknowledged();
+        // The gateway is asked first, because polling the outbox would add to the work that is being measured.
+        awaitZero(rig.ledger()::outstanding, LEDGER_POLL);
+        awaitZero(tables::unfinished, OUTBOX_POLL);
+    }
+
+    /** Leaves it running and idle, with empty tables. */
+    void reset() {
+        thaw();
+        settle();
+        tables.empty();
+        rig.ledger().forgetKeys();
+        Pause.of(TIME_TO_RECONNECT);
+    }
+
+    /**
+     * Counts the commits of the step that is about to thaw it. The figure is added when it is next thawed, so that the
+     * statistics catch up while another system is measured.
+     */
+    void countCommits(Figures figures) {
+        finishCommitCount();
+        counting = new CommitCount(figures, reportedCommits(), load.acknowledged());
+    }
+
+    private void finishCommitCount() {
+        if (frozen && counting != null && load.acknowledged() > counting.paymentsBefore()) {
+            double commits = (double) (reportedCommits() - counting.commitsBefore());
+            counting.figures().add("commits_per_payment", commits / (load.acknowledged() - counting.paymentsBefore()));
+            counting = null;
+        }
+    }
+
+    private long reportedCommits() {
+        Pause.until(frozenAtNanos + STATISTICS_LAG.toNanos());
+        return tables.commits();
+    }
+
+    /** The CPU time so far of each process that works for it. */
+    Map<String, Duration> cpu() {
+        Map<String, Duration> cpu = new LinkedHashMap<>();
+        if (Machine.HAS_PROC) {
+            services.forEach((role, service) -> cpu.put(role.toString(), Machine.cpu(service.handle())));
+            rig.addCpu(cpu);
+        }
+        return cpu;
+    }
+
+    void recordPeakMemory(Figures figures) {
+        if (Machine.HAS_PROC) {
+            services.forEach(
+                    (role, service) -> figures.add("peak_resident_mb_" + role, Machine.peakMegabytes(service.pid())));
+        }
+    }
+
+    private void awaitZero(LongSupplier remaining, Duration poll) {
+        long least = Long.MAX_VALUE;
+        long lastProgress = System.nanoTime();
+        for (long left = remaining.getAsLong(); left > 0; left = remaining.getAsLong()) {
+            rig.requireAllAlive();
+            if (left < least) {
+                least = left;
+                lastProgress = System.nanoTime();
+            } else if (System.nanoTime() - lastProgress > STALL_LIMIT.toNanos()) {
+                throw new BenchException(
+                        "%s is stuck with %d payments unfinished; see %s.".formatted(name, left, Rig.LOG));
+            }
+            Pause.of(poll);
+        }
+    }
+}

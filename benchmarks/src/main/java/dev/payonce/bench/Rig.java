@@ -1,0 +1,104 @@
+package dev.payonce.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.payonce.dev.Checkout;
+import dev.payonce.dev.Child;
+import dev.payonce.dev.Database;
+import dev.payonce.dev.Ports;
+import dev.payonce.dev.Postgres;
+import dev.payonce.dev.Program;
+import dev.payonce.dev.Programs;
+import dev.payonce.dev.Queues;
+import dev.payonce.dev.SqsServer;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.springframework.util.FileSystemUtils;
+
+/** What all systems share: PostgreSQL, SQS and the gateway. It ends every process, however the run ends. */
+final class Rig implements AutoCloseable {
+    // Not the temporary folder, which may be in memory, where fsync costs nothing.
+    private static final Path TARGET = Checkout.root().resolve("benchmarks", "target");
+    static final Path LOG = TARGET.resolve("bench.log");
+
+    private final PrintStream log = new PrintStream(Files.newOutputStream(LOG), true, UTF_8);
+    private final Path folder = Files.createTempDirectory(TARGET, "postgres-");
+    private final List<Child> children = new CopyOnWriteArrayList<>();
+    private final URI gatewayUrl;
+    private final Child simulator;
+    private final SqsServer sqs;
+    private final Postgres postgres;
+    private final Ledger ledger;
+
+    Rig() throws IOException {
+        Child.killAllOnExit();
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+        int port = Ports.free();
+        gatewayUrl = Ports.url(port);
+        ledger = new Ledger(gatewayUrl);
+        simulator = start("simulator", Programs.simulator(port));
+        postgres = Postgres.start(Ports.free(), folder, log("postgres"));
+        children.add(postgres.child());
+        sqs = new SqsServer(Ports.free(), log("sqs"));
+        children.add(sqs.child());
+        simulator.awaitReady();
+    }
+
+    Child start(String name, Program program) {
+        Child child = program.start(log(name));
+        children.add(child);
+        return child;
+    }
+
+    Database database(String name) {
+        return postgres.database(name);
+    }
+
+    Queues queues(String name) {
+        String url = sqs.queues()
+                .call("CreateQueue", Map.of("QueueName", name))
+                .path("QueueUrl")
+                .asString();
+        return new Queues(sqs.url(), url, sqs.queues().paymentsDead());
+    }
+
+    URI gatewayUrl() {
+        return gatewayUrl;
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    void addCpu(Map<String, Duration> cpu) {
+        cpu.put("postgres", Machine.cpuWithChildren(postgres.child().handle()));
+        cpu.put("sqs", Machine.cpu(sqs.child().handle()));
+        cpu.put("simulator", Machine.cpu(simulator.handle()));
+        cpu.put("generator", Machine.cpu(ProcessHandle.current()));
+    }
+
+    void requireAllAlive() {
+        if (!children.stream().allMatch(Child::isAlive)) {
+            throw new BenchException("A process has ended; see " + LOG + ".");
+        }
+    }
+
+    private Consumer<String> log(String name) {
+        return line -> log.println(Instant.now() + " " + name + " | " + line);
+    }
+
+    @Override
+    public void close() {
+        children.reversed().forEach(Child::kill);
+        FileSystemUtils.deleteRecursively(folder.toFile());
+    }
+}

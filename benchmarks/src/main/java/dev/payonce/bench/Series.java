@@ -1,0 +1,27 @@
+package dev.payonce.bench;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+
+/** One figure, with a value for each round. Its components are the members of the JSON file. */
+record Series(String benchmark, String system, String metric, List<Double> values) {
+    double median() {
+        List<Double> sorted = values.stream().sorted().toList();
+        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    }
+
+    /** The median and, if there are several rounds, the lowest and the highest. */
+    String summary() {
+        return values.size() == 1
+                ? rounded(median())
+                : "%s (%s to %s)"
+                        .formatted(
+                                rounded(median()), rounded(Collections.min(values)), rounded(Collections.max(values)));
+    }
+
+    private static String rounded(double value) {
+        return String.format(
+                Locale.ROOT, value >= 100 ? "%,.0f" : value >= 10 ? "%.1f" : value >= 1 ? "%.2f" : "%.3f", value);
+    }
+}

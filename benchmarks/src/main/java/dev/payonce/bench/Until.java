@@ -1,0 +1,7 @@
+package dev.payonce.bench;
+
+/** What a client waits for. */
+enum Until {
+    ACCEPTED,
+    OUTCOME
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.bench;
+
+import org.jspecify.annotations.NullMarked;

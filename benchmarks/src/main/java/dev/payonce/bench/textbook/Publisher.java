@@ -1,0 +1,116 @@
+package dev.payonce.bench.textbook;
+
+import static dev.payonce.schema.generated.Tables.OUTBOX;
+import static org.jooq.impl.DSL.inline;
+import static org.jooq.impl.DSL.select;
+
+import dev.payonce.outbox.db.Database;
+import dev.payonce.schema.generated.enums.OutboxState;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import software.amazon.awssdk.services.sqs.SqsAsyncClient;
+import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequestEntry;
+
+/** Threads that each commit one row at a time as queued, and senders that pass on whatever is ready. */
+final class Publisher {
+    private static final Logger log = LoggerFactory.getLogger(Publisher.class);
+    private static final int MESSAGES_PER_SEND = 10;
+    private static final int SENDERS = 2;
+    private static final int MAX_READY = 100;
+
+    /** Idle threads together poll as often as Payonce's relay does under a light load. */
+    private static final Duration POLL_GAP = Duration.ofMillis(5);
+
+    private static final Duration SWEEP_EVERY = Duration.ofSeconds(1);
+
+    /** Longer than a backlog waits in SQS, so that nothing is sent twice. */
+    private static final Duration HOLD = Duration.ofSeconds(90);
+
+    private interface Pass {
+        void run() throws InterruptedException;
+    }
+
+    private final Database database;
+    private final SqsAsyncClient sqs;
+    private final String queueUrl;
+    private final BlockingQueue<Long> ready = new ArrayBlockingQueue<>(MAX_READY);
+
+    Publisher(Database database, SqsAsyncClient sqs, String queueUrl) {
+        this.database = database;
+        this.sqs = sqs;
+        this.queueUrl = queueUrl;
+    }
+
+    void start(int threads) {
+        repeat(threads, () -> publishOne(POLL_GAP.multipliedBy(threads)));
+        repeat(SENDERS, this::sendReady);
+        repeat(1, this::sweep);
+    }
+
+    private void publishOne(Duration idlePause) throws InterruptedException {
+        Optional<Long> id = database.statement(sql -> sql.update(OUTBOX)
+                .set(OUTBOX.STATE, OutboxState.queued)
+                .set(OUTBOX.DUE_AT, Times.after(HOLD))
+                .where(OUTBOX.ID.eq(select(OUTBOX.ID)
+                        .from(OUTBOX)
+                        .where(OUTBOX.STATE.eq(inline(OutboxState.waiting)), OUTBOX.DUE_AT.le(Times.NOW))
+                        .orderBy(OUTBOX.PRIORITY, OUTBOX.DUE_AT)
+                        .limit(inline(1))
+                        .forUpdate()
+                        .skipLocked()))
+                .returningResult(OUTBOX.ID)
+                .fetchOptional(OUTBOX.ID));
+        if (id.isPresent()) {
+            ready.put(id.get());
+        } else {
+            Thread.sleep(idlePause);
+        }
+    }
+
+    private void sendReady() throws InterruptedException {
+        List<Long> ids = new ArrayList<>(List.of(ready.take()));
+        ready.drainTo(ids, MESSAGES_PER_SEND - 1);
+        List<SendMessageBatchRequestEntry> entries = ids.stream()
+                .map(String::valueOf)
+                .map(id -> SendMessageBatchRequestEntry.builder()
+                        .id(id)
+                        .messageBody(id)
+                        .build())
+                .toList();
+        sqs.sendMessageBatch(request -> request.queueUrl(queueUrl).entries(entries))
+                .join();
+    }
+
+    /** Takes back the rows whose message or worker was lost. */
+    private void sweep() throws InterruptedException {
+        Thread.sleep(SWEEP_EVERY);
+        database.statement(sql -> sql.update(OUTBOX)
+                .set(OUTBOX.STATE, OutboxState.waiting)
+                .where(OUTBOX.STATE.in(OutboxState.queued, OutboxState.leased), OUTBOX.DUE_AT.le(Times.NOW))
+                .execute());
+    }
+
+    private static void repeat(int threads, Pass pass) {
+        for (int n = 0; n < threads; n++) {
+            Thread.startVirtualThread(() -> {
+                while (true) {
+                    try {
+                        pass.run();
+                    } catch (RuntimeException e) {
+                        log.warn("Cannot publish: {}", Database.reason(e));
+                        LockSupport.parkNanos(SWEEP_EVERY.toNanos());
+                    } catch (InterruptedException e) {
+                        return;
+                    }
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.bench.textbook;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,42 @@
+package dev.payonce.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OptionsTest {
+    @Test
+    void noNameMeansEveryBenchmarkOnEverySystem() {
+        Options options = Options.parse(List.of());
+
+        assertThat(options.benchmarks()).extracting(Benchmark::name).containsExactly("accept", "drain", "latency");
+        assertThat(options.designs()).extracting(Design::name).containsExactly("payonce", "textbook");
+    }
+
+    @Test
+    void namesAndOptionsMix() {
+        Options options = Options.parse(List.of("drain", "--rounds", "5", "accept", "--system", "textbook"));
+
+        assertThat(options.benchmarks()).extracting(Benchmark::name).containsExactly("accept", "drain");
+        assertThat(options.designs()).extracting(Design::name).containsExactly("textbook");
+        assertThat(options.rounds()).isEqualTo(5);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            speed             | There is no benchmark speed; choose from accept, drain, latency.
+            --fast            | There is no option --fast; ./payonce bench --help lists them.
+            --json --rounds 2 | --json needs a value.
+            --json .          | --json must name a file in a folder that exists and can be written to.
+            --rounds 0        | --rounds must be a whole number from 1 to 100.
+            --seconds ten     | --seconds must be a whole number from 1 to 120.
+            """)
+    void badOptionGetsOneSentence(String arguments, String sentence) {
+        assertThatThrownBy(() -> Options.parse(List.of(arguments.split(" ", -1))))
+                .hasMessage(sentence);
+    }
+}
