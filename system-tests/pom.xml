@@ -34,6 +34,13 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- dev-stack's jar brings its own copy, and Flyway refuses to find a migration twice. -->
+          <classpathDependencyExcludes>dev.payonce:schema</classpathDependencyExcludes>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -73,8 +73,10 @@ final class PostgresBinaries {
         }
     }
 
-    private static InputStream archive() throws IOException {
-        return DefaultPostgresBinaryResolver.INSTANCE.getPgBinary(
-                MAC ? "Darwin" : "Linux", System.getProperty("os.arch").replace("amd64", "x86_64"));
+    private static InputStream archive() {
+ String machine = (MAC ? "darwin-" : "linux-") + System.getProperty("os.arch").replace("amd64", "x86_64").replace("aarch64", "arm_64");
+ InputStream archive = PostgresBinaries.class.getResourceAsStream("/postgres-" + machine + ".txz");
+ if (archive == null) { throw new StackException("There is no embedded PostgreSQL for " + machine + ": use --database-url."); }
+ return archive;
     }
 }
