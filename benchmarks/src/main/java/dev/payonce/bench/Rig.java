@@ -96,8 +96,9 @@ final class Rig implements AutoCloseable {
         return line -> log.println(Instant.now() + " " + name + " | " + line);
     }
 
+    // After Ctrl-C both the main thread and the shutdown hook come here.
     @Override
-    public void close() {
+    public synchronized void close() {
         children.reversed().forEach(Child::kill);
         FileSystemUtils.deleteRecursively(folder.toFile());
     }

@@ -54,7 +54,7 @@ final class TextbookCharges implements Charges {
 
     @Override
     public boolean writeIfHeld(Change change) {
-        return database.transaction(sql -> {
+        return Transaction.run(database, sql -> {
             boolean held = fence(sql, change);
             if (held && change.altersPayment()) {
                 alter(sql, change);
