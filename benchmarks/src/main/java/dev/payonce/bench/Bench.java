@@ -11,7 +11,8 @@ import org.springframework.boot.logging.LoggingSystem;
 
 /** {@code ./payonce bench}. */
 public final class Bench {
-    static final List<Benchmark> BENCHMARKS = List.of(new Accept(), new Drain(), new Latency());
+    static final List<Benchmark> BENCHMARKS =
+            List.of(new Accept(), new Drain(), new Latency(), new SlowGateway(), new Overload());
     static final List<Design> DESIGNS = List.of(new Payonce(), new Textbook());
 
     private static final int WARM_UP_BURST = 2000;

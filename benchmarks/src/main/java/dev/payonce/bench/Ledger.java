@@ -8,6 +8,7 @@ import java.io.InputStreamReader;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -53,6 +54,10 @@ final class Ledger {
         call("POST", "forget-keys", answer -> JsonMapper.shared().readTree(answer));
     }
 
+    void latency(Duration call) {
+        call("PUT", "settings", "{\"latency_ms\": " + call.toMillis() + "}", JsonMapper.shared()::readTree);
+    }
+
     /** Returns the number of payments, or throws unless the charges are exactly those payments. */
     int audit() {
         Map<String, Integer> uncharged = new HashMap<>(acknowledged);
@@ -76,12 +81,20 @@ final class Ledger {
     }
 
     private <T> T call(String method, String path, Function<BufferedReader, T> read) {
+        return call(method, path, "", read);
+    }
+
+    private <T> T call(String method, String path, String body, Function<BufferedReader, T> read) {
         try {
             HttpURLConnection connection = (HttpURLConnection)
                     gatewayUrl.resolve("/_simulator/" + path).toURL().openConnection(Proxy.NO_PROXY);
             connection.setRequestMethod(method);
             connection.setConnectTimeout(CALL_LIMIT_MILLIS);
             connection.setReadTimeout(CALL_LIMIT_MILLIS);
+            if (!body.isEmpty()) {
+                connection.setDoOutput(true);
+                connection.getOutputStream().write(body.getBytes(UTF_8));
+            }
             try (BufferedReader answer =
                     new BufferedReader(new InputStreamReader(connection.getInputStream(), UTF_8))) {
                 return read.apply(answer);

@@ -24,8 +24,6 @@ final class Load {
 
     private static final int MIN_CENTS = 100;
     private static final int AMOUNTS = 100_000;
-    private static final int MAX_TRIES = 10;
-    private static final Duration RETRY_AFTER = Duration.ofSeconds(1);
     private static final int SIGNIFICANT_DIGITS = 3;
 
     record Burst(int payments, long nanos) {
@@ -42,10 +40,16 @@ final class Load {
         void run(int index) throws IOException;
     }
 
+    private interface Request {
+        /** Whether the connection can be used again. */
+        boolean send(Client client, long dueNanos) throws IOException;
+    }
+
     private final int port;
     private final String apiKey;
     private final Ledger ledger;
     private final AtomicInteger posted = new AtomicInteger();
+    private final AtomicInteger acknowledged = new AtomicInteger();
 
     Load(int port, String apiKey, Ledger ledger) {
         this.port = port;
@@ -53,9 +57,8 @@ final class Load {
         this.ledger = ledger;
     }
 
-    /** Exact between calls, because a call returns only when all its payments are acknowledged. */
     int acknowledged() {
-        return posted.get();
+        return acknowledged.get();
     }
 
     void post(int clients, int payments, Until until) {
@@ -70,9 +73,26 @@ final class Load {
         return Burst.since(start, acknowledged() - before);
     }
 
-    /** An open loop. It counts nanoseconds from when each request was due, so a stall cannot hide its victims. */
+    /** Counts nanoseconds from when each request was due, so a stall cannot hide its victims. */
     Histogram postSteadily(int perSecond, Duration time, Until until) {
         Histogram latencies = new ConcurrentHistogram(SIGNIFICANT_DIGITS);
+        openLoop(perSecond, time, (client, due) -> {
+            pay(client, until);
+            latencies.recordValue(System.nanoTime() - due);
+            return true;
+        });
+        return latencies;
+    }
+
+    /** Posts each payment once, whatever comes of it, and returns those that were accepted. */
+    Burst flood(int perSecond, Duration time) {
+        int before = acknowledged();
+        long start = System.nanoTime();
+        openLoop(perSecond, time, (client, _) -> tryToPay(client, posted.incrementAndGet(), Until.ACCEPTED));
+        return Burst.since(start, acknowledged() - before);
+    }
+
+    private void openLoop(int perSecond, Duration time, Request request) {
         Deque<Client> idle = new ConcurrentLinkedDeque<>();
         long gap = Duration.ofSeconds(1).toNanos() / perSecond;
         long start = System.nanoTime();
@@ -81,12 +101,13 @@ final class Load {
             Pause.until(due);
             Client reused = idle.poll();
             Client client = reused == null ? new Client(port, apiKey) : reused;
-            pay(client, until);
-            latencies.recordValue(System.nanoTime() - due);
-            idle.push(client);
+            if (request.send(client, due)) {
+                idle.push(client);
+            } else {
+                client.close();
+            }
         });
         concurrently(idle.size(), _ -> idle.pop().close());
-        return latencies;
     }
 
     private void closedLoop(int clients, BooleanSupplier more, Until until) {
@@ -100,19 +121,24 @@ final class Load {
     }
 
     private void pay(Client client, Until until) throws IOException {
-        int number = posted.incrementAndGet();
-        int cents = MIN_CENTS + number % AMOUNTS;
-        for (int tries = 1; ; tries++) {
-            Client.Answer answer = client.post("order-" + number, cents, until);
-            if (answer.status() == HTTP_OK || (answer.status() == HTTP_ACCEPTED && until == Until.ACCEPTED)) {
-                ledger.acknowledge(answer.paymentId(), cents);
-                return;
-            }
-            if (answer.status() != HTTP_UNAVAILABLE || tries == MAX_TRIES) {
-                throw new BenchException("The API answered " + answer.status() + "; see " + Rig.LOG + ".");
-            }
-            Pause.of(RETRY_AFTER);
+        if (!tryToPay(client, posted.incrementAndGet(), until)) {
+            throw new BenchException("The API answered 503; see " + Rig.LOG + ".");
         }
+    }
+
+    /** False after a 503, with which the server also closes the connection. */
+    private boolean tryToPay(Client client, int number, Until until) throws IOException {
+        int cents = MIN_CENTS + number % AMOUNTS;
+        Client.Answer answer = client.post("order-" + number, cents, until);
+        if (answer.status() == HTTP_OK || (answer.status() == HTTP_ACCEPTED && until == Until.ACCEPTED)) {
+            ledger.acknowledge(answer.paymentId(), cents);
+            acknowledged.incrementAndGet();
+            return true;
+        }
+        if (answer.status() != HTTP_UNAVAILABLE) {
+            throw new BenchException("The API answered " + answer.status() + "; see " + Rig.LOG + ".");
+        }
+        return false;
     }
 
     private static void concurrently(int count, Task task) {

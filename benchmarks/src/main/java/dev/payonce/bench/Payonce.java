@@ -2,7 +2,7 @@ package dev.payonce.bench;
 
 import dev.payonce.dev.Program;
 
-/** The product, with its default settings. */
+/** The product, with its default settings except that the worker has a pool of only four connections. */
 final class Payonce implements Design {
     @Override
     public String name() {
@@ -11,6 +11,6 @@ final class Payonce implements Design {
 
     @Override
     public Program program(Role role, Program payonce) {
-        return payonce;
+        return role == Role.WORKER ? payonce.env("PAYONCE_DATABASE_POOL_SIZE", 4) : payonce;
     }
 }

@@ -115,6 +115,14 @@ final class Pipeline {
         awaitZero(tables::unfinished, OUTBOX_POLL);
     }
 
+    void awaitUnfinished(long atMost) {
+        awaitZero(() -> tables.unfinished() - atMost, LEDGER_POLL);
+    }
+
+    void slowGateway(Duration call) {
+        rig.ledger().latency(call);
+    }
+
     /** Leaves it running and idle, with empty tables. */
     void reset() {
         thaw();

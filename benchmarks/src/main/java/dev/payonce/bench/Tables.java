@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 
 /** One system's database, as its owner sees it. */
 final class Tables {
@@ -37,9 +38,26 @@ final class Tables {
 
     /** The checkpoint keeps the next one out of the measurement that follows. */
     void empty() {
+        execute("truncate outbox, payment, event");
+        execute("checkpoint");
+    }
+
+    /** Makes each statement that inserts payments take this much longer. */
+    void slowInserts(Duration delay) {
+        execute("""
+                create function stall() returns trigger language plpgsql
+                  as $$ begin perform pg_sleep_for('%s'); return null; end $$;
+                create trigger stall before insert on payment execute function stall()
+                """.formatted(delay));
+    }
+
+    void restoreInserts() {
+        execute("drop function stall cascade");
+    }
+
+    private void execute(String sql) {
         try (Statement statement = connection.createStatement()) {
-            statement.execute("truncate outbox, payment, event");
-            statement.execute("checkpoint");
+            statement.execute(sql);
         } catch (SQLException e) {
             throw failure(e);
         }

@@ -13,7 +13,9 @@ class OptionsTest {
     void noNameMeansEveryBenchmarkOnEverySystem() {
         Options options = Options.parse(List.of());
 
-        assertThat(options.benchmarks()).extracting(Benchmark::name).containsExactly("accept", "drain", "latency");
+        assertThat(options.benchmarks())
+                .extracting(Benchmark::name)
+                .containsExactly("accept", "drain", "latency", "slow-gateway", "overload");
         assertThat(options.designs()).extracting(Design::name).containsExactly("payonce", "textbook");
     }
 
@@ -28,7 +30,7 @@ class OptionsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            speed             | There is no benchmark speed; choose from accept, drain, latency.
+            speed             | There is no benchmark speed; choose from accept, drain, latency, slow-gateway, overload.
             --fast            | There is no option --fast; ./payonce bench --help lists them.
             --json --rounds 2 | --json needs a value.
             --json .          | --json must name a file in a folder that exists and can be written to.

@@ -54,7 +54,7 @@ final class TextbookCharges implements Charges {
 
     @Override
     public boolean writeIfHeld(Change change) {
-        return Transaction.run(database, sql -> {
+        return database.transaction(sql -> {
             boolean held = fence(sql, change);
             if (held && change.altersPayment()) {
                 alter(sql, change);

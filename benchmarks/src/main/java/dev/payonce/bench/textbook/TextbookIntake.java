@@ -26,7 +26,7 @@ final class TextbookIntake implements Intake {
 
     @Override
     public Acceptance accept(Submission submission) {
-        return Transaction.run(database, sql -> insert(sql, submission))
+        return database.transaction(sql -> insert(sql, submission))
                 .orElseGet(() -> submission.met(
                         payments.find(submission.caller(), submission.id()).orElseThrow()));
     }
