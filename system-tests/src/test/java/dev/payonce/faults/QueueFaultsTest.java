@@ -26,9 +26,9 @@ class QueueFaultsTest extends SystemTest {
 
     @Test
     void unreadableMessagesEndInTheDeadLetterQueueAndHoldNoSlot() {
-        worker.runWith(Map.of("PAYONCE_WORKER_SLOTS", "50")).start();
+        worker.runWith(Map.of("PAYONCE_WORKER_SLOTS", "100")).start();
         List<String> bodies = List.of("not ids", "{\"id\": 1}", "1,,2", "-1", "9".repeat(30), "1,".repeat(5000) + "1");
-        int unreadable = 60;
+        int unreadable = 120;
         for (int i = 0; i < unreadable; i++) {
             queues.call(
                     "SendMessage",

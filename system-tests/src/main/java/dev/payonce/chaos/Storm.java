@@ -1,0 +1,167 @@
+package dev.payonce.chaos;
+
+import dev.payonce.chaos.Mishap.Blow;
+import dev.payonce.rig.Await;
+import dev.payonce.rig.Client;
+import dev.payonce.rig.Node;
+import dev.payonce.rig.Order;
+import dev.payonce.rig.Rig;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** Posts payments in slices, and strikes once in the middle of each, so that every fault meets work in flight. */
+final class Storm {
+    private static final int PAYMENTS_PER_FAULT = 350;
+    private static final int CLIENTS = 64;
+    private static final int GATEWAY_MILLIS = 100;
+    private static final Duration MIN_GAP = Duration.ofSeconds(1);
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final List<String> CURRENCIES = List.of("USD", "JPY", "KWD", "ISK", "MGA");
+
+    /** @param crashed the services that died without being killed */
+    record Result(Map<Mishap, Integer> injected, long goodCards, Duration recovery, List<Node> crashed) {}
+
+    private final Rig rig;
+    private final Client client;
+    private final PrintStream out;
+    private final List<Mishap> schedule = new ArrayList<>();
+    private final List<Blow> blows;
+    private final List<Order> orders;
+    private final Semaphore released = new Semaphore(0);
+    private final AtomicInteger acknowledged = new AtomicInteger();
+    private final Set<Node> crashed = ConcurrentHashMap.newKeySet();
+    private final long startNanos = System.nanoTime();
+
+    Storm(Rig rig, Client client, Random random, int payments, PrintStream out) {
+        this.rig = rig;
+        this.client = client;
+        this.out = out;
+        // Whole decks, so that even the shortest run has every kind.
+        while (schedule.size() < Math.max(1, payments / PAYMENTS_PER_FAULT)) {
+            List<Mishap> deck = new ArrayList<>(List.of(Mishap.values()));
+            Collections.shuffle(deck, random);
+            schedule.addAll(deck);
+        }
+        this.blows = schedule.stream().map(mishap -> mishap.aim(rig, random)).toList();
+        this.orders = Stream.generate(() -> order(random)).limit(payments).toList();
+    }
+
+    Result run() {
+        rig.gateway().latency(GATEWAY_MILLIS);
+        AtomicInteger next = new AtomicInteger();
+        List<CompletableFuture<Void>> clients = Stream.generate(
+                        () -> CompletableFuture.runAsync(() -> shop(next), Thread::startVirtualThread))
+                .limit(CLIENTS)
+                .toList();
+        Map<Object, CompletableFuture<Void>> lastByTarget = new HashMap<>();
+        for (int i = 0; i < blows.size(); i++) {
+            Blow blow = blows.get(i);
+            CompletableFuture<Void> earlier = lastByTarget.get(blow.target());
+            if (earlier != null) {
+                earlier.join();
+            }
+            long sliceNanos = System.nanoTime();
+            int from = sliceStart(i);
+            int to = sliceStart(i + 1);
+            released.release(to - from);
+            Await.until("clients get through", PATIENCE, () -> {
+                clients.stream()
+                        .filter(CompletableFuture::isCompletedExceptionally)
+                        .forEach(CompletableFuture::join);
+                return acknowledged.get() >= (from + to) / 2;
+            });
+            lastByTarget.put(blow.target(), strike(blow));
+            Await.pause(MIN_GAP.minusNanos(System.nanoTime() - sliceNanos));
+        }
+        lastByTarget.values().forEach(CompletableFuture::join);
+
+        say("every fault has ended");
+        long calmNanos = System.nanoTime();
+        clients.forEach(CompletableFuture::join);
+        noteCrashes(rig.nodes());
+        awaitEmptyOutbox();
+        Duration recovery = Duration.ofNanos(System.nanoTime() - calmNanos);
+        noteCrashes(rig.nodes());
+
+        Map<Mishap, Integer> injected = new EnumMap<>(Mishap.class);
+        schedule.forEach(mishap -> injected.merge(mishap, 1, Integer::sum));
+        long good = orders.stream()
+                .filter(order -> !order.paymentMethod().matches(".*(Declined|Required)"))
+                .count();
+        return new Result(injected, good, recovery, List.copyOf(crashed));
+    }
+
+    private CompletableFuture<Void> strike(Blow blow) {
+        if (blow.target() instanceof Node node) {
+            noteCrashes(List.of(node));
+        }
+        say(blow.what());
+        return CompletableFuture.runAsync(blow.action(), Thread::startVirtualThread);
+    }
+
+    /** One client. Now and then it sends a payment again, or looks at an earlier one. */
+    private void shop(AtomicInteger next) {
+        String earlier = null;
+        for (int i = next.getAndIncrement(); i < orders.size(); i = next.getAndIncrement()) {
+            released.acquireUninterruptibly();
+            String id = client.pay(orders.get(i));
+            acknowledged.incrementAndGet();
+            if (i % 10 == 0) {
+                client.pay(orders.get(i / 2));
+            } else if (i % 10 == 5 && earlier != null) {
+                client.read(earlier);
+            }
+            earlier = id;
+        }
+    }
+
+    private void awaitEmptyOutbox() {
+        try {
+            Await.until(
+                    "the outbox is empty", Duration.ofMinutes(2), () -> rig.count("select count(*) from outbox") == 0);
+        } catch (AssertionError stuck) {
+            say("work is left, which the audit will name");
+        }
+    }
+
+    private void noteCrashes(List<Node> nodes) {
+        nodes.stream().filter(node -> !node.process().isAlive()).forEach(node -> {
+            crashed.add(node);
+            node.process().start();
+        });
+    }
+
+    private int sliceStart(int slice) {
+        return (int) ((long) orders.size() * slice / blows.size());
+    }
+
+    private void say(String what) {
+        String line = "%6.1f s  %,7d accepted  %s"
+                .formatted((System.nanoTime() - startNanos) / 1e9, acknowledged.get(), what);
+        out.println(line);
+        rig.log("CHAOS").accept(line);
+    }
+
+    private static Order order(Random random) {
+        String card = switch (random.nextInt(20)) {
+            case 0, 1 -> Order.DECLINED_CARD;
+            case 2 -> "pm_card_authenticationRequired";
+            case 3 -> "pm_payonce_unknown";
+            default -> Order.GOOD_CARD;
+        };
+        return Order.of(card).costing(100 * random.nextInt(1, 9000), CURRENCIES.get(random.nextInt(CURRENCIES.size())));
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.chaos;
+
+import org.jspecify.annotations.NullMarked;

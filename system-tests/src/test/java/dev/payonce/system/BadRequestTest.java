@@ -1,0 +1,195 @@
+package dev.payonce.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.payonce.dev.Programs;
+import dev.payonce.rig.Http;
+import dev.payonce.rig.Http.Reply;
+import dev.payonce.rig.Order;
+import dev.payonce.rig.Parallel;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Bad input gets the right status, names its cause, and leaves nothing behind. */
+class BadRequestTest extends SystemTest {
+    private static final String CARD_NUMBER = "4242 4242 4242 4242";
+
+    /** The members to set on a good request, and the pointer that the answer must name. */
+    private static final String BAD_FIELDS = """
+            "amount": null                                | /amount
+            "amount": 0                                   | /amount
+            "amount": -5                                  | /amount
+            "amount": 100000000                           | /amount
+            "amount": 4294969295                          | /amount
+            "amount": 19.99                               | /amount
+            "amount": 20.0                                | /amount
+            "amount": 2e3                                 | /amount
+            "amount": "1999"                              | /amount
+            "currency": "KWD"                             | /amount
+            "currency": "MGA"                             | /amount
+            "currency": "ISK", "amount": 1000000          | /amount
+            "currency": "dollars"                         | /currency
+            "currency": "XAU"                             | /currency
+            "currency": 840                               | /currency
+            "payment_method": ""                          | /payment_method
+            "payment_method": 4242424242424242            | /payment_method
+            "payment_method": "4242 4242 4242 4242"       | /payment_method
+            "payment_method": "pm_4242-4242-4242-4242"    | /payment_method
+            "customer": ""                                | /customer
+            "description": "a\\u0000b"                    | /description
+            "description": "a\\ud83db"                    | /description
+            "description": "@1001"                        | /description
+            "reference": "@256"                           | /reference
+            "batch": ["a"]                                | /batch
+            "metadata": {"a/b": 1}                        | /metadata/a~1b
+            "metadata": {"a": "\\udc00"}                  | /metadata/a
+            "metadata": {"\\ud83d": "a"}                  | /metadata/?
+            "metadata": "text"                            | /metadata
+            "priority": "urgent"                          | /priority
+            "capture": "manual"                           | /capture
+            "unique_key": "invoice-1"                     | /unique_key
+            "gateway_options": {}                         | /gateway_options
+            "scheduled_at": "2030-01-01T00:00:00Z"        | /scheduled_at
+            "expires_at": "2030-01-01T00:00:00Z"          | /expires_at
+            "expires_in": 60                              | /expires_in
+            "amont": 5                                    | /amont
+            """;
+
+    @Test
+    void eachBadFieldIsNamedAndDisturbsNoNeighbour() throws IOException {
+        List<String> cases = BAD_FIELDS.lines().toList();
+
+        List<Reply> replies = Parallel.run(
+                2 * cases.size(), 100, i -> i % 2 == 0 ? post(with(cases.get(i / 2))) : client.post(Order.good()));
+
+        for (int i = 0; i < cases.size(); i++) {
+            String pointer = cases.get(i).substring(cases.get(i).indexOf('|') + 2);
+            Reply reply = replies.get(2 * i);
+            assertThat(reply.status() + " "
+                            + reply.json().at("/errors/0/pointer").asString())
+                    .as(cases.get(i))
+                    .isEqualTo("422 " + pointer);
+            assertThat(reply.body()).doesNotContain("4242");
+        }
+        awaitAllSucceeded(cases.size());
+        assertThat(Files.readString(LOG))
+                .doesNotContain(CARD_NUMBER, "4242-4242", client.apiKey(), "_secret_", Programs.GATEWAY_KEY);
+    }
+
+    @Test
+    void oneAnswerNamesEveryFaultAndLeavesTheKeyUnused() {
+        Map<String, String> tooMany =
+                IntStream.range(0, 21).boxed().collect(Collectors.toMap(String::valueOf, String::valueOf));
+
+        Reply reply = post(Map.of("metadata", tooMany, "colour", "red"));
+
+        assertProblem(reply, 422, "invalid_request");
+        assertThat(reply.json().findValuesAsString("pointer"))
+                .containsExactlyInAnyOrder("/amount", "/currency", "/payment_method", "/metadata", "/colour");
+        assertThat(post(Order.good().body()).status()).isEqualTo(202);
+    }
+
+    @Test
+    void unreadableBodiesGet400AndLargeOnes413() {
+        for (String body : List.of(
+                "",
+                "{",
+                "{} {}",
+                "{'amount': 1}",
+                "{\"amount\": 1, \"amount\": 1}",
+                "[".repeat(30_000),
+                "9".repeat(5000))) {
+            assertProblem(post(body), 400, "invalid_json");
+        }
+        assertThat(post("{\"amount\": 1, \"amount\": 1}")
+                        .json()
+                        .at("/errors/0/pointer")
+                        .asString())
+                .isEqualTo("/amount");
+        assertProblem(post("[]"), 422, "invalid_request");
+
+        String good = JsonMapper.shared().writeValueAsString(Order.good().body());
+        assertProblem(post(good + " ".repeat(65_537 - good.length())), 413, "content_too_large");
+        assertThat(post(good + " ".repeat(65_536 - good.length())).status()).isEqualTo(202);
+    }
+
+    @Test
+    void badHeadersAndPathsGetTheirOwnStatus() {
+        Map<String, Object> body = Order.good().body();
+        String path = "/v1/payments";
+
+        assertProblem(client.send("POST", path, body), 400, "idempotency_key_missing");
+        assertProblem(client.send("POST", path, body, "Idempotency-Key", "\"\""), 400, "idempotency_key_missing");
+        assertProblem(
+                client.send("POST", path, body, "Idempotency-Key", "k".repeat(256)), 400, "idempotency_key_invalid");
+        assertProblem(
+                client.send("POST", path, body, "Idempotency-Key", "k", "Content-Type", "text/plain"),
+                415,
+                "unsupported_media_type");
+        assertProblem(client.send("GET", path, null, "Authorization", "Bearer nobody"), 401, "unauthorized");
+        assertProblem(Http.get(api.url().resolve(path)), 401, "unauthorized");
+        assertProblem(client.send("PUT", path, body), 405, "method_not_allowed");
+        assertProblem(client.send("GET", path + "/pay_1", null), 404, "not_found");
+        assertProblem(client.send("GET", "/v1/nothing", null, "Accept", "text/html"), 404, "not_found");
+        assertProblem(client.send("GET", path + "/%00", null), 400, "bad_request");
+        assertProblem(client.send("GET", path, null, "Padding", "x".repeat(9000)), 400, "bad_request");
+        assertThat(client.list(path)).isEmpty();
+    }
+
+    @Test
+    void badQueryParametersAreNamed() {
+        for (String query : List.of(
+                "limit=0",
+                "limit=1001",
+                "limit=ten",
+                "limit=1&limit=2",
+                "status=paid",
+                "cursor=x",
+                "cursor=cur_1",
+                "reference=%00",
+                "created_from=2027-01-02",
+                "created_to=2027-02-30T00:00:00Z",
+                "succeeded_from=2027-01-02T10:00:00",
+                "referance=a")) {
+            Reply reply = client.send("GET", "/v1/payments?" + query, null);
+
+            assertProblem(reply, 400, "invalid_parameter");
+            assertThat(query).startsWith(reply.json().at("/errors/0/parameter").asString() + "=");
+        }
+        assertProblem(client.send("GET", "/v1/payments?reference=%ff", null), 400, "invalid_parameter");
+        for (String extreme : List.of(
+                "cursor=cur_zzzzzzzzzzz-zzzzzzzzzzz",
+                "created_from=0000-01-01T00:00:00Z",
+                "created_to=9999-12-31T23:59:59.999999999-18:00")) {
+            assertThat(client.send("GET", "/v1/payments?" + extreme, null).status())
+                    .isEqualTo(200);
+        }
+    }
+
+    /** A good request with the case's members in place of its own, as raw text so that escapes stay as they are. */
+    private static String with(String badCase) {
+        String members = Pattern.compile("@(\\d+)")
+                .matcher(badCase.substring(0, badCase.indexOf('|')))
+                .replaceAll(length -> "x".repeat(Integer.parseInt(length.group(1))));
+        return Stream.of("\"amount\": 1999", "\"currency\": \"USD\"", "\"payment_method\": \"pm_card_visa\"")
+                .filter(member -> !members.contains(member.substring(0, member.indexOf(':'))))
+                .collect(Collectors.joining(", ", "{", ", " + members + "}"));
+    }
+
+    private Reply post(Object body) {
+        return client.send("POST", "/v1/payments", body, "Idempotency-Key", "the-key");
+    }
+
+    private static void assertProblem(Reply reply, int status, String code) {
+        assertThat(reply.status() + " " + reply.text("code")).as(reply.body()).isEqualTo(status + " " + code);
+        assertThat(reply.header("Content-Type")).startsWith("application/problem+json");
+    }
+}
