@@ -3,7 +3,6 @@ package dev.payonce.dev;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import com.sun.security.auth.module.UnixSystem;
-import io.zonky.test.db.postgres.embedded.DefaultPostgresBinaryResolver;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -74,9 +73,12 @@ final class PostgresBinaries {
     }
 
     private static InputStream archive() {
- String machine = (MAC ? "darwin-" : "linux-") + System.getProperty("os.arch").replace("amd64", "x86_64").replace("aarch64", "arm_64");
- InputStream archive = PostgresBinaries.class.getResourceAsStream("/postgres-" + machine + ".txz");
- if (archive == null) { throw new StackException("There is no embedded PostgreSQL for " + machine + ": use --database-url."); }
- return archive;
+        String machine = (MAC ? "darwin-" : "linux-")
+                + System.getProperty("os.arch").replace("amd64", "x86_64").replace("aarch64", "arm_64");
+        InputStream archive = PostgresBinaries.class.getResourceAsStream("/postgres-" + machine + ".txz");
+        if (archive == null) {
+            throw new StackException("There is no embedded PostgreSQL for " + machine + ": use --database-url.");
+        }
+        return archive;
     }
 }

@@ -33,9 +33,9 @@ public final class Outbox {
             """.formatted(HOLD);
 
     private static final String RETRY = """
-            update outbox set state = 'waiting', due_at = now() + ?::interval, last_error = ?
+            update outbox set state = 'waiting', due_at = now() + ?::interval, last_error = ?, priority = %d
             where id = ? and attempt = ?
-            """;
+            """.formatted(Priority.LOOK.rank());
 
     private final Database database;
 
@@ -49,7 +49,10 @@ public final class Outbox {
         database.statement(sql -> sql.execute(RENEW, columns.of(Lease::id), columns.of(Lease::attempt)));
     }
 
-    /** Gives the row back without touching its subject, which may be what is broken. */
+    /**
+     * Gives the row back without touching its subject, which may be what is broken. Money may have moved, so it does not
+     * go to the back of the backlog.
+     */
     public void retryIfHeld(Lease lease, Duration after, String reason) {
         database.statement(sql -> sql.execute(RETRY, after.toString(), reason, lease.id(), lease.attempt()));
     }

@@ -38,7 +38,7 @@ final class Listener implements MessageListener<String>, SmartLifecycle {
     private static final Logger log = LoggerFactory.getLogger(Listener.class);
 
     /** Short, because a stop waits for the polls, and a dead worker's poll can swallow a message. */
-    private static final Duration POLL = Duration.ofSeconds(3);
+    static final Duration POLL = Duration.ofSeconds(3);
 
     private static final Duration GRACE = Duration.ofSeconds(20);
 
@@ -67,7 +67,7 @@ final class Listener implements MessageListener<String>, SmartLifecycle {
                         .queueNotFoundStrategy(QueueNotFoundStrategy.FAIL)
                         .queueAttributeNames(List.of(QueueAttributeName.QUEUE_ARN))
                         // Only our own, since another attribute could name a class to deserialize.
-.messageAttributeNames(List.of("payonce.*"))
+                        .messageAttributeNames(List.of("payonce.*"))
                         .backPressureHandlerFactory(_ -> slots)
                         .componentsTaskExecutor(new VirtualThreadTaskExecutor())
                         .pollTimeout(POLL)

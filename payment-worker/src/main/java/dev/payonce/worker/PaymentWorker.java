@@ -9,6 +9,7 @@ import dev.payonce.outbox.service.ServiceConfiguration;
 import dev.payonce.outbox.service.Settings;
 import dev.payonce.worker.gateway.Gateway;
 import dev.payonce.worker.stripe.StripeGateway;
+import io.awspring.cloud.autoconfigure.sqs.SqsAsyncClientCustomizer;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -44,6 +45,14 @@ public class PaymentWorker {
     @Bean
     Attempts attempts(WorkerSettings settings, Charges charges, Outbox outbox, Gateway gateway, MeterRegistry meters) {
         return new Attempts(charges, outbox, gateway, settings.gatewayTimeout(), meters);
+    }
+
+    /** Without it, a poll on a silent connection would hold its slots for minutes. */
+    @Bean
+    SqsAsyncClientCustomizer boundedCalls() {
+        return client -> client.overrideConfiguration(client.overrideConfiguration().toBuilder()
+                .apiCallAttemptTimeout(Listener.POLL.multipliedBy(2))
+                .build());
     }
 
     @Bean

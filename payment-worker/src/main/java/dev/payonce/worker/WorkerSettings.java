@@ -9,6 +9,9 @@ import java.util.regex.Pattern;
 /** @param slots the most payments that this worker has at the gateway at once */
 record WorkerSettings(
         String queueUrl, int slots, String gatewayUrl, String gatewayKey, Duration gatewayTimeout, boolean paused) {
+    /** A worker takes a message only while a full one fits, so with fewer a slow call or two would stop it. */
+    private static final int MIN_SLOTS = 4 * QueueMessage.MAX_IDS;
+
     /** The key travels with every call, so plain HTTP is for loopback, or for a test key. */
     private static final Pattern PRIVATE_URL =
             Pattern.compile("https://.+|http://(localhost|127(\\.\\d+){3}|\\[::1])([:/].*)?");
@@ -28,7 +31,7 @@ record WorkerSettings(
     static WorkerSettings from(Settings settings) {
         return new WorkerSettings(
                 settings.required("PAYONCE_PAYMENTS_QUEUE_URL"),
-                settings.integer("PAYONCE_WORKER_SLOTS", 1000, QueueMessage.MAX_IDS, 10_000),
+                settings.integer("PAYONCE_WORKER_SLOTS", 1000, MIN_SLOTS, 10_000),
                 settings.text("PAYONCE_GATEWAY_URL", "https://api.stripe.com").replaceAll("/+$", ""),
                 settings.required("PAYONCE_GATEWAY_KEY"),
                 settings.duration("PAYONCE_GATEWAY_TIMEOUT", "30s", Duration.ofMinutes(5)),

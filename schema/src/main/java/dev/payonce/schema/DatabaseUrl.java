@@ -3,6 +3,7 @@ package dev.payonce.schema;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -10,29 +11,40 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /** Reads a database URL as {@code psql} takes it. Its errors never quote the URL, which holds a password. */
 public final class DatabaseUrl {
-    private static final Pattern FORM = Pattern.compile(
-            "postgres(?:ql)?://(?:(?<user>[^:@/]+)(?::(?<password>[^/]*))?@)?(?<address>[^@/]+/[^@/?]+(?:\\?.*)?)");
+    private static final Pattern FORM =
+            Pattern.compile("postgres(?:ql)?://(?:(?<user>[^:@/]+)(?::(?<password>[^/]*))?@)?"
+                    + "(?<address>(?:[\\w.-]+|\\[[\\p{XDigit}:]+])(?::\\d{1,5})?/[^@/?]+(?:\\?[^@]*)?)");
 
     private DatabaseUrl() {}
 
     /** An unpooled source of connections to the database that the URL names. */
     public static PGSimpleDataSource dataSource(String url) {
-        Matcher parts = FORM.matcher(url.strip());
-        if (!parts.matches()) {
-            throw new IllegalArgumentException(
-                    "The database URL must look like postgresql://user:password@host:5432/database.");
-        }
-        PGSimpleDataSource source = new PGSimpleDataSource();
-        source.setUrl("jdbc:postgresql://" + parts.group("address"));
-        if (parts.group("user") != null) {
-            source.setUser(decode(parts.group("user")));
-            source.setPassword(decode(parts.group("password")));
-        }
+        PGSimpleDataSource source = parse(url.strip())
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "The database URL must look like postgresql://user:password@host:5432/database."));
         // Without this the driver sends SET on connecting, which pins a pooler's connection.
         source.setAssumeMinServerVersion("15");
         // The server's detail can quote a whole row.
         source.setLogServerErrorDetail(false);
         return source;
+    }
+
+    private static Optional<PGSimpleDataSource> parse(String url) {
+        Matcher parts = FORM.matcher(url);
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        PGSimpleDataSource source = new PGSimpleDataSource();
+        try {
+            source.setUrl("jdbc:postgresql://" + parts.group("address"));
+            if (parts.group("user") != null) {
+                source.setUser(decode(parts.group("user")));
+                source.setPassword(decode(parts.group("password")));
+            }
+        } catch (IllegalArgumentException quotesTheUrl) {
+            return Optional.empty();
+        }
+        return Optional.of(source);
     }
 
     private static @Nullable String decode(@Nullable String part) {

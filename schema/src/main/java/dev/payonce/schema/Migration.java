@@ -3,6 +3,7 @@ package dev.payonce.schema;
 import java.util.Map;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** The migration job: the only program that changes the schema. */
 public final class Migration {
@@ -28,12 +29,12 @@ public final class Migration {
      * @param serviceRole an existing role, or empty if the services connect as the user in the URL
      */
     public static void run(String databaseUrl, String serviceRole) {
+        PGSimpleDataSource source = DatabaseUrl.dataSource(databaseUrl);
+        // The job may share the services' role, whose limits are too short for building an index.
+        source.setOptions("-c statement_timeout=0 -c idle_in_transaction_session_timeout=0 -c lock_timeout=10s");
         Flyway.configure()
-                .dataSource(DatabaseUrl.dataSource(databaseUrl))
+                .dataSource(source)
                 .placeholders(Map.of("serviceRole", serviceRole.replace("'", "''")))
-                // The job may share the services' role, whose limits are too short for building an index.
-                .initSql("set statement_timeout = 0; set idle_in_transaction_session_timeout = 0;"
-                        + " set lock_timeout = '10s'")
                 .load()
                 .migrate();
     }

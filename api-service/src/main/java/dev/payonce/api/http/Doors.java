@@ -53,17 +53,20 @@ final class Doors extends HttpFilter {
 
     private void admitClient(String path, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
+        long length =
+                request.getHeader("Transfer-Encoding") == null ? request.getContentLengthLong() : Json.MAX_BODY_BYTES;
+        int weight = Text.weight(Math.clamp(length, 0, Json.MAX_BODY_BYTES));
         if (CLIENT_PATHS.stream().noneMatch(path::startsWith)) {
             Problem.of(HttpStatus.NOT_FOUND, "There is no such path. The API is described at /docs.")
                     .send(response);
-        } else if (!clientRequests.tryAcquire()) {
+        } else if (!clientRequests.tryAcquire(weight)) {
             Problem.unavailable("overloaded", "Too many requests are in flight.")
                     .send(response);
         } else {
             try {
                 chain.doFilter(request, response);
             } finally {
-                clientRequests.release();
+                clientRequests.release(weight);
             }
         }
     }

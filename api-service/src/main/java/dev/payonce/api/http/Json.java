@@ -1,11 +1,16 @@
 package dev.payonce.api.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.regex.Pattern;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
+import org.springframework.util.StringUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
@@ -18,8 +23,9 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Reads and writes the bodies of both APIs. */
 public final class Json {
-    private static final int MAX_BODY_BYTES = 64 * 1024;
+    static final int MAX_BODY_BYTES = 64 * 1024;
     private static final int MAX_DEPTH = 32;
+    private static final char BYTE_ORDER_MARK = 0xFEFF;
     private static final Pattern JSON_TYPE =
             Pattern.compile("application/json\\s*(;\\s*charset\\s*=\\s*\"?utf-?8\"?\\s*)?;?", Pattern.CASE_INSENSITIVE);
 
@@ -54,7 +60,11 @@ public final class Json {
     public static Fields parse(byte[] body) {
         JsonNode tree;
         try {
-            tree = MAPPER.readTree(body);
+            // As text, because Jackson's byte parser takes half a surrogate pair in a name for broken JSON.
+            tree = MAPPER.readTree(StringUtils.trimLeadingCharacter(
+                    UTF_8.newDecoder().decode(ByteBuffer.wrap(body)).toString(), BYTE_ORDER_MARK));
+        } catch (CharacterCodingException e) {
+            throw Problem.badJson("", "it is not UTF-8");
         } catch (StreamConstraintsException e) {
             throw Problem.badJson("", "it is nested more than " + MAX_DEPTH + " deep, or a number in it is too long");
         } catch (JacksonException e) {

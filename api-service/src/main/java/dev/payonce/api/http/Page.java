@@ -14,14 +14,13 @@ public record Page<T>(List<T> data, @Nullable String nextCursor) {
     /** Eleven digits hold any time up to the year 6000 in microseconds, and nothing that overflows. */
     private static final String NUMBER = "[0-9a-z]{1,11}";
 
-    /** A page from up to one item more than the limit. That one shows that there is a next page. */
-    public static <S, T> Page<T> of(List<S> found, int limit, Function<S, long[]> position, Function<S, T> view) {
-        String next = found.size() <= limit
+    public static <S, T> Page<T> of(List<S> found, boolean more, Function<S, long[]> position, Function<S, T> view) {
+        String next = !more
                 ? null
-                : Arrays.stream(position.apply(found.get(limit - 1)))
+                : Arrays.stream(position.apply(found.getLast()))
                         .mapToObj(number -> Long.toString(number, RADIX))
                         .collect(joining("-", "cur_", ""));
-        return new Page<>(found.stream().limit(limit).map(view).toList(), next);
+        return new Page<>(found.stream().map(view).toList(), next);
     }
 
     static long[] read(String cursor, int numbers) {

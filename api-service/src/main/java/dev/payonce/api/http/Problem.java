@@ -81,7 +81,7 @@ public final class Problem extends RuntimeException {
                 Map.of());
     }
 
-    static Problem unavailable(String code, String cause) {
+    public static Problem unavailable(String code, String cause) {
         return new Problem(
                 HttpStatus.SERVICE_UNAVAILABLE,
                 code,
@@ -97,6 +97,10 @@ public final class Problem extends RuntimeException {
     /** Client text may hold half a surrogate pair, which UTF-8 cannot carry. */
     private static String wellFormed(String text) {
         return new String(text.getBytes(UTF_8), UTF_8);
+    }
+
+    Map<String, String> headers() {
+        return headers;
     }
 
     Body body() {

@@ -11,16 +11,21 @@ import org.springframework.http.MediaType;
 
 /** Answers with a problem, in place of Tomcat's HTML, for requests too malformed to reach a handler. */
 final class ProblemValve extends ErrorReportValve {
+    private static final String MALFORMED = "The request's method, path or headers are malformed or over 8 KiB.";
+
     @Override
     protected void report(Request request, Response response, @Nullable Throwable failure) {
         if (response.getStatus() < 400 || response.getContentWritten() > 0 || !response.setErrorReported()) {
             return;
         }
         // Tomcat refuses some bad input, such as an unknown transfer coding, with 501 or 505.
-        HttpStatus status =
-                response.getStatus() > 500 ? HttpStatus.BAD_REQUEST : HttpStatus.valueOf(response.getStatus());
-        Problem problem = Problem.of(status, "The request's method, path or headers are malformed or over 8 KiB.");
-        response.setStatus(status.value());
+        Problem problem = switch (response.getStatus()) {
+            case 501, 505 -> Problem.of(HttpStatus.BAD_REQUEST, MALFORMED);
+            case 500, 503 -> Problem.unavailable("overloaded", "This server cannot take the request now.");
+            default -> Problem.of(HttpStatus.valueOf(response.getStatus()), MALFORMED);
+        };
+        problem.headers().forEach(response::setHeader);
+        response.setStatus(problem.body().status());
         response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
         try {
             Writer writer = response.getReporter();

@@ -22,7 +22,9 @@ import dev.payonce.core.payments.Submission;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.List;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -34,6 +36,12 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/v1/payments")
 final class PaymentsController {
+    /** A page can take megabytes, and lists must leave connections for accepting. */
+    private static final int MAX_LISTS = 4;
+
+    private static final Duration WAIT_TO_LIST = Duration.ofSeconds(5);
+
+    private final Semaphore lists = new Semaphore(MAX_LISTS, true);
     private final Callers callers;
     private final Intake intake;
     private final Payments payments;
@@ -75,11 +83,18 @@ final class PaymentsController {
     }
 
     @GetMapping
-    void search(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    void search(HttpServletRequest request, HttpServletResponse response) throws IOException, InterruptedException {
         Caller caller = callers.of(request);
         PaymentQuery query = PaymentQuery.of(new Query(request.getParameterMap()));
-        List<Payment> found = payments.list(caller, query.filter(), query.after(), query.limit() + 1);
-        Json.send(response, OK, Page.of(found, query.limit(), PaymentQuery::position, PaymentView::of));
+        if (!lists.tryAcquire(WAIT_TO_LIST.toMillis(), TimeUnit.MILLISECONDS)) {
+            throw Problem.unavailable("overloaded", "Too many lists are being read.");
+        }
+        try {
+            Payments.Found found = payments.list(caller, query.filter(), query.after(), query.limit());
+            Json.send(response, OK, Page.of(found.payments(), found.more(), PaymentQuery::position, PaymentView::of));
+        } finally {
+            lists.release();
+        }
     }
 
     @GetMapping("/{id}/events")
@@ -90,9 +105,12 @@ final class PaymentsController {
         int limit = query.limit();
         long[] cursor = query.cursor(1);
         query.check();
-        List<Payment> found =
-                payments.timeline(payment, cursor == null ? 0 : Math.clamp(cursor[0], 0, Integer.MAX_VALUE), limit + 1);
-        Json.send(response, OK, Page.of(found, limit, then -> new long[] {then.version()}, PaymentView.Event::of));
+        Payments.Found found =
+                payments.timeline(payment, cursor == null ? 0 : Math.clamp(cursor[0], 0, Integer.MAX_VALUE), limit);
+        Json.send(
+                response,
+                OK,
+                Page.of(found.payments(), found.more(), then -> new long[] {then.version()}, PaymentView.Event::of));
     }
 
     private Payment find(String id, HttpServletRequest request) {

@@ -1,5 +1,6 @@
 package dev.payonce.api.payments;
 
+import dev.payonce.api.http.Text;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.Payments;
@@ -11,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
@@ -39,6 +41,7 @@ final class Waiters {
     }
 
     private final Payments payments;
+    private final Semaphore room = new Semaphore(MAX_WAITERS);
     private final Set<Waiter> waiting = ConcurrentHashMap.newKeySet();
     private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
 
@@ -50,7 +53,11 @@ final class Waiters {
 
     /** The payment once it has an outcome, or as it was last seen when the time is up or there is no room to wait. */
     Payment await(Payment payment, Duration patience) {
-        if (patience.isZero() || payment.status().isOutcome() || waiting.size() >= MAX_WAITERS || poller.isShutdown()) {
+        if (patience.isZero() || payment.status().isOutcome() || poller.isShutdown()) {
+            return payment;
+        }
+        int weight = Text.weight(payment.request().metadataLength());
+        if (!room.tryAcquire(weight)) {
             return payment;
         }
         Waiter waiter = new Waiter(payment);
@@ -59,6 +66,7 @@ final class Waiters {
                 .completeOnTimeout(payment, patience.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         waiting.remove(waiter);
+        room.release(weight);
         return waiter.latest;
     }
 

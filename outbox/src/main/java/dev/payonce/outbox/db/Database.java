@@ -1,6 +1,7 @@
 package dev.payonce.outbox.db;
 
 import com.zaxxer.hikari.HikariDataSource;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jooq.DSLContext;
@@ -50,12 +51,19 @@ public final class Database implements AutoCloseable {
 
     /** Runs several statements as one transaction. The work may run again, so it must not call out. */
     public <T extends @Nullable Object> T transaction(Function<DSLContext, T> work) {
-        return statement(outer -> outer.transactionResult(transaction -> work.apply(transaction.dsl())));
+        // jOOQ's own transactions spend a round trip on the isolation level. If the work throws, the pool rolls back.
+        return statement(pooled -> pooled.connectionResult(connection -> {
+            connection.setAutoCommit(false);
+            T result = work.apply(pooled.configuration().derive(connection).dsl());
+            connection.commit();
+            return result;
+        }));
     }
 
     /** The root cause on one line, without the statement's text. */
     public static String reason(Throwable failure) {
-        return String.valueOf(NestedExceptionUtils.getMostSpecificCause(failure).getMessage())
+        Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
+        return Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName())
                 .replaceAll("[\\s\\p{Cntrl}]+", " ");
     }
 

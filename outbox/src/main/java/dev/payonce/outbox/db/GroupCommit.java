@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -24,6 +25,12 @@ public final class GroupCommit<I, O> implements AutoCloseable {
 
     /** Longer than the role's lock timeout, so that a group which waits for a lock sheds nobody behind it. */
     private static final Duration MAX_QUEUE_TIME = Duration.ofSeconds(3);
+
+    /** The pool times out only reads. An interrupt also ends a write that is stuck on a silent connection. */
+    private static final Duration MAX_RUN_TIME = Duration.ofSeconds(15);
+
+    /** Classes of SQLSTATE: connection lost, read-only, out of resources, timed out or shut down. */
+    private static final Set<String> OUTAGES = Set.of("08", "25", "53", "57");
 
     /** One statement over many items. Running it twice for an item must be harmless. */
     public interface Statement<I, O> {
@@ -70,13 +77,11 @@ public final class GroupCommit<I, O> implements AutoCloseable {
                 if (queue.remove(waiter)) {
                     throw new Overloaded("A write waited " + MAX_QUEUE_TIME.toSeconds() + " s for the database.");
                 }
-                // Its group is running, within the pool's timeouts. Leaving now would waste the commit.
+                // Its group is running. Leaving now would waste the commit.
                 return waiter.result().get();
             }
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof DataAccessException failure
-                    && failure.getCause(SQLTransientConnectionException.class) != null) {
-                // There was no connection for the group, so there is none for each of its items.
+            if (e.getCause() instanceof DataAccessException failure && isOutage(failure)) {
                 throw failure;
             }
             return Optional.empty();
@@ -86,12 +91,21 @@ public final class GroupCommit<I, O> implements AutoCloseable {
         }
     }
 
+    /** No item is to blame for an outage, and running each alone would only add to it. */
+    private static boolean isOutage(DataAccessException failure) {
+        return failure.getCause(SQLTransientConnectionException.class) != null
+                || OUTAGES.contains(failure.sqlState().substring(0, 2));
+    }
+
     private void commitGroups() {
         try {
             while (true) {
                 List<Waiter<I, O>> group = new ArrayList<>(List.of(queue.take()));
                 queue.drainTo(group, MAX_GROUP - 1);
-                commit(group);
+                Thread running = Thread.startVirtualThread(() -> commit(group));
+                if (!running.join(MAX_RUN_TIME)) {
+                    running.interrupt();
+                }
             }
         } catch (InterruptedException closed) {
             // Callers that are still queued time out.

@@ -49,6 +49,13 @@ public record PaymentRequest(
         return Hashes.of(parts);
     }
 
+    /** The length of the metadata, the one part that only the size of the body limits. */
+    public int metadataLength() {
+        return metadata.entrySet().stream()
+                .mapToInt(pair -> pair.getKey().length() + pair.getValue().length())
+                .sum();
+    }
+
     public Priority priority() {
         return bulk ? Priority.BULK : Priority.INTERACTIVE;
     }

@@ -15,6 +15,7 @@ import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.payments.PaymentFilter.Position;
 import dev.payonce.outbox.db.Database;
 import dev.payonce.schema.generated.enums.PaymentStatus;
+import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +23,27 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.SortField;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /** Reads payments and their timelines. */
 public final class Payments {
+    /** Far more than one payment can hold, so a page is never empty for its size. */
+    private static final BigDecimal MAX_PAGE_BYTES = BigDecimal.valueOf(2 << 20);
+
+    private static final List<SortField<?>> NEWEST_FIRST = List.of(PAYMENT.CREATED_AT.desc(), PAYMENT.SEQ.desc());
+    private static final Field<BigDecimal> BYTES_SO_FAR = DSL.sum(
+                    DSL.field("octet_length(concat({0}, {1}))", Integer.class, PAYMENT.DESCRIPTION, PAYMENT.METADATA))
+            .over()
+            .orderBy(NEWEST_FIRST)
+            .as("bytes_so_far");
+
+    /** A page, and whether another follows it. */
+    public record Found(List<Payment> payments, boolean more) {}
+
     private final Database database;
 
     public Payments(Database database) {
@@ -52,33 +68,49 @@ public final class Payments {
     }
 
     /** The payment as it was at each of its events after a version, oldest first. */
-    public List<Payment> timeline(Payment payment, int afterVersion, int limit) {
-        return database.statement(sql -> sql.selectFrom(EVENT)
+    public Found timeline(Payment payment, int afterVersion, int limit) {
+        List<Payment> versions = database.statement(sql -> sql.selectFrom(EVENT)
                 .where(EVENT.PAYMENT_SEQ.eq(payment.seq()))
                 // A later event may rest on columns that were read before it was written.
                 .and(EVENT.VERSION.gt(afterVersion).and(EVENT.VERSION.le(payment.version())))
                 .orderBy(EVENT.VERSION)
-                .limit(limit)
+                .limit(limit + 1)
                 .fetch(event -> payment.asOf(event.getVersion(), Status.of(event.getStatus()), event.getOccurredAt())));
+        return new Found(versions.stream().limit(limit).toList(), versions.size() > limit);
     }
 
-    /** Newest first. It takes a page from the index run of each status and keeps the newest of them all. */
-    public List<Payment> list(Caller caller, PaymentFilter filter, @Nullable Position after, int limit) {
+    /** Newest first. Large payments make a page shorter than its limit. */
+    public Found list(Caller caller, PaymentFilter filter, @Nullable Position after, int limit) {
+        // A page from the index run of each status, and the newest of them all.
         Table<?> statuses = unnest(statuses(filter)).as("statuses", "status");
-        Table<?> page = lateral(selectFrom(PAYMENT)
+        Table<?> ofStatus = lateral(selectFrom(PAYMENT)
                 .where(PAYMENT.ACCOUNT_SEQ.eq(caller.accountSeq()))
                 .and(PAYMENT.STATUS.eq(DSL.field(DSL.name("statuses", "status"), PaymentStatus.class)))
                 .and(matches(caller, filter))
                 .and(given(after, Payments::olderThan))
-                .orderBy(PAYMENT.CREATED_AT.desc(), PAYMENT.SEQ.desc())
-                .limit(inline(limit))
+                .orderBy(NEWEST_FIRST)
+                .limit(inline(limit + 1))
                 .asTable(PAYMENT.getName()));
-        return database.statement(sql -> sql.select(PAYMENT.fields())
-                        .from(statuses, page)
-                        .orderBy(PAYMENT.CREATED_AT.desc(), PAYMENT.SEQ.desc())
-                        .limit(inline(limit))
-                        .fetchInto(PAYMENT))
-                .map(Payment::of);
+        Table<?> newest = DSL.select(PAYMENT.fields())
+                .from(statuses, ofStatus)
+                .orderBy(NEWEST_FIRST)
+                .limit(inline(limit + 1))
+                .asTable(PAYMENT.getName());
+        Field<Integer> total = DSL.count().over().as("total");
+        Table<?> measured = DSL.select(PAYMENT.fields())
+                .select(total, BYTES_SO_FAR)
+                .from(newest)
+                .asTable(PAYMENT.getName());
+        var rows = database.statement(sql -> sql.select(PAYMENT.fields())
+                .select(DSL.field(total.getUnqualifiedName(), Integer.class))
+                .from(measured)
+                .where(BYTES_SO_FAR.le(MAX_PAGE_BYTES))
+                .orderBy(NEWEST_FIRST)
+                .limit(inline(limit))
+                .fetch());
+        return new Found(
+                rows.into(PAYMENT).map(Payment::of),
+                rows.isNotEmpty() && rows.getFirst().get(total) > rows.size());
     }
 
     private static PaymentStatus[] statuses(PaymentFilter filter) {
