@@ -18,8 +18,8 @@ import org.springframework.stereotype.Component;
  */
 @Component
 final class Doors extends HttpFilter {
-    /** Each request in flight holds about 100 KB of buffers. */
-    private static final int MAX_CLIENT_REQUESTS = 1200;
+    /** Each request in flight holds about 115 KB of buffers, and the heap is 256 MB. */
+    private static final int MAX_CLIENT_REQUESTS = 800;
 
     private static final List<String> CLIENT_PATHS = List.of("/v1/", "/openapi.json", "/docs", "/webjars/");
 

@@ -22,7 +22,7 @@ import org.springframework.stereotype.Component;
 @Component
 final class Waiters {
     /** Fewer than the requests that may be in flight, so that waiters cannot keep payments out. */
-    private static final int MAX_WAITERS = 1000;
+    private static final int MAX_WAITERS = 600;
 
     private static final Duration MIN_PAUSE = Duration.ofMillis(5);
     private static final Duration MAX_PAUSE = Duration.ofMillis(250);

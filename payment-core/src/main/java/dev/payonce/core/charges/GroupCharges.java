@@ -28,7 +28,8 @@ public final class GroupCharges implements Charges, AutoCloseable {
 
     // "held" is the fence, and every write depends on it. It locks the payment, then the outbox row, and judges the
     // locked versions, which are the newest. It checks the payment too, because a claim's snapshot can miss the last
-    // write of the worker before it. The array of seqs keeps the update on the primary key in any plan.
+    // write of the worker before it. The writes use arrays of keys and no join, because a join that is
+    // planned while its table is small scans the table.
     private static final String WRITE = """
             with held as materialized (
               select change.*
@@ -47,15 +48,16 @@ public final class GroupCharges implements Charges, AutoCloseable {
                 and (payment.gateway_reference is null or payment.gateway_reference = change.intent)),
             altered as (
               update payment
-              set status = held.status, create_round = held.create_round, gateway_reference = held.intent,
-                  marked = held.marked, failure = held.failure, version = version + 1, updated_at = now(),
-                  succeeded_at = case when held.status = 'succeeded' then now() end
-              from held
-              where held.alters and payment.seq = held.seq and payment.seq = any(array(select seq from held))
-              returning payment.seq, payment.version, payment.status, held.has_event),
+              set version = version + 1, updated_at = now(),
+                  (status, create_round, gateway_reference, marked, failure, succeeded_at) =
+                    (select status, create_round, intent, marked, failure, case when status = 'succeeded' then now() end
+                     from held where held.seq = payment.seq)
+              where seq = any(array(select seq from held where alters))
+              returning seq, version, status),
             announced as (
               insert into event (payment_seq, occurred_at, version, status)
-              select seq, now(), version, status from altered where has_event),
+              select seq, now(), version, status from altered
+              where seq = any(array(select seq from held where has_event))),
             finished as (
               delete from outbox where id = any(array(select lease from held where finishes))),
             retried as (

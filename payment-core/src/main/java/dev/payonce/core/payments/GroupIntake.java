@@ -17,8 +17,8 @@ import java.util.UUID;
 
 /** Accepts concurrent payments in one statement and one commit. */
 public final class GroupIntake implements Intake, AutoCloseable {
-    /** Four full groups. A client behind more than that is better off being told to come back. */
-    private static final int MAX_QUEUED = 1024;
+    /** Two full groups. A client behind more than that is better off being told to come back. */
+    private static final int MAX_QUEUED = 512;
 
     // Rows go in by id, so two APIs that hold the same keys wait for each other in one order and cannot deadlock.
     private static final String INSERT = """
