@@ -3,10 +3,12 @@ package dev.payonce.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Await;
+import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Node;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
 import dev.payonce.rig.Rig.Role;
+import dev.payonce.rig.Sql;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -106,6 +108,23 @@ class ChargeTest extends SystemTest {
         client.awaitStatus(id, "succeeded");
         assertThat(late.fired()).isOne();
         assertThat(client.read(id).path("failure").isNull()).isTrue();
+    }
+
+    @Test
+    void aPaymentThatTheDatabaseLostMeetsItsOldIntentWhenReplayed() {
+        Order order = Order.good();
+        Reply charged =
+                client.send("POST", "/v1/payments", order.body(), "Idempotency-Key", order.key(), "Prefer", "wait=30");
+        assertThat(charged.text("status")).isEqualTo("succeeded");
+        try (Sql sql = rig.sql()) {
+            sql.run("delete from payment where idempotency_key = ?", order.key());
+        }
+
+        String id = client.pay(order);
+
+        client.awaitStatus(id, "succeeded");
+        assertThat(id).isEqualTo(charged.text("id"));
+        assertThat(client.read(id).path("gateway_reference").asString()).isEqualTo(charged.text("gateway_reference"));
     }
 
     @Test
