@@ -9,11 +9,12 @@ import dev.payonce.outbox.service.Service;
 import dev.payonce.outbox.service.ServiceConfiguration;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
 /** The client API, and the admin API on a second port. It talks only to PostgreSQL. Any number may run. */
-@SpringBootApplication(proxyBeanMethods = false)
+@SpringBootApplication(proxyBeanMethods = false, exclude = ErrorMvcAutoConfiguration.class)
 @Import(ServiceConfiguration.class)
 public class ApiService {
     public static void main(String[] args) {

@@ -14,6 +14,10 @@ public final class Migration {
 
     public static void main(String[] args) {
         Map<String, String> env = System.getenv();
+        if (!env.containsKey("PAYONCE_DATABASE_URL")) {
+            System.err.println("Set PAYONCE_DATABASE_URL: it has no default.");
+            System.exit(1);
+        }
         try {
             run(env.getOrDefault("PAYONCE_DATABASE_URL", ""), env.getOrDefault("PAYONCE_SERVICE_ROLE", ""));
             System.out.println("The schema is at version " + VERSION + ".");

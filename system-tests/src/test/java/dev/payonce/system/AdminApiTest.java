@@ -99,6 +99,14 @@ class AdminApiTest extends SystemTest {
         assertThatThrownBy(service::awaitReady).hasMessageContaining("Run the migration job first.");
     }
 
+    @Test
+    void aServiceWhosePortIsTakenExits() {
+        Child service = Programs.api(rig.database().serviceUrl(), api.url().getPort(), Ports.free(), "p".repeat(16))
+                .start(_ -> {});
+
+        assertThatThrownBy(service::awaitReady).hasMessageContainingAll("exited with status 1", "already in use");
+    }
+
     private static int status(Client client) {
         return client.send("GET", "/v1/payments", null).status();
     }

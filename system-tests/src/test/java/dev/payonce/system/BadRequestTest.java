@@ -137,6 +137,7 @@ class BadRequestTest extends SystemTest {
         assertProblem(client.send("GET", path, null, "Authorization", "Bearer nobody"), 401, "unauthorized");
         assertProblem(Http.get(api.url().resolve(path)), 401, "unauthorized");
         assertProblem(client.send("PUT", path, body), 405, "method_not_allowed");
+        assertProblem(client.send("TRACE", path, null), 405, "method_not_allowed");
         assertProblem(client.send("GET", path + "/pay_1", null), 404, "not_found");
         assertProblem(client.send("GET", "/v1/nothing", null, "Accept", "text/html"), 404, "not_found");
         assertProblem(client.send("GET", path + "/%00", null), 400, "bad_request");

@@ -2,6 +2,7 @@ package dev.payonce.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.audit.Auditor;
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Node;
@@ -9,6 +10,7 @@ import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
 import dev.payonce.rig.Rig.Role;
 import dev.payonce.rig.Sql;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -125,6 +127,30 @@ class ChargeTest extends SystemTest {
         client.awaitStatus(id, "succeeded");
         assertThat(id).isEqualTo(charged.text("id"));
         assertThat(client.read(id).path("gateway_reference").asString()).isEqualTo(charged.text("gateway_reference"));
+    }
+
+    @Test
+    void theAuditShowsAWrongOutcomeBesideTheGatewaysRequests() {
+        Auditor auditor = new Auditor(gateway, SystemTest::outboxSize);
+        String id = client.pay(Order.good());
+        client.awaitStatus(id, "succeeded");
+        String tamper = "update payment set amount = amount + ? where seq = (select max(seq) from payment)";
+
+        try (Sql sql = rig.sql()) {
+            sql.run(tamper, 1);
+            Auditor.Verdict verdict = auditor.audit(List.of(client), Duration.ofMinutes(1));
+            sql.run(tamper, -1);
+
+            assertThat(verdict.explanation())
+                    .containsSubsequence(
+                            "WRONG: " + id,
+                            "payment.created",
+                            "create",
+                            "confirm",
+                            "-> 200",
+                            "payment.succeeded",
+                            "ledger:");
+        }
     }
 
     @Test

@@ -11,7 +11,8 @@ import org.springframework.http.MediaType;
 
 /** Answers with a problem, in place of Tomcat's HTML, for requests too malformed to reach a handler. */
 final class ProblemValve extends ErrorReportValve {
-    private static final String MALFORMED = "The request's method, path or headers are malformed or over 8 KiB.";
+    private static final String MALFORMED =
+            "The request's method, URL or headers are malformed, not percent-encoded, or over 8 KiB.";
 
     @Override
     protected void report(Request request, Response response, @Nullable Throwable failure) {

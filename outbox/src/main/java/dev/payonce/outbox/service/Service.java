@@ -13,10 +13,15 @@ public final class Service {
         Security.setProperty("networkaddress.cache.ttl", "5");
         System.setProperty("org.jooq.no-logo", "true");
         System.setProperty("org.jooq.no-tips", "true");
-        new SpringApplicationBuilder(configurations)
-                .properties(
-                        "spring.application.name=" + name,
-                        "spring.config.location=classpath:service.properties,classpath:" + name + ".properties")
-                .run();
+        try {
+            new SpringApplicationBuilder(configurations)
+                    .properties(
+                            "spring.application.name=" + name,
+                            "spring.config.location=classpath:service.properties,classpath:" + name + ".properties")
+                    .run();
+        } catch (RuntimeException reported) {
+            // Spring has said why. A thread that some bean has started must not keep the process alive.
+            System.exit(1);
+        }
     }
 }
