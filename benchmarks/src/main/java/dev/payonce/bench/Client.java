@@ -20,20 +20,24 @@ final class Client implements AutoCloseable {
         }
     }
 
-    private final Socket socket = new Socket(Proxy.NO_PROXY);
+    private final InetSocketAddress address;
     private final byte[] buffer = new byte[MAX_ANSWER_BYTES];
     private final String head;
+    private Socket socket = new Socket(Proxy.NO_PROXY);
 
-    Client(int port, String apiKey) throws IOException {
-        socket.setTcpNoDelay(true);
-        socket.setSoTimeout(ANSWER_LIMIT_MILLIS);
-        socket.connect(new InetSocketAddress(Ports.url(port).getHost(), port), ANSWER_LIMIT_MILLIS);
+    Client(int port, String apiKey) {
+        address = new InetSocketAddress(Ports.url(port).getHost(), port);
         head =
                 "POST /v1/payments HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nAuthorization: Bearer "
                         + apiKey;
     }
 
     Answer post(String key, int cents, Until until) throws IOException {
+        if (!socket.isConnected()) {
+            socket.setTcpNoDelay(true);
+            socket.setSoTimeout(ANSWER_LIMIT_MILLIS);
+            socket.connect(address, ANSWER_LIMIT_MILLIS);
+        }
         String body = "{\"amount\":" + cents + ",\"currency\":\"USD\",\"payment_method\":\"pm_card_visa\"}";
         String request = head + (until == Until.OUTCOME ? "\r\nPrefer: wait=30" : "") + "\r\nIdempotency-Key: " + key
                 + "\r\nContent-Length: " + body.length() + "\r\n\r\n" + body;
@@ -46,6 +50,10 @@ final class Client implements AutoCloseable {
                 throw new EOFException("its answer was cut off");
             }
             text = new String(buffer, 0, text.length() + read, ISO_8859_1);
+        }
+        if (text.contains("\r\nConnection: close")) {
+            socket.close();
+            socket = new Socket(Proxy.NO_PROXY);
         }
         int status = text.indexOf(' ') + 1;
         return new Answer(Integer.parseInt(text, status, status + 3, 10), text);

@@ -24,6 +24,8 @@ final class Load {
 
     private static final int MIN_CENTS = 100;
     private static final int AMOUNTS = 100_000;
+    private static final int MAX_TRIES = 10;
+    private static final Duration RETRY_AFTER = Duration.ofSeconds(1);
     private static final int SIGNIFICANT_DIGITS = 3;
 
     record Burst(int payments, long nanos) {
@@ -41,8 +43,7 @@ final class Load {
     }
 
     private interface Request {
-        /** Whether the connection can be used again. */
-        boolean send(Client client, long dueNanos) throws IOException;
+        void send(Client client, long dueNanos) throws IOException;
     }
 
     private final int port;
@@ -79,7 +80,6 @@ final class Load {
         openLoop(perSecond, time, (client, due) -> {
             pay(client, until);
             latencies.recordValue(System.nanoTime() - due);
-            return true;
         });
         return latencies;
     }
@@ -101,11 +101,8 @@ final class Load {
             Pause.until(due);
             Client reused = idle.poll();
             Client client = reused == null ? new Client(port, apiKey) : reused;
-            if (request.send(client, due)) {
-                idle.push(client);
-            } else {
-                client.close();
-            }
+            request.send(client, due);
+            idle.push(client);
         });
         concurrently(idle.size(), _ -> idle.pop().close());
     }
@@ -121,12 +118,16 @@ final class Load {
     }
 
     private void pay(Client client, Until until) throws IOException {
-        if (!tryToPay(client, posted.incrementAndGet(), until)) {
-            throw new BenchException("The API answered 503; see " + Rig.LOG + ".");
+        int number = posted.incrementAndGet();
+        for (int tries = 1; !tryToPay(client, number, until); tries++) {
+            if (tries == MAX_TRIES) {
+                throw new BenchException("The API keeps answering 503; see " + Rig.LOG + ".");
+            }
+            Pause.of(RETRY_AFTER);
         }
     }
 
-    /** False after a 503, with which the server also closes the connection. */
+    /** False after a 503. */
     private boolean tryToPay(Client client, int number, Until until) throws IOException {
         int cents = MIN_CENTS + number % AMOUNTS;
         Client.Answer answer = client.post("order-" + number, cents, until);
