@@ -6,7 +6,7 @@ import dev.payonce.outbox.service.Settings;
 import java.time.Duration;
 import java.util.regex.Pattern;
 
-/** @param slots the most payments that this worker has at the gateway at once */
+/** A worker's settings. {@code slots} is the most payments that it has at the gateway at once. */
 record WorkerSettings(
         String queueUrl, int slots, String gatewayUrl, String gatewayKey, Duration gatewayTimeout, boolean paused) {
     /** A worker takes a message only while a full one fits, so with fewer a slow call or two would stop it. */
@@ -14,7 +14,7 @@ record WorkerSettings(
 
     /** The key travels with every call, so plain HTTP is for loopback, or for a test key. */
     private static final Pattern PRIVATE_URL =
-            Pattern.compile("https://.+|http://(localhost|127(\\.\\d+){3}|\\[::1])([:/].*)?");
+            Pattern.compile("https://.+|http://(localhost|127(\\.\\d+){3}|\\[::1])(:\\d+)?(/.*)?");
 
     WorkerSettings {
         if (!gatewayUrl.matches("https?://[^\\s/]+(/\\S*)?")) {

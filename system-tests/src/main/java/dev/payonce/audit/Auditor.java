@@ -28,7 +28,7 @@ public final class Auditor {
     private static final int READERS = 16;
     private static final int MAX_EXPLAINED = 10;
 
-    /** @param statuses how many payments ended in each */
+    /** What was wrong, and how many payments ended in each status. */
     public record Verdict(Map<String, Integer> statuses, List<Violation> violations, String explanation) {
         public long count(Violation.Kind kind) {
             return violations.stream().filter(each -> each.kind() == kind).count();

@@ -99,7 +99,7 @@ final class PostgresLink {
                 }
             }
         } catch (IOException ended) {
-            if (silent && from == server) {
+            if (silent && from.equals(server)) {
                 // On a silent link the client does not learn even this.
                 return;
             }

@@ -154,6 +154,20 @@ class ChargeTest extends SystemTest {
     }
 
     @Test
+    void aPausedWorkerTakesNothingUntilItIsStartedUnpaused() {
+        worker.runWith(Map.of("PAYONCE_GATEWAY_PAUSED", "true")).start();
+        String id = client.pay(Order.good());
+
+        Await.until(
+                "the row has gone unclaimed and is sent again",
+                () -> rig.sqsProxy().sent().size() >= 2);
+
+        assertThat(gateway.operations(id)).isEmpty();
+        worker.runWith(Map.of());
+        client.awaitStatus(id, "succeeded");
+    }
+
+    @Test
     void anIntentThatIsProcessingIsReadUntilItSettles() {
         gateway.fault("confirm", "answer", "processing", "late_ms", 1000);
         String id = client.pay(Order.good());
