@@ -51,7 +51,7 @@ class BadRequestTest extends SystemTest {
             "batch": ["a"]                                | /batch
             "metadata": {"a/b": 1}                        | /metadata/a~1b
             "metadata": {"a": "\\udc00"}                  | /metadata/a
-            "metadata": {"\\ud83d": "a"}                  | /metadata/?
+            "metadata": {"\\ud83d": "a"}                  | /metadata
             "metadata": "text"                            | /metadata
             "priority": "urgent"                          | /priority
             "capture": "manual"                           | /capture

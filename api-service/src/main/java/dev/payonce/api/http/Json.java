@@ -1,16 +1,12 @@
 package dev.payonce.api.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
-import org.springframework.util.StringUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
@@ -25,7 +21,6 @@ import tools.jackson.databind.json.JsonMapper;
 public final class Json {
     static final int MAX_BODY_BYTES = 64 * 1024;
     private static final int MAX_DEPTH = 32;
-    private static final char BYTE_ORDER_MARK = 0xFEFF;
     private static final Pattern JSON_TYPE =
             Pattern.compile("application/json\\s*(;\\s*charset\\s*=\\s*\"?utf-?8\"?\\s*)?;?", Pattern.CASE_INSENSITIVE);
 
@@ -60,17 +55,17 @@ public final class Json {
     public static Fields parse(byte[] body) {
         JsonNode tree;
         try {
-            // As text, because Jackson's byte parser takes half a surrogate pair in a name for broken JSON.
-            tree = MAPPER.readTree(StringUtils.trimLeadingCharacter(
-                    UTF_8.newDecoder().decode(ByteBuffer.wrap(body)).toString(), BYTE_ORDER_MARK));
-        } catch (CharacterCodingException e) {
-            throw Problem.badJson("", "it is not UTF-8");
+            tree = MAPPER.readTree(body);
         } catch (StreamConstraintsException e) {
             throw Problem.badJson("", "it is nested more than " + MAX_DEPTH + " deep, or a number in it is too long");
         } catch (JacksonException e) {
             String pointer = e.processor() instanceof JsonParser parser
                     ? parser.streamReadContext().pathAsPointer().toString()
                     : "";
+            // Jackson lets half a pair through in a value, but not in a name.
+            if (e.getOriginalMessage().contains("surrogate")) {
+                throw Problem.badFields(List.of(Problem.Fault.at(pointer, Text.HALF_A_PAIR)));
+            }
             throw Problem.badJson(
                     pointer,
                     e.getOriginalMessage().replaceFirst("(?s)\\s*\\((bound as|start marker|for \\w+ starting).*", ""));

@@ -4,6 +4,8 @@ import java.util.Optional;
 
 /** The rule for any text that a client gives. */
 public final class Text {
+    static final String HALF_A_PAIR = "must not contain half of a surrogate pair";
+
     /** With its copies on the way through, this much text takes the memory of one more request. */
     private static final int LENGTH_PER_REQUEST = 8 * 1024;
 
@@ -23,7 +25,7 @@ public final class Text {
                 return Optional.of("must not contain NUL");
             }
             if (Character.getType(codePoint) == Character.SURROGATE) {
-                return Optional.of("must not contain half of a surrogate pair");
+                return Optional.of(HALF_A_PAIR);
             }
             i += Character.charCount(codePoint);
         }
