@@ -25,7 +25,7 @@ public final class Program {
 
     private final String module;
     private final List<String> prefix = new ArrayList<>();
-    // These keep a service within 512 MB resident.
+    // These keep a service to about 512 MB resident at most.
     private final List<String> jvmOptions = new ArrayList<>(List.of(
             "-XX:+UseSerialGC",
             "-Xms128m",
