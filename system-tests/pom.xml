@@ -22,6 +22,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>com.standardwebhooks</groupId>
+      <artifactId>standardwebhooks</artifactId>
+      <version>1.3.0</version>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -39,6 +44,11 @@
         <configuration>
           <!-- dev-stack's jar brings its own copy, and Flyway refuses to find a migration twice. -->
           <classpathDependencyExcludes>dev.payonce:schema</classpathDependencyExcludes>
+          <!-- Most tests wait for a lease or a timeout, so two rigs share the cores well. -->
+          <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <fork>${surefire.forkNumber}</fork>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -5,9 +5,12 @@ declare
   service text := coalesce(nullif('${serviceRole}', ''), current_user);
   setting text;
 begin
-  execute format('grant select, insert, update on account, api_key, lane, outbox, payment, event to %I', service);
-  execute format('grant delete on outbox to %I', service);
-  execute format('grant select on flyway_schema_history to %I', service);
+  execute format('grant select, insert, update on account, api_key, lane, outbox, shedlock, payment, lost_intent, '
+            || 'batch_cancel, refund, event, feed_start, endpoint, delivery, reconciliation, awaited, finding to %I',
+            service);
+        execute format('grant delete on outbox, event, delivery, awaited to %I', service);
+        execute format('grant select on flyway_schema_history, feed to %I', service);
+        execute format('grant usage on sequence subject_seq to %I', service);
 
   foreach setting in array array[
     -- An acknowledged payment is on disk, whatever the server's default.
@@ -26,5 +29,14 @@ begin
   ] loop
     execute format('alter role %I in database %I set %s', service, current_database(), setting);
   end loop;
+end
+$$;
+
+-- Moves the feed's next place up to the clock's microseconds, which pass faster than transactions do, and so beyond
+-- any place that an earlier life of this data reached. The lock waits for events that are on their way with the old shift.
+do $$
+begin
+    lock table event in share mode;
+    update feed set shift = greatest(shift, extract(epoch from clock_timestamp()) * 1e6 - pg_current_xact_id()::text::bigint);
 end
 $$;

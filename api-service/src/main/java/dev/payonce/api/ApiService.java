@@ -1,12 +1,27 @@
 package dev.payonce.api;
 
+import dev.payonce.api.http.Admission;
+import dev.payonce.api.http.Waiters;
 import dev.payonce.core.accounts.Accounts;
+import dev.payonce.core.batches.Batches;
+import dev.payonce.core.events.Events;
+import dev.payonce.core.payments.Actions;
 import dev.payonce.core.payments.GroupIntake;
+import dev.payonce.core.payments.Inserts;
 import dev.payonce.core.payments.Intake;
+import dev.payonce.core.payments.Payment;
+import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.Payments;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.core.reconciliation.Reconciliations;
+import dev.payonce.core.refunds.Refund;
+import dev.payonce.core.refunds.RefundId;
+import dev.payonce.core.refunds.Refunds;
+import dev.payonce.core.refunds.Wakes;
+import dev.payonce.core.webhooks.Destinations;
+import dev.payonce.core.webhooks.Endpoints;
 import dev.payonce.outbox.service.Service;
 import dev.payonce.outbox.service.ServiceConfiguration;
+import dev.payonce.outbox.service.Settings;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration;
@@ -15,24 +30,47 @@ import org.springframework.context.annotation.Import;
 
 /** The client API, and the admin API on a second port. It talks only to PostgreSQL. Any number may run. */
 @SpringBootApplication(proxyBeanMethods = false, exclude = ErrorMvcAutoConfiguration.class)
-@Import(ServiceConfiguration.class)
+@Import({
+    ServiceConfiguration.class,
+    Accounts.class,
+    Payments.class,
+    Inserts.class,
+    Actions.class,
+    Batches.class,
+    Refunds.class,
+    Wakes.class,
+    Events.class,
+    Endpoints.class,
+    Reconciliations.class
+})
 public class ApiService {
     public static void main(String[] args) {
         Service.run("api", ApiService.class);
     }
 
     @Bean
-    Accounts accounts(Database database) {
-        return new Accounts(database);
+    Intake intake(Inserts inserts, MeterRegistry meters) {
+        return new GroupIntake(inserts, meters);
     }
 
     @Bean
-    Payments payments(Database database) {
-        return new Payments(database);
+    Destinations destinations(Settings settings) {
+        return Destinations.from(settings);
     }
 
     @Bean
-    Intake intake(Database database, Payments payments, MeterRegistry meters) {
-        return new GroupIntake(database, payments, meters);
+    Waiters<PaymentId, Payment> paymentWaiters(Admission admission, Payments payments) {
+        return new Waiters<>(
+                admission,
+                new Waiters.Kind<>(
+                        Payment::id,
+                        Payment::hasOutcome,
+                        payment -> payment.request().metadataLength(),
+                        payments::byId));
+    }
+
+    @Bean
+    Waiters<RefundId, Refund> refundWaiters(Admission admission, Refunds refunds) {
+        return new Waiters<>(admission, new Waiters.Kind<>(Refund::id, Refund::hasOutcome, _ -> 0, refunds::byId));
     }
 }

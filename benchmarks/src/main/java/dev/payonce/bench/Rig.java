@@ -64,11 +64,7 @@ final class Rig implements AutoCloseable {
     }
 
     Queues queues(String name) {
-        String url = sqs.queues()
-                .call("CreateQueue", Map.of("QueueName", name))
-                .path("QueueUrl")
-                .asString();
-        return new Queues(sqs.url(), url, sqs.queues().paymentsDead());
+        return Queues.create(sqs.url(), name);
     }
 
     URI gatewayUrl() {

@@ -38,7 +38,7 @@ final class Tables {
 
     /** The checkpoint keeps the next one out of the measurement that follows. */
     void empty() {
-        execute("truncate outbox, payment, event");
+        execute("truncate outbox, payment, refund, event, delivery, batch_cancel");
         execute("checkpoint");
     }
 

@@ -33,7 +33,17 @@ record Endpoints(
         json.put("gateway_url", gatewayUrl);
         json.put("gateway_webhook_secret", gatewayWebhookSecret);
         json.put("sqs_url", queues.endpoint());
-        json.put("queue_urls", Map.of("payments", queues.payments(), "payments_dead", queues.paymentsDead()));
+        json.put(
+                "queue_urls",
+                Map.of(
+                        "payments",
+                        queues.payments(),
+                        "payments_dead",
+                        queues.paymentsDead(),
+                        "webhooks",
+                        queues.webhooks(),
+                        "webhooks_dead",
+                        queues.webhooksDead()));
         json.put("database_url", database.ownerUrl());
         json.put("processes", describe(ours.getOrDefault(true, List.of())));
         json.put("emulators", describe(ours.getOrDefault(false, List.of())));

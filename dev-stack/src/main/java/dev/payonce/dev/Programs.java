@@ -43,13 +43,15 @@ public final class Programs {
     private static Program queueService(String module, String databaseUrl, int adminPort, Queues queues) {
         return service(module, databaseUrl, adminPort)
                 .env("PAYONCE_SQS_ENDPOINT", queues.endpoint())
-                .env("PAYONCE_PAYMENTS_QUEUE_URL", queues.payments());
+                .env("PAYONCE_PAYMENTS_QUEUE_URL", queues.payments())
+                .env("PAYONCE_WEBHOOKS_QUEUE_URL", queues.webhooks());
     }
 
     private static Program service(String module, String databaseUrl, int adminPort) {
         return new Program(module)
                 .env("PAYONCE_DATABASE_URL", databaseUrl)
                 .env("PAYONCE_BIND_ADDRESS", Ports.HOST)
+                .env("PAYONCE_WEBHOOK_ALLOWED_HOSTS", "localhost,127.0.0.1,::1")
                 .env("PAYONCE_ADMIN_PORT", adminPort)
                 .readyAt(Ports.url(adminPort).resolve("/actuator/health/readiness"));
     }

@@ -13,7 +13,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The URLs of the queues on one SQS emulator. Its calls are unsigned, so real SQS refuses them. */
-public record Queues(URI endpoint, String payments, String paymentsDead) {
+public record Queues(URI endpoint, String payments, String paymentsDead, String webhooks, String webhooksDead) {
     public static final String REGION = "us-east-1";
     public static final String DUMMY_KEY = "test";
 
@@ -22,26 +22,31 @@ public record Queues(URI endpoint, String payments, String paymentsDead) {
     private static final Duration DEAD_RETENTION = Duration.ofDays(14);
     private static final int MAX_RECEIVES = 5;
 
-    /** Creates the queue and its dead-letter queue, or brings existing ones up to date. */
     public static Queues create(URI endpoint) {
-        String dead = createQueue(
-                endpoint, "payonce-payments-dead", Map.of("MessageRetentionPeriod", seconds(DEAD_RETENTION)));
-        String deadArn = call(
-                        endpoint, "GetQueueAttributes", Map.of("QueueUrl", dead, "AttributeNames", List.of("QueueArn")))
-                .at("/Attributes/QueueArn")
-                .asString();
-        String redrive = JsonMapper.shared()
-                .writeValueAsString(Map.of("deadLetterTargetArn", deadArn, "maxReceiveCount", MAX_RECEIVES));
-        String payments = createQueue(
+        return create(endpoint, "payonce");
+    }
+
+    /** Creates both queues and their dead-letter queues, or brings existing ones up to date. */
+    public static Queues create(URI endpoint, String prefix) {
+        Map<String, String> retention = Map.of("MessageRetentionPeriod", seconds(DEAD_RETENTION));
+        String paymentsDead = createQueue(endpoint, prefix + "-payments-dead", retention);
+        String webhooksDead = createQueue(endpoint, prefix + "-webhooks-dead", retention);
+        return new Queues(
                 endpoint,
-                "payonce-payments",
-                Map.of("VisibilityTimeout", seconds(VISIBILITY), "RedrivePolicy", redrive));
-        return new Queues(endpoint, payments, dead);
+                createQueue(endpoint, prefix + "-payments", redriveTo(endpoint, paymentsDead)),
+                paymentsDead,
+                createQueue(endpoint, prefix + "-webhooks", redriveTo(endpoint, webhooksDead)),
+                webhooksDead);
     }
 
     /** The same queues, reached through a proxy. */
     public Queues via(URI proxy) {
-        return new Queues(proxy, rebase(payments, proxy), rebase(paymentsDead, proxy));
+        return new Queues(
+                proxy,
+                rebase(payments, proxy),
+                rebase(paymentsDead, proxy),
+                rebase(webhooks, proxy),
+                rebase(webhooksDead, proxy));
     }
 
     /** Calls any action of SQS's JSON protocol, such as {@code PurgeQueue}. */
@@ -70,6 +75,16 @@ public record Queues(URI endpoint, String payments, String paymentsDead) {
         } catch (IOException | JacksonException e) {
             throw new StackException("SQS at %s failed on %s: %s.".formatted(endpoint, action, e.getMessage()), e);
         }
+    }
+
+    private static Map<String, String> redriveTo(URI endpoint, String dead) {
+        String arn = call(
+                        endpoint, "GetQueueAttributes", Map.of("QueueUrl", dead, "AttributeNames", List.of("QueueArn")))
+                .at("/Attributes/QueueArn")
+                .asString();
+        String redrive = JsonMapper.shared()
+                .writeValueAsString(Map.of("deadLetterTargetArn", arn, "maxReceiveCount", MAX_RECEIVES));
+        return Map.of("VisibilityTimeout", seconds(VISIBILITY), "RedrivePolicy", redrive);
     }
 
     // Two calls, because CreateQueue refuses a queue that exists with other attributes.

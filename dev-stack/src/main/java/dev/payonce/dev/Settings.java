@@ -18,12 +18,13 @@ final class Settings {
             "PAYONCEADMINPASSWORD",
             "PAYONCESQSENDPOINT",
             "PAYONCEPAYMENTSQUEUEURL",
+            "PAYONCEWEBHOOKSQUEUEURL",
             "PAYONCEGATEWAYURL");
 
     private Settings() {}
 
     static Map<String, String> forServices(Map<String, String> environment, Consumer<String> log) {
-        Map<String, String> settings = new TreeMap<>(Map.of("PAYONCE_WEBHOOK_ALLOWED_HOSTS", "localhost,127.0.0.1"));
+        Map<String, String> settings = new TreeMap<>();
         environment.forEach((name, value) -> {
             if (!name.startsWith("PAYONCE_") || value.isEmpty()) {
                 return;

@@ -17,6 +17,8 @@ final class Stack {
     private static final List<String> OWN_GROUP =
             PostgresBinaries.MAC ? List.of("perl", "-e", "setpgrp; exec @ARGV") : List.of("setsid");
 
+    private static final String WEBHOOK_SECRET = "PAYONCE_GATEWAY_WEBHOOK_SECRET";
+
     private final Options options;
     private final DataFolder folder;
     private final Map<String, String> settings;
@@ -40,7 +42,8 @@ final class Stack {
         String adminPassword = folder.adminPassword();
         CompletableFuture<Database> database = startDatabase();
         CompletableFuture<Queues> queues = startQueues();
-        URI gatewayUrl = startGateway();
+        String webhookSecret = settings.getOrDefault(WEBHOOK_SECRET, folder.gatewayWebhookSecret());
+        URI gatewayUrl = startGateway(webhookSecret);
         inBackground(() -> Accounts.ensure(database.join(), "dev", apiKey));
 
         List<URI> apiUrls = new ArrayList<>();
@@ -48,7 +51,12 @@ final class Stack {
             int port = n == 1 ? options.port() : nextPort++;
             int admin = n == 1 ? options.port() + 1 : nextPort++;
             apiUrls.add(Ports.url(port));
-            startService("api", n, admin, () -> Programs.api(database.join().serviceUrl(), port, admin, adminPassword));
+            startService(
+                    "api",
+                    n,
+                    admin,
+                    () -> Programs.api(database.join().serviceUrl(), port, admin, adminPassword)
+                            .env(WEBHOOK_SECRET, webhookSecret));
         }
         for (int n = 1; n <= options.relays(); n++) {
             int admin = nextPort++;
@@ -71,7 +79,7 @@ final class Stack {
                 Ports.url(options.port() + 1),
                 adminPassword,
                 gatewayUrl,
-                folder.gatewayWebhookSecret(),
+                webhookSecret,
                 queues.join(),
                 database.join());
     }
@@ -107,7 +115,7 @@ final class Stack {
         });
     }
 
-    private URI startGateway() {
+    private URI startGateway(String webhookSecret) {
         URI given = options.gatewayUrl();
         if (given != null) {
             return given;
@@ -115,6 +123,11 @@ final class Stack {
         int port = nextPort++;
         Program simulator = Programs.simulator(port)
                 .args("--data", folder.path().resolve("gateway").toString())
+                .args(
+                        "--webhook-url",
+                        Ports.url(options.port()) + "/v1/gateway-events/stripe",
+                        "--webhook-secret",
+                        webhookSecret)
                 .prefix(DEAF_TO_CTRL_C);
         inBackground(() -> supervisor.keepRunning("gateway", "gateway", null, simulator::start, () -> {}));
         return Ports.url(port);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Call(
         Operation operation,
-        boolean aboutRefunds,
+        String resource,
         String id,
         Params params,
         @Nullable String key) {
@@ -36,7 +36,7 @@ record Call(
             case "POST payment_intents/id/cancel" -> Operation.CANCEL;
             case "POST refunds" -> Operation.REFUND;
             case "GET payment_intents/id", "GET refunds/id" -> Operation.RETRIEVE;
-            case "GET payment_intents", "GET refunds" -> Operation.LIST;
+            case "GET payment_intents", "GET refunds", "GET disputes" -> Operation.LIST;
             default -> throw unrecognized(method, uri);
         };
         boolean post = method.equals("POST");
@@ -46,7 +46,11 @@ record Call(
                     .raise();
         }
         var params = Params.parse(post ? request.content().toString(UTF_8) : uri.rawQuery());
-        return new Call(operation, path[2].equals("refunds"), id, params, key);
+        return new Call(operation, path[2], id, params, key);
+    }
+
+    boolean aboutRefunds() {
+        return resource.equals("refunds");
     }
 
     private static RuntimeException unrecognized(String method, QueryStringDecoder uri) {

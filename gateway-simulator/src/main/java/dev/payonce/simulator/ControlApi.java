@@ -107,6 +107,7 @@ record ControlApi(Gateway gateway, Ledger ledger, Faults faults, Limits limits, 
                 .put("status", Json.name(intent.status()))
                 .put("amount_received", intent.received())
                 .put("amount_refunded", intent.refunded())
+                .put("disputed", intent.disputed())
                 .put("customer", intent.terms().customer())
                 .put("description", intent.terms().description());
         var array = line.putArray("refunds");

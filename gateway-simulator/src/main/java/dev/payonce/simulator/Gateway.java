@@ -67,7 +67,7 @@ final class Gateway {
 
     void dispute(Intent intent) {
         require(intent.status() == Intent.Status.SUCCEEDED, "Only a succeeded intent can be disputed.");
-        commit(intent.dispute(), null, null);
+        commit(intent.dispute(System.currentTimeMillis() / 1000), null, null);
     }
 
     void fail(Refund refund) {

@@ -47,9 +47,9 @@ record Intent(
         }
     }
 
-    /** The latest try at taking the money. */
-    record Charge(long captured, long refunded, boolean disputed) {
-        static final Charge EMPTY = new Charge(0, 0, false);
+    /** The latest try at taking the money. {@code disputedAt} is in epoch seconds, or 0. */
+    record Charge(long captured, long refunded, long disputedAt) {
+        static final Charge EMPTY = new Charge(0, 0, 0);
     }
 
     static Intent create(Terms terms, @Nullable Card card) {
@@ -75,7 +75,11 @@ record Intent(
     }
 
     boolean disputed() {
-        return charge != null && charge.disputed();
+        return disputedAt() != 0;
+    }
+
+    long disputedAt() {
+        return charge == null ? 0 : charge.disputedAt();
     }
 
     boolean confirmable() {
@@ -101,7 +105,7 @@ record Intent(
     }
 
     Intent capture(long amount) {
-        return succeeded(new Charge(amount, 0, false));
+        return succeeded(new Charge(amount, 0, 0));
     }
 
     Intent cancel(@Nullable String reason) {
@@ -110,11 +114,11 @@ record Intent(
 
     /** A negative amount takes a failed refund back. */
     Intent refund(long amount) {
-        return succeeded(new Charge(received(), refunded() + amount, disputed()));
+        return succeeded(new Charge(received(), refunded() + amount, disputedAt()));
     }
 
-    Intent dispute() {
-        return succeeded(new Charge(received(), refunded(), true));
+    Intent dispute(long at) {
+        return succeeded(new Charge(received(), refunded(), at));
     }
 
     Intent sharing(Terms equalTerms) {

@@ -29,6 +29,14 @@ record Reader(Ledger ledger) {
                 "created[lt]",
                 "created[lte]",
                 call.aboutRefunds() ? "payment_intent" : "expand[");
+        if (call.resource().equals("disputes")) {
+            var after = params.text("starting_after");
+            var disputed = ledger.intents.all().stream()
+                    .limit(after == null ? Long.MAX_VALUE : Math.max(0, Table.position(after)))
+                    .filter(Intent::disputed)
+                    .toList();
+            return page("/v1/disputes", disputed, params, Intent::disputedAt, Wire::dispute);
+        }
         if (!call.aboutRefunds()) {
             boolean expand = params.arrayOf("expand", "data.latest_charge");
             var intents = ledger.intents.all().subList(0, end(ledger.intents, params));

@@ -99,9 +99,7 @@ final class StripeApi {
 
         private void land() {
             if (plan.answer() == Answer.STORED_500) {
-                execute(
-                        new Call(call.operation(), call.aboutRefunds(), call.id(), call.params(), null),
-                        Fault.Plan.NORMAL);
+                execute(new Call(call.operation(), call.resource(), call.id(), call.params(), null), Fault.Plan.NORMAL);
             } else if (holdsKey || !keysInFlight.contains(call.key())) {
                 execute(call, Fault.Plan.NORMAL);
             }

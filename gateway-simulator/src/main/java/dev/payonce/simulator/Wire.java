@@ -2,12 +2,14 @@ package dev.payonce.simulator;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Instant;
+import java.time.Duration;
 import java.util.Map;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Stripe's JSON. */
 final class Wire {
+    private static final Duration HOLD = Duration.ofDays(7);
+
     private Wire() {}
 
     static ObjectNode outcome(Outcome outcome, boolean expandCharge) {
@@ -65,6 +67,14 @@ final class Wire {
                 .put("amount_refunded", intent.refunded())
                 .put("refunded", intent.received() > 0 && intent.refunded() == intent.received())
                 .put("disputed", intent.disputed());
+        json.putObject("payment_method_details")
+                .put("type", "card")
+                .putObject("card")
+                .put(
+                        "capture_before",
+                        intent.status() == Intent.Status.REQUIRES_CAPTURE
+                                ? Long.valueOf(terms.created() + HOLD.toSeconds())
+                                : null);
         return withMetadata(json, terms.metadata());
     }
 
@@ -82,7 +92,7 @@ final class Wire {
         return start(
                         "dispute",
                         derivedId("dp_", intent.id()),
-                        Instant.now().getEpochSecond(),
+                        intent.disputedAt(),
                         intent.received(),
                         intent.terms().currency())
                 .put("payment_intent", intent.id())

@@ -1,10 +1,13 @@
 package dev.payonce.relay;
 
 import dev.payonce.outbox.Lane;
+import dev.payonce.outbox.Pace;
 import dev.payonce.outbox.db.Database;
+import dev.payonce.outbox.service.Freeze;
 import dev.payonce.outbox.service.Service;
 import dev.payonce.outbox.service.ServiceConfiguration;
 import dev.payonce.outbox.service.Settings;
+import java.time.Duration;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Bean;
@@ -19,13 +22,23 @@ public class OutboxRelay {
     /** Stripe admits 25 requests a second to each endpoint, and a charge calls two. */
     private static final int DEFAULT_RATE = 40;
 
+    private static final Duration PAYMENTS_IDLE_POLL = Duration.ofMillis(100);
+    private static final Duration WEBHOOKS_IDLE_POLL = Duration.ofMillis(400);
+
     public static void main(String[] args) {
         Service.run("relay", OutboxRelay.class);
     }
 
     @Bean
-    Relay relay(Settings settings, Database database, SqsAsyncClient sqs) {
-        Lane lane = new Lane(database, settings.integer("PAYONCE_GATEWAY_RATE", DEFAULT_RATE, 0, 1_000_000));
-        return new Relay(lane, Queue.open(sqs, settings.required("PAYONCE_PAYMENTS_QUEUE_URL")));
+    Relay payments(Settings settings, Database database, Pace pace, Freeze freeze, SqsAsyncClient sqs) {
+        Queue queue = Queue.open(sqs, settings, "PAYONCE_PAYMENTS_QUEUE_URL");
+        pace.configure(settings.integer("PAYONCE_GATEWAY_RATE", DEFAULT_RATE, 0, Pace.MAX_RATE));
+        return new Relay(Lane.payments(database, freeze.on()), queue, PAYMENTS_IDLE_POLL);
+    }
+
+    @Bean
+    Relay webhooks(Settings settings, Database database, SqsAsyncClient sqs) {
+        return new Relay(
+                Lane.webhooks(database), Queue.open(sqs, settings, "PAYONCE_WEBHOOKS_QUEUE_URL"), WEBHOOKS_IDLE_POLL);
     }
 }

@@ -4,8 +4,9 @@ import static java.util.stream.Collectors.toSet;
 import static software.amazon.awssdk.services.sqs.model.QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES;
 
 import dev.payonce.outbox.QueueMessage;
-import dev.payonce.outbox.db.Database;
 import dev.payonce.outbox.service.CannotStart;
+import dev.payonce.outbox.service.Reason;
+import dev.payonce.outbox.service.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -40,12 +41,13 @@ final class Queue {
     }
 
     /** Checks that the queue exists, so that a typo stops the relay instead of every payment. */
-    static Queue open(SqsAsyncClient sqs, String url) {
+    static Queue open(SqsAsyncClient sqs, Settings settings, String variable) {
+        String url = settings.required(variable);
         Queue queue = new Queue(sqs, url);
         try {
             log.info("Publishing to {}, which holds {} messages", url, queue.depth());
         } catch (CompletionException e) {
-            throw new CannotStart("Cannot use the queue in PAYONCE_PAYMENTS_QUEUE_URL. " + Database.reason(e));
+            throw CannotStart.unusable("queue", variable, e);
         }
         return queue;
     }
@@ -69,10 +71,7 @@ final class Queue {
             }
             log.warn("SQS keeps refusing {} messages; their rows will come due again", unsent.size());
         } catch (CompletionException | InterruptedException e) {
-            log.warn(
-                    "Could not send {} messages; their rows will come due again: {}",
-                    unsent.size(),
-                    Database.reason(e));
+            log.warn("Could not send {} messages; their rows will come due again: {}", unsent.size(), Reason.of(e));
         }
     }
 

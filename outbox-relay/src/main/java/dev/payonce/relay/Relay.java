@@ -1,7 +1,7 @@
 package dev.payonce.relay;
 
 import dev.payonce.outbox.Lane;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.outbox.service.Reason;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -17,7 +17,6 @@ final class Relay implements SmartLifecycle {
     private static final Logger log = LoggerFactory.getLogger(Relay.class);
     private static final int MAX_SENDS_IN_FLIGHT = 8;
     private static final Duration MIN_PAUSE = Duration.ofMillis(5);
-    private static final Duration MAX_PAUSE = Duration.ofMillis(100);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
     private static final Duration OVERDUE_CHECK = Duration.ofSeconds(1);
 
@@ -28,13 +27,15 @@ final class Relay implements SmartLifecycle {
 
     private final Lane lane;
     private final Queue queue;
+    private final Duration maxPause;
     private final Semaphore sends = new Semaphore(MAX_SENDS_IN_FLIGHT);
     private final ExecutorService loops = Executors.newVirtualThreadPerTaskExecutor();
     private final ExecutorService senders = Executors.newVirtualThreadPerTaskExecutor();
     private volatile boolean running;
     private long lastWorkNanos = System.nanoTime();
 
-    Relay(Lane lane, Queue queue) {
+    Relay(Lane lane, Queue queue, Duration maxPause) {
+        this.maxPause = maxPause;
         this.lane = lane;
         this.queue = queue;
     }
@@ -49,12 +50,14 @@ final class Relay implements SmartLifecycle {
         }
         // Nothing more can go now. Pause for a tenth of the time since something last could.
         long idleNanos = System.nanoTime() - lastWorkNanos;
-        return Duration.ofNanos(Math.clamp(idleNanos / 10, MIN_PAUSE.toNanos(), MAX_PAUSE.toNanos()));
+        return Duration.ofNanos(Math.clamp(idleNanos / 10, MIN_PAUSE.toNanos(), maxPause.toNanos()));
     }
 
     /** Stops at the window, so that workers which are away come back to a bounded number of copies. */
     private Duration resendOverdue() throws InterruptedException {
-        int room = lane.hasOverdue() ? Math.min(lane.window() - queue.depth(), Queue.MAX_IDS_PER_SEND) : 0;
+        int room = lane.windowIfOverdue()
+                .map(window -> Math.min(window - queue.depth(), Queue.MAX_IDS_PER_SEND))
+                .orElse(0);
         return room > 0 && send(lane::republish, room) == Queue.MAX_IDS_PER_SEND ? Duration.ZERO : OVERDUE_CHECK;
     }
 
@@ -79,7 +82,7 @@ final class Relay implements SmartLifecycle {
                 try {
                     Thread.sleep(pass.run());
                 } catch (RuntimeException e) {
-                    log.warn("Cannot publish: {}", Database.reason(e));
+                    log.warn("Cannot publish: {}", Reason.of(e));
                     Thread.sleep(PAUSE_AFTER_FAILURE);
                 }
             }

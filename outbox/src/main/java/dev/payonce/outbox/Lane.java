@@ -4,60 +4,100 @@ import static dev.payonce.schema.generated.Tables.OUTBOX;
 
 import dev.payonce.outbox.db.Database;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Admits due rows to the queue. The backlog stays in PostgreSQL, where it keeps its order: only a window of rows is
+ * Admits due rows to one queue. The backlog stays in PostgreSQL, where it keeps its order: only a window of rows is
  * queued at once, and claims free it, so a relay needs to know nothing about the workers.
  */
 public final class Lane {
-    private static final int MAX_WINDOW = 1000;
+    /** A charge is one create and one confirm. A worker reports what an attempt sends beyond that. */
+    public static final int TOKENS_PER_ROW = 2;
 
-    /** A charge is one create and one confirm. */
-    private static final int TOKENS_PER_ROW = 2;
+    private static final int MAX_WINDOW = 1000;
+    private static final int SECONDS_OF_WINDOW = 2;
 
     /** Saving tokens for longer would let a burst trip the gateway's limit for one endpoint. */
     private static final double SECONDS_OF_TOKENS = 0.25;
 
-    private static final int SECONDS_OF_WINDOW = 2;
+    /** An endpoint that hangs holds no more of the workers' slots than this. */
+    private static final int MAX_IN_FLIGHT_PER_ENDPOINT = 32;
 
-    /** Stands in for no limit. */
-    private static final int BOUNDLESS_RATE = 1_000_000_000;
+    private static final String WINDOW = "least(%d, greatest(1, floor(%s * %d / %d)))::int"
+            .formatted(MAX_WINDOW, Pace.RATE, SECONDS_OF_WINDOW, TOKENS_PER_ROW);
 
-    /** Due rows, most urgent first: those whose worker has gone, then those that wait. */
-    private static final String DUE = """
-            select due.id
-            from (values ('leased', 0), ('leased', 1), ('leased', 2), ('waiting', 0), ('waiting', 1), ('waiting', 2))
-                turn(state, priority),
-              lateral (select id from outbox
-                       where state = turn.state::outbox_state and priority = turn.priority and due_at <= now()
-                       order by due_at %s) due
-            """;
+    private static final String TOKENS = """
+            least(greatest(%d, %s * %s), tokens + %2$s * greatest(0, extract(epoch from now() - refilled_at)))
+            """.formatted(TOKENS_PER_ROW, Pace.RATE, SECONDS_OF_TOKENS);
 
+    /** Rows whose worker has gone. They go first. */
+    private static final String DESERTED =
+            "select id from outbox where lane = $lane and state = 'leased' and due_at <= now()";
+
+    private static final String EVERY_FLOW = "select priority, flow, null::int as most from due";
+
+    private static final String FLOWS_UNDER_THEIR_CAP = """
+            select min(priority) as priority, flow, %d - coalesce(min(busy.rows), 0) as most
+            from due left join (
+                select flow, count(*) as rows from outbox where lane = $lane and state in ('queued', 'leased')
+                group by flow) busy using (flow)
+            group by flow having coalesce(min(busy.rows), 0) < %1$d
+            """.formatted(MAX_IN_FLIGHT_PER_ENDPOINT);
+
+    // "heads" hops through the index from flow to flow, so its cost does not grow with a flow's backlog. The flows of
+    // a priority share the room evenly, and chance decides among them when there is too little for all.
+    //
     // The lane is locked only when there is work, so an idle relay writes nothing. It must be unchanged since this
-    // statement's snapshot, or the count would miss what another relay has just queued.
+    // statement's snapshot, or the counts would miss what another relay has just queued.
     private static final String PUBLISH = """
-            with bucket as materialized (
-              select least(?::float8, tokens + ?::float8 * greatest(0, extract(epoch from now() - refilled_at))) as tokens
-              from lane
-              where name = 'payments' and exists (%s)
-                and refilled_at = (select refilled_at from lane where name = 'payments')
-              for update skip locked),
-            room as (
-              select least(?::int, floor(tokens / %d), ?::int - (select count(*) from outbox where state = 'queued')) as rows
-              from bucket),
-            admitted as materialized (%s limit greatest(0, (select rows from room))),
+            with recursive heads as (
+                (select priority, flow, due_at from outbox where lane = $lane and state = 'waiting'
+                 order by priority, flow, due_at limit 1)
+                union all
+                select next.* from heads, lateral (
+                    select priority, flow, due_at from outbox
+                    where lane = $lane and state = 'waiting' and (priority, flow) > (heads.priority, heads.flow)
+                    order by priority, flow, due_at limit 1) next),
+            due as (
+                select priority, flow from heads
+                where due_at <= now() and priority < (select least(paused_from, ?::int) from lane where name = $lane)),
+            turns as materialized (
+                select *, count(*) over (partition by priority) as rivals from (%s) flows order by priority, random()),
+            bucket as materialized (
+                select %s as tokens, %s as most_queued from lane
+                where name = $lane and refilled_at = (select refilled_at from lane where name = $lane)
+                  and case when %2$s >= %d then exists (select from turns) or exists ($deserted) end
+                for update skip locked),
+            room as materialized (
+                select greatest(0, (
+                    select least(?::int, floor(tokens / %4$d),
+                                 most_queued - (select count(*) from outbox where lane = $lane and state = 'queued'))
+                    from bucket)) as rows),
+            admitted as materialized (
+                select id from ($deserted order by due_at for update skip locked) deserted
+                union all
+                select share.id from turns, lateral (
+                    select id from outbox
+                    where lane = $lane and state = 'waiting' and priority = turns.priority and flow = turns.flow
+                      and due_at <= now()
+                    order by due_at limit least(turns.most, ceil((select rows from room) / turns.rivals))
+                    for update skip locked) share
+                limit (select rows from room)),
             spent as (
-              update lane set tokens = bucket.tokens - %2$d * (select count(*) from admitted), refilled_at = now()
-              from bucket
-              where name = 'payments' and exists (select from admitted))
+                update lane set tokens = bucket.tokens - %4$d * (select count(*) from admitted), refilled_at = now()
+                from bucket where name = $lane and exists (select from admitted))
             update outbox set state = 'queued', due_at = now() + %s
             where id = any(array(select id from admitted))
             returning id
-            """.formatted(
-                    DUE.formatted("limit 1"), TOKENS_PER_ROW, DUE.formatted("for update skip locked"), Outbox.HOLD);
+            """.replace("$deserted", DESERTED);
 
     private static final String OVERDUE =
-            "select id from outbox where state = 'queued' and priority = any('{0,1,2}') and due_at <= now()";
+            "select id from outbox where lane = $lane and state = 'queued' and due_at <= now()";
+
+    private static final String WINDOW_IF_OVERDUE =
+            "select %s from lane where name = $lane and exists (%s)".formatted(WINDOW, OVERDUE);
 
     private static final String REPUBLISH = """
             update outbox set due_at = now() + %s
@@ -66,36 +106,49 @@ public final class Lane {
             """.formatted(Outbox.HOLD, OVERDUE);
 
     private final Database database;
-    private final int rate;
+    private final @Nullable Integer heldFrom;
+    private final String publish;
+    private final String windowIfOverdue;
+    private final String republish;
 
-    /** @param rate gateway requests a second for the whole fleet, or 0 for no limit */
-    public Lane(Database database, int rate) {
+    private Lane(Database database, String name, String flows, @Nullable Integer heldFrom) {
+        UnaryOperator<String> here = statement -> statement.replace("$lane", "'" + name + "'");
         this.database = database;
-        this.rate = rate == 0 ? BOUNDLESS_RATE : rate;
+        this.heldFrom = heldFrom;
+        this.publish = here.apply(PUBLISH.formatted(flows, TOKENS, WINDOW, TOKENS_PER_ROW, Outbox.HOLD));
+        this.windowIfOverdue = here.apply(WINDOW_IF_OVERDUE);
+        this.republish = here.apply(REPUBLISH);
     }
 
-    /** The most rows that are queued at once. */
-    public int window() {
-        return Math.clamp((long) rate * SECONDS_OF_WINDOW / TOKENS_PER_ROW, 1, MAX_WINDOW);
+    /**
+     * The work that calls the gateway.
+     *
+     * @param paused whether to admit only looks, whatever the database says
+     */
+    public static Lane payments(Database database, boolean paused) {
+        return new Lane(database, "payments", EVERY_FLOW, paused ? Priority.INTERACTIVE.rank() : null);
+    }
+
+    public static Lane webhooks(Database database) {
+        return new Lane(database, "webhooks", FLOWS_UNDER_THEIR_CAP, null);
     }
 
     /** Marks as queued as many due rows as the tokens and the window allow. The caller then sends their ids. */
     public List<Long> publish(int limit) {
-        double maxTokens = Math.max(TOKENS_PER_ROW, rate * SECONDS_OF_TOKENS);
-        return ids(PUBLISH, maxTokens, rate, limit, window());
+        return numbers(publish, heldFrom, limit);
     }
 
-    /** Whether a queued row has gone unclaimed: its message was lost, or no worker is free. */
-    public boolean hasOverdue() {
-        return !ids(OVERDUE + " limit 1").isEmpty();
+    /** The most rows that may be queued, if one has gone unclaimed: its message was lost, or no worker is free. */
+    public Optional<Integer> windowIfOverdue() {
+        return numbers(windowIfOverdue).stream().findFirst().map(Long::intValue);
     }
 
     /** Gives overdue rows another turn in the queue. They have paid their tokens already. */
     public List<Long> republish(int limit) {
-        return ids(REPUBLISH, limit);
+        return numbers(republish, limit);
     }
 
-    private List<Long> ids(String statement, Object... values) {
+    private List<Long> numbers(String statement, @Nullable Object... values) {
         return database.statement(
                 sql -> sql.resultQuery(statement, values).coerce(OUTBOX.ID).fetch(OUTBOX.ID));
     }

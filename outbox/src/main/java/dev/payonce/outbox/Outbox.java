@@ -1,41 +1,70 @@
 package dev.payonce.outbox;
 
+import static dev.payonce.schema.generated.Tables.OUTBOX;
+
 import dev.payonce.outbox.db.Columns;
 import dev.payonce.outbox.db.Database;
-import java.time.Duration;
+import dev.payonce.schema.generated.enums.OutboxKind;
+import java.time.Instant;
 import java.util.List;
+import org.jooq.DSLContext;
+import org.jooq.Field;
+import org.jooq.impl.DSL;
 
-/** What a worker does to outbox rows. Every time is the database's. */
+/** What is done to single outbox rows. Every time is the database's. */
 public final class Outbox {
     /** How long a published or claimed row is left alone. After that, whoever had it counts as dead. */
     static final String HOLD = "interval '10 seconds'";
 
     /**
-     * Leases those of an array of ids that are queued, and returns their {@code id}, {@code attempt} and {@code
-     * subject}. Any copy of a message may claim, and one wins. A store embeds it to read the subjects as well.
+     * Leases those of an array of ids that are queued, and returns {@link #CLAIMED}. Any copy of a message may claim,
+     * and one wins. A store embeds it to read the subjects as well.
      *
      * <p>The cast of the state keeps the planner on the primary key.
      */
     public static final String CLAIM = """
-            update outbox set state = 'leased', attempt = attempt + 1, due_at = now() + %s
+            update outbox set state = 'leased', lease = (select pg_current_xact_id()::text::bigint), due_at = now() + %s
             where id = any(array(
-              select id from outbox where id = any(?::bigint[]) and state::text = 'queued' for update skip locked))
-            returning id, attempt, subject
+                select id from outbox where id = any(?::bigint[]) and state::text = 'queued' for update skip locked))
+            returning id, lease, failures, kind, flow, event_subject, event_version, now() as claimed_at
             """.formatted(HOLD);
+
+    public static final Field<Instant> CLAIMED_AT = DSL.field("claimed_at", OUTBOX.DUE_AT.getDataType());
+
+    public static final List<Field<?>> CLAIMED = List.of(
+            OUTBOX.ID,
+            OUTBOX.LEASE,
+            OUTBOX.FAILURES,
+            OUTBOX.KIND,
+            OUTBOX.FLOW,
+            OUTBOX.EVENT_SUBJECT,
+            OUTBOX.EVENT_VERSION,
+            CLAIMED_AT);
+
+    private static final Columns<Lease> LEASES =
+            new Columns<Lease>().and("id", "bigint", Lease::id).and("token", "bigint", Lease::token);
 
     private static final String RENEW = """
             update outbox set due_at = now() + %s
             where id = any(array(
-              select held.id
-              from unnest(?::bigint[], ?::int[]) lease(id, attempt),
-                lateral (select id, attempt, state from outbox where id = lease.id for update skip locked) held
-              where held.attempt = lease.attempt and held.state::text = 'leased'))
-            """.formatted(HOLD);
+                select held.id
+                from %s, lateral (select id, lease, state from outbox where id = mine.id for update skip locked) held
+                where held.lease = mine.token and held.state::text = 'leased'))
+            """.formatted(HOLD, LEASES.unnest("mine"));
 
-    private static final String RETRY = """
-            update outbox set state = 'waiting', due_at = now() + ?::interval, last_error = ?, priority = %d
-            where id = ? and attempt = ?
-            """.formatted(Priority.LOOK.rank());
+    private static final String POSTPONE = """
+            update outbox set state = 'waiting', lease = null, due_at = now() + ?::interval, priority = ?,
+                (last_error, failures) = (select error, case when error is null then 0 else failures + 1 end
+                                          from (select ?::text as error) given)
+            where id = ? and lease = ?
+            """;
+
+    private static final String HURRY = """
+            update outbox set due_at = now()
+            where id = any(array(
+                select id from outbox where id = any(?::bigint[]) and state::text = 'waiting' and due_at > now()
+                for update skip locked))
+            """;
 
     private final Database database;
 
@@ -43,17 +72,51 @@ public final class Outbox {
         this.database = database;
     }
 
-    /** Extends those of the leases that are still held. */
-    public void renewIfHeld(List<Lease> leases) {
-        Columns<Lease> columns = new Columns<>(leases);
-        database.statement(sql -> sql.execute(RENEW, columns.of(Lease::id), columns.of(Lease::attempt)));
+    /**
+     * A statement that makes work due now for the subjects of a query, which gives their {@code seq} and {@code
+     * account_seq}. It ends any lease, because that worker may already have read what has now changed.
+     */
+    public static String wake(OutboxKind kind, Priority priority, String subjects) {
+        return """
+                insert into outbox (id, kind, flow, priority)
+                select seq, '%s', account_seq, %d from (%s) subjects order by seq
+                on conflict (id) do update
+                set state = 'waiting', lease = null, due_at = now(), failures = 0, priority = excluded.priority
+                """.formatted(kind.getLiteral(), priority.rank(), subjects);
     }
 
-    /**
-     * Gives the row back without touching its subject, which may be what is broken. Money may have moved, so it does not
-     * go to the back of the backlog.
-     */
-    public void retryIfHeld(Lease lease, Duration after, String reason) {
-        database.statement(sql -> sql.execute(RETRY, after.toString(), reason, lease.id(), lease.attempt()));
+    /** Ends the wait of those rows that are waiting. Any other is about to be looked at anyway. */
+    public void hurry(List<Long> ids) {
+        database.statement(sql -> sql.execute(HURRY, (Object) ids.toArray(Long[]::new)));
+    }
+
+    /** Extends those of the leases that are still held. */
+    public void renewIfHeld(List<Lease> leases) {
+        database.statement(sql -> sql.execute(RENEW, LEASES.of(leases)));
+    }
+
+    /** Gives the row back without touching its subject, which may be what is broken. */
+    public boolean postponeIfHeld(Lease lease, Next.Later later) {
+        return database.statement(sql -> postponeIfHeld(sql, lease, later));
+    }
+
+    /** The fence of a transaction whose work goes on later. */
+    public static boolean postponeIfHeld(DSLContext sql, Lease lease, Next.Later later) {
+        return sql.execute(
+                        POSTPONE,
+                        later.after().toString(),
+                        later.priority().rank(),
+                        later.error(),
+                        lease.id(),
+                        lease.token())
+                == 1;
+    }
+
+    /** The fence of a transaction that finishes the work. */
+    public static boolean finishIfHeld(DSLContext sql, Lease lease) {
+        return sql.deleteFrom(OUTBOX)
+                        .where(OUTBOX.ID.eq(lease.id()), OUTBOX.LEASE.eq(lease.token()))
+                        .execute()
+                == 1;
     }
 }

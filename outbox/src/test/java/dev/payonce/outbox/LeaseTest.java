@@ -10,7 +10,7 @@ import net.jqwik.api.constraints.Positive;
 class LeaseTest {
     @Property(seed = "1")
     void backoffIsNeverZeroAndNeverRunsAway(@ForAll @Positive int attempt) {
-        assertThat(new Lease(1, attempt).backoff())
+        assertThat(new Lease(1, 1, attempt - 1).backoff())
                 .isBetween(Duration.ofMillis(125), Duration.ofSeconds(Math.min(attempt, 600)));
     }
 }

@@ -3,8 +3,9 @@ package dev.payonce.worker;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.outbox.QueueMessage;
-import dev.payonce.outbox.db.Database;
 import dev.payonce.outbox.service.CannotStart;
+import dev.payonce.outbox.service.Reason;
+import dev.payonce.outbox.service.Settings;
 import io.awspring.cloud.sqs.listener.ListenerMode;
 import io.awspring.cloud.sqs.listener.MessageListener;
 import io.awspring.cloud.sqs.listener.QueueNotFoundStrategy;
@@ -47,20 +48,26 @@ final class Listener implements MessageListener<String>, SmartLifecycle {
 
     private final Attempts attempts;
     private final Slots slots;
-    private final boolean paused;
+    private final String variable;
     private final Counter unreadable;
     private final SqsMessageListenerContainer<String> container;
 
-    Listener(WorkerSettings settings, SqsAsyncClient sqs, Attempts attempts, MeterRegistry meters) {
+    /** @param variable the one that names its queue */
+    Listener(
+            String variable,
+            Settings settings,
+            SqsAsyncClient sqs,
+            Attempts attempts,
+            Slots slots,
+            MeterRegistry meters) {
+        this.variable = variable;
         this.attempts = attempts;
-        this.slots = new Slots(settings.slots());
-        this.paused = settings.paused();
+        this.slots = slots;
         this.unreadable = meters.counter("payonce.unreadable.messages");
-        meters.gauge("payonce.slots.busy.ratio", slots, Slots::busyShare);
         this.container = SqsMessageListenerContainer.<String>builder()
-                .id("payments")
+                .id(variable)
                 .sqsAsyncClient(sqs)
-                .queueNames(settings.queueUrl())
+                .queueNames(settings.required(variable))
                 .messageListener(this)
                 .configure(options -> options.listenerMode(ListenerMode.BATCH)
                         // Creating a missing queue would hide a typo, and the new one would have no redrive policy.
@@ -105,7 +112,7 @@ final class Listener implements MessageListener<String>, SmartLifecycle {
         try {
             attempts.start(ids, slots);
         } catch (RuntimeException e) {
-            log.warn("Could not claim {} rows, which will come due again: {}", ids.size(), Database.reason(e));
+            log.warn("Could not claim {} rows, which will come due again: {}", ids.size(), Reason.of(e));
         }
         Acknowledgement.acknowledgeAsync(List.copyOf(readable.values()));
     }
@@ -122,15 +129,23 @@ final class Listener implements MessageListener<String>, SmartLifecycle {
 
     @Override
     public void start() {
-        if (paused) {
-            log.warn("PAYONCE_GATEWAY_PAUSED is set, so this worker takes no payments");
-            return;
-        }
         try {
             container.start();
         } catch (RuntimeException e) {
-            throw new CannotStart("Cannot use the queue in PAYONCE_PAYMENTS_QUEUE_URL. " + Database.reason(e));
+            throw CannotStart.unusable("queue", variable, e);
         }
+    }
+
+    /** In the background, so that the listeners spend their grace together. */
+    @Override
+    public void stop(Runnable stopped) {
+        Thread.startVirtualThread(() -> {
+            try {
+                stop();
+            } finally {
+                stopped.run();
+            }
+        });
     }
 
     @Override
@@ -141,6 +156,7 @@ final class Listener implements MessageListener<String>, SmartLifecycle {
         if (!slots.awaitIdle(GRACE.minusNanos(System.nanoTime() - start))) {
             log.warn("Stopping with calls in flight; another worker will find out what became of them");
         }
+        attempts.close();
     }
 
     @Override

@@ -2,13 +2,25 @@ package dev.payonce.worker;
 
 import dev.payonce.core.charges.Charges;
 import dev.payonce.core.charges.GroupCharges;
+import dev.payonce.core.refunds.Aftermath;
+import dev.payonce.core.refunds.RefundWrites;
+import dev.payonce.core.webhooks.Destinations;
+import dev.payonce.core.webhooks.Webhooks;
 import dev.payonce.outbox.Outbox;
 import dev.payonce.outbox.db.Database;
+import dev.payonce.outbox.service.Freeze;
 import dev.payonce.outbox.service.Service;
 import dev.payonce.outbox.service.ServiceConfiguration;
 import dev.payonce.outbox.service.Settings;
+import dev.payonce.worker.charges.Sync;
+import dev.payonce.worker.chores.Chores;
 import dev.payonce.worker.gateway.Gateway;
+import dev.payonce.worker.gateway.Pulse;
+import dev.payonce.worker.gateway.Shift;
+import dev.payonce.worker.reconciliation.Reconciler;
+import dev.payonce.worker.stripe.StripeClient;
 import dev.payonce.worker.stripe.StripeGateway;
+import dev.payonce.worker.webhooks.WebhookWork;
 import io.awspring.cloud.autoconfigure.sqs.SqsAsyncClientCustomizer;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.SpringBootConfiguration;
@@ -17,10 +29,10 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import software.amazon.awssdk.services.sqs.SqsAsyncClient;
 
-/** Claims payments from SQS and charges them at the gateway. Any number may run. */
+/** Claims work from SQS: calls to the gateway, and webhooks to clients. Any number may run. */
 @SpringBootConfiguration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import(ServiceConfiguration.class)
+@Import({ServiceConfiguration.class, Chores.class})
 public class PaymentWorker {
     public static void main(String[] args) {
         Service.run("worker", PaymentWorker.class);
@@ -32,9 +44,19 @@ public class PaymentWorker {
     }
 
     @Bean
-    Gateway gateway(WorkerSettings settings) {
-        return new StripeGateway(
-                settings.gatewayUrl(), settings.gatewayKey(), settings.gatewayTimeout(), settings.slots());
+    Pulse pulse() {
+        return new Pulse();
+    }
+
+    @Bean
+    StripeClient stripe(WorkerSettings settings, Pulse pulse) {
+        return new StripeClient(
+                settings.gatewayUrl(), settings.gatewayKey(), settings.gatewayTimeout(), settings.slots(), pulse);
+    }
+
+    @Bean
+    Shift shift(StripeClient stripe, Pulse pulse, Freeze freeze) {
+        return new Shift(new StripeGateway(stripe), pulse, freeze);
     }
 
     @Bean
@@ -43,8 +65,29 @@ public class PaymentWorker {
     }
 
     @Bean
-    Attempts attempts(WorkerSettings settings, Charges charges, Outbox outbox, Gateway gateway, MeterRegistry meters) {
-        return new Attempts(charges, outbox, gateway, settings.gatewayTimeout(), meters);
+    RefundWrites refundWrites(WorkerSettings settings, Database database, MeterRegistry meters) {
+        return new RefundWrites(database, settings.slots(), meters);
+    }
+
+    @Bean
+    GatewayWork gatewayWork(Database database, Charges charges, RefundWrites refunds, Shift shift) {
+        Gateway gateway = shift.gateway();
+        return new GatewayWork(
+                charges,
+                refunds,
+                new Sync(gateway, new Aftermath(database)),
+                new Reconciler(database, gateway.books()),
+                shift);
+    }
+
+    @Bean
+    Webhooks webhooks(Database database, MeterRegistry meters) {
+        return new Webhooks(database, WebhookWork.SLOTS, meters);
+    }
+
+    @Bean
+    WebhookWork webhookWork(Settings settings, Webhooks webhooks) {
+        return new WebhookWork(webhooks, Destinations.from(settings));
     }
 
     /** Without it, a poll on a silent connection would hold its slots for minutes. */
@@ -56,7 +99,33 @@ public class PaymentWorker {
     }
 
     @Bean
-    Listener listener(WorkerSettings settings, SqsAsyncClient sqs, Attempts attempts, MeterRegistry meters) {
-        return new Listener(settings, sqs, attempts, meters);
+    Listener paymentsListener(
+            Settings settings,
+            WorkerSettings worker,
+            SqsAsyncClient sqs,
+            GatewayWork work,
+            Outbox outbox,
+            MeterRegistry meters) {
+        Slots slots = meters.gauge("payonce.slots.busy.ratio", new Slots(worker.slots()), Slots::busyShare);
+        return new Listener(
+                "PAYONCE_PAYMENTS_QUEUE_URL",
+                settings,
+                sqs,
+                new Attempts(work, outbox, worker.gatewayTimeout(), meters),
+                slots,
+                meters);
+    }
+
+    @Bean
+    Listener webhooksListener(
+            Settings settings, SqsAsyncClient sqs, WebhookWork work, Outbox outbox, MeterRegistry meters) {
+        Slots slots = meters.gauge("payonce.webhook.slots.busy.ratio", new Slots(WebhookWork.SLOTS), Slots::busyShare);
+        return new Listener(
+                "PAYONCE_WEBHOOKS_QUEUE_URL",
+                settings,
+                sqs,
+                new Attempts(work, outbox, WebhookWork.TIMEOUT, meters),
+                slots,
+                meters);
     }
 }

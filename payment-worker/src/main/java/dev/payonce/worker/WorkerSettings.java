@@ -7,8 +7,7 @@ import java.time.Duration;
 import java.util.regex.Pattern;
 
 /** A worker's settings. {@code slots} is the most payments that it has at the gateway at once. */
-record WorkerSettings(
-        String queueUrl, int slots, String gatewayUrl, String gatewayKey, Duration gatewayTimeout, boolean paused) {
+record WorkerSettings(int slots, String gatewayUrl, String gatewayKey, Duration gatewayTimeout) {
     /** A worker takes a message only while a full one fits, so with fewer a slow call or two would stop it. */
     private static final int MIN_SLOTS = 4 * QueueMessage.MAX_IDS;
 
@@ -30,12 +29,10 @@ record WorkerSettings(
 
     static WorkerSettings from(Settings settings) {
         return new WorkerSettings(
-                settings.required("PAYONCE_PAYMENTS_QUEUE_URL"),
                 settings.integer("PAYONCE_WORKER_SLOTS", 1000, MIN_SLOTS, 10_000),
                 settings.text("PAYONCE_GATEWAY_URL", "https://api.stripe.com").replaceAll("/+$", ""),
                 settings.required("PAYONCE_GATEWAY_KEY"),
-                settings.duration("PAYONCE_GATEWAY_TIMEOUT", "30s", Duration.ofMinutes(5)),
-                settings.flag("PAYONCE_GATEWAY_PAUSED"));
+                settings.duration("PAYONCE_GATEWAY_TIMEOUT", "30s", Duration.ofMinutes(5)));
     }
 
     @Override

@@ -34,7 +34,6 @@ class WorkerSettingsTest {
     }
 
     private static WorkerSettings settings(String url, String key) {
-        return WorkerSettings.from(new Settings(
-                Map.of("PAYONCE_PAYMENTS_QUEUE_URL", "queue", "PAYONCE_GATEWAY_URL", url, "PAYONCE_GATEWAY_KEY", key)));
+        return WorkerSettings.from(new Settings(Map.of("PAYONCE_GATEWAY_URL", url, "PAYONCE_GATEWAY_KEY", key)));
     }
 }

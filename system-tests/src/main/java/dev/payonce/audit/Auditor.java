@@ -4,6 +4,7 @@ import static dev.payonce.audit.Violation.Kind.DOUBLED;
 import static dev.payonce.audit.Violation.Kind.LOST;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
@@ -60,11 +61,13 @@ public final class Auditor {
 
         List<Evidence> all = new ArrayList<>();
         for (Client client : clients) {
-            all.addAll(evidence(client, intents));
+            List<JsonNode> refunds = client.list("/v1/refunds");
+            all.addAll(evidence(client, intents, refunds));
+            violations.addAll(refundKeys(client, refunds));
             violations.addAll(keysWithTwoIds(client));
         }
         all.forEach(evidence -> intents.remove(evidence.id()));
-        intents.forEach((id, strays) -> all.add(new Evidence(id, List.of(), null, List.of(), strays)));
+        intents.forEach((id, strays) -> all.add(new Evidence(id, List.of(), null, List.of(), strays, List.of())));
 
         Map<String, Integer> statuses = new HashMap<>();
         Map<String, Evidence> byId = new HashMap<>();
@@ -89,7 +92,10 @@ public final class Auditor {
                 && stats.path("in_flight").asInt() == 0;
     }
 
-    private static List<Evidence> evidence(Client client, Map<String, List<JsonNode>> intents) {
+    private static List<Evidence> evidence(
+            Client client, Map<String, List<JsonNode>> intents, List<JsonNode> allRefunds) {
+        Map<String, List<JsonNode>> refunds = allRefunds.stream()
+                .collect(groupingBy(refund -> refund.path("payment_id").asString()));
         Map<String, List<Told>> told = client.told().stream().collect(groupingBy(Told::id));
         Map<String, JsonNode> payments = new HashMap<>();
         client.list("/v1/payments")
@@ -104,8 +110,23 @@ public final class Auditor {
                     told.getOrDefault(id, List.of()),
                     payments.get(id),
                     payments.containsKey(id) ? client.timeline(id) : List.of(),
-                    intents.getOrDefault(id, List.of()));
+                    intents.getOrDefault(id, List.of()),
+                    refunds.getOrDefault(id, List.of()));
         });
+    }
+
+    private static List<Violation> refundKeys(Client client, List<JsonNode> refunds) {
+        Set<String> existing =
+                refunds.stream().map(refund -> refund.path("id").asString()).collect(toSet());
+        List<Violation> violations = new ArrayList<>();
+        for (Set<String> ids : client.refundIdsByKey().values()) {
+            if (ids.size() > 1) {
+                violations.add(new Violation(DOUBLED, "", "the refunds " + ids + " share a key"));
+            } else if (!existing.containsAll(ids)) {
+                violations.add(new Violation(LOST, "", "the refund " + ids + " was acknowledged and does not exist"));
+            }
+        }
+        return violations;
     }
 
     private static List<Violation> keysWithTwoIds(Client client) {

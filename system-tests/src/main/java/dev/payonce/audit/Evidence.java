@@ -12,6 +12,12 @@ import tools.jackson.databind.JsonNode;
  * @param payment what the API says now, if it knows the id
  * @param timeline its events
  * @param intents the gateway's intents that carry the id
+ * @param refunds its refunds, as the API shows them now
  */
 public record Evidence(
-        String id, List<Told> told, @Nullable JsonNode payment, List<JsonNode> timeline, List<JsonNode> intents) {}
+        String id,
+        List<Told> told,
+        @Nullable JsonNode payment,
+        List<JsonNode> timeline,
+        List<JsonNode> intents,
+        List<JsonNode> refunds) {}

@@ -40,6 +40,7 @@ public final class Rules {
             rules.checkRequest(payment);
             rules.checkOutcome(payment, charges);
             rules.checkHistory(payment);
+            RefundRules.check(evidence, payment, rules);
         }
         return rules.violations;
     }
@@ -69,11 +70,24 @@ public final class Rules {
             String currency = text(payment, "currency");
             expect(
                     charge.path("amount_received").asLong()
-                                    == gatewayUnits(payment.path("amount").asLong(), currency)
+                                    == gatewayUnits(
+                                            payment.path("amount_captured").asLong(), currency)
                             && currency.equalsIgnoreCase(text(charge, "currency")),
                     WRONG,
                     "was charged " + charge.path("amount_received") + " " + text(charge, "currency"));
             expect(text(charge, "id").equals(text(payment, "gateway_reference")), WRONG, "names another intent");
+            expect(
+                    text(payment, "requested_action").equals("capture")
+                            ? payment.path("amount_captured").asLong()
+                                    <= payment.path("amount").asLong()
+                            : payment.path("amount_captured").equals(payment.path("amount")),
+                    WRONG,
+                    "captured what nobody asked for");
+            expect(
+                    charge.path("disputed").asBoolean(false)
+                            == payment.path("disputed").asBoolean(false),
+                    WRONG,
+                    "differs about its dispute");
         }
     }
 
@@ -81,8 +95,8 @@ public final class Rules {
     private void checkHistory(JsonNode payment) {
         List<Sighting> sightings = new ArrayList<>();
         evidence.timeline().forEach(event -> sightings.add(sighting(event.path("data"))));
-        long outcomes = sightings.stream()
-                .filter(seen -> !UNFINISHED.contains(seen.status()))
+        long outcomes = evidence.timeline().stream()
+                .filter(event -> text(event, "type").matches("payment.(succeeded|failed|canceled)"))
                 .count();
         Sighting now = sighting(payment);
         expect(UNFINISHED.contains(now.status()) || outcomes == 1, WRONG, "has " + outcomes + " outcome events");
@@ -98,7 +112,7 @@ public final class Rules {
         }
     }
 
-    private void expect(boolean kept, Violation.Kind kind, String otherwise) {
+    void expect(boolean kept, Violation.Kind kind, String otherwise) {
         if (!kept) {
             violations.add(new Violation(kind, evidence.id(), otherwise));
         }
@@ -108,7 +122,7 @@ public final class Rules {
         return UNFINISHED.contains(sighting.status()) ? UNFINISHED.indexOf(sighting.status()) : UNFINISHED.size();
     }
 
-    private static long gatewayUnits(long amount, String currency) {
+    static long gatewayUnits(long amount, String currency) {
         return switch (currency) {
             case "ISK", "UGX" -> amount * 100;
             case "MGA" -> amount / 100;

@@ -9,9 +9,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -26,6 +30,7 @@ public final class Client {
 
     private final List<URI> apis;
     private final String apiKey;
+    private final Map<String, Set<String>> refundIdsByKey = new ConcurrentHashMap<>();
     private final AtomicInteger turn = new AtomicInteger();
     private final Queue<Told> told = new ConcurrentLinkedQueue<>();
 
@@ -42,6 +47,11 @@ public final class Client {
         return List.copyOf(told);
     }
 
+    /** The ids that each refund's key was answered with. */
+    public Map<String, Set<String>> refundIdsByKey() {
+        return Map.copyOf(refundIdsByKey);
+    }
+
     /** One request of any kind. Headers come as name, value, name, value. */
     public Reply send(String method, String path, @Nullable Object body, String... headers) {
         return send(Http.PATIENT, method, path, body, headers);
@@ -54,15 +64,88 @@ public final class Client {
 
     /** Posts until it is acknowledged, with the same key, as a real client does. Returns the id. */
     public String pay(Order order) {
-        return insist(() -> post(order, RETRY_TIMEOUT)).text("id");
+        return insist(() -> post(order, RETRY_TIMEOUT)).ok().text("id");
     }
 
     public List<String> payMany(int count) {
         return Parallel.run(count, 64, _ -> pay(Order.good()));
     }
 
+    /** Pays, and waits for the status. */
+    public String payUntil(Order order, String status) {
+        String id = pay(order);
+        awaitStatus(id, status);
+        return id;
+    }
+
+    /** The results of one bulk request. */
+    public List<JsonNode> payInBulk(List<Order> orders) {
+        List<JsonNode> results = insist(
+                        "POST",
+                        "/v1/payments/bulk",
+                        Map.of("payments", orders.stream().map(Order::item).toList()))
+                .ok()
+                .json()
+                .path("results")
+                .valueStream()
+                .toList();
+        for (int i = 0; i < results.size(); i++) {
+            if (results.get(i).has("payment")) {
+                remember(orders.get(i), results.get(i).path("payment"));
+            }
+        }
+        return results;
+    }
+
+    /** Asks for a capture or a cancel until there is an answer, which may be a refusal. */
+    public Reply ask(String action, String id, @Nullable Object body) {
+        Reply reply = insist("POST", "/v1/payments/" + id + "/" + action, body);
+        remember(null, reply);
+        return reply;
+    }
+
+    public Reply cancel(String id) {
+        return ask("cancel", id, null);
+    }
+
+    /** Asks for a refund until there is an answer, which may be a refusal. */
+    public Reply refund(String id, String key, @Nullable Object body, String... headers) {
+        String[] all = Stream.concat(Stream.of("Idempotency-Key", key), Stream.of(headers))
+                .toArray(String[]::new);
+        Reply reply = insist("POST", "/v1/payments/" + id + "/refunds", body, all);
+        if (reply.isSuccess()) {
+            refundIdsByKey
+                    .computeIfAbsent(key, _ -> ConcurrentHashMap.newKeySet())
+                    .add(reply.text("id"));
+        }
+        return reply;
+    }
+
+    /** Returns the refund's id. */
+    public String refund(String id, int amount) {
+        return refund(id, UUID.randomUUID().toString(), Map.of("amount", amount))
+                .ok()
+                .text("id");
+    }
+
+    public JsonNode get(String path) {
+        return insist("GET", path, null).ok().json();
+    }
+
+    public JsonNode awaitRefund(String id, String status) {
+        Await.until(
+                id + " is " + status,
+                () -> get("/v1/refunds/" + id).path("status").asString().equals(status));
+        return get("/v1/refunds/" + id);
+    }
+
+    /** Sends a request until its answer is not a 503. */
+    public Reply insist(String method, String path, @Nullable Object body, String... headers) {
+        return insist(() -> send(RETRY_TIMEOUT, method, path, body, headers));
+    }
+
     public JsonNode read(String id) {
-        Reply reply = insist(() -> send(RETRY_TIMEOUT, "GET", "/v1/payments/" + id, null));
+        Reply reply = insist("GET", "/v1/payments/" + id, null).ok();
         remember(null, reply);
         return reply.json();
     }
@@ -96,8 +179,7 @@ public final class Client {
         List<JsonNode> items = new ArrayList<>();
         String first = path + (path.contains("?") ? "&" : "?") + "limit=1000";
         for (String next = first; next != null; ) {
-            String url = next;
-            JsonNode page = insist(() -> send(RETRY_TIMEOUT, "GET", url, null)).json();
+            JsonNode page = get(next);
             page.path("data").forEach(items::add);
             JsonNode cursor = page.path("next_cursor");
             next = cursor.isNull() ? null : first + "&cursor=" + cursor.asString();
@@ -122,23 +204,26 @@ public final class Client {
 
     private void remember(@Nullable Order order, Reply reply) {
         if (reply.isSuccess()) {
-            JsonNode payment = reply.json();
-            told.add(new Told(
-                    order,
-                    payment.path("id").asString(),
-                    payment.path("version").asInt(),
-                    payment.path("status").asString()));
+            remember(order, reply.json());
         }
     }
 
-    /** Only a 503 or no answer is worth another try. Any other refusal is a failure of the run. */
+    private void remember(@Nullable Order order, JsonNode payment) {
+        told.add(new Told(
+                order,
+                payment.path("id").asString(),
+                payment.path("version").asInt(),
+                payment.path("status").asString()));
+    }
+
+    /** Only a 503 or no answer is worth another try. */
     private static Reply insist(Supplier<Reply> request) {
         long start = System.nanoTime();
         while (System.nanoTime() - start < GIVE_UP.toNanos()) {
             try {
                 Reply reply = request.get();
                 if (reply.status() != 503) {
-                    return reply.ok();
+                    return reply;
                 }
             } catch (UncheckedIOException noAnswer) {
                 // The next try goes to the next API.

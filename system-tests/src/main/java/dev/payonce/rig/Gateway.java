@@ -10,6 +10,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The simulator's controls and its ledger. */
 public record Gateway(URI url) {
+    public static final String WEBHOOK_SECRET = "whsec_of_the_simulator";
+
     public record Fault(Gateway gateway, String id) {
         public int fired() {
             return gateway.call("GET", "faults/" + id, null).path("fired").asInt();
@@ -46,6 +48,31 @@ public record Gateway(URI url) {
     public void heal() {
         call("DELETE", "faults", null);
         latency(0);
+        call("PUT", "webhook", Map.of());
+    }
+
+    /** Has it send its events to an API, each this many times. */
+    public void sendWebhooks(Node api, int copies) {
+        call(
+                "PUT",
+                "webhook",
+                Map.of("url", api.url() + "/v1/gateway-events/stripe", "secret", WEBHOOK_SECRET, "copies", copies));
+    }
+
+    /** A request to Stripe's API by somebody other than Payonce, such as its dashboard. A form makes it a POST. */
+    public JsonNode outsider(String path, @Nullable String form) {
+        return Http.send(
+                        form == null ? "GET" : "POST",
+                        url.resolve(path),
+                        form,
+                        Map.of(
+                                "Authorization",
+                                "Bearer sk_test_outsider",
+                                "Content-Type",
+                                "application/x-www-form-urlencoded"),
+                        Http.PATIENT)
+                .ok()
+                .json();
     }
 
     public JsonNode stats() {

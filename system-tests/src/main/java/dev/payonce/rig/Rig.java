@@ -16,6 +16,8 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -29,6 +31,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** The whole system as real processes on loopback, with a proxy on every wire that can fail. */
 public final class Rig implements AutoCloseable {
@@ -86,7 +89,9 @@ public final class Rig implements AutoCloseable {
                 adminPort,
                 proxy,
                 () -> (switch (role) {
-                            case API -> Programs.api(url, port, adminPort, adminPassword);
+                            case API ->
+                                Programs.api(url, port, adminPort, adminPassword)
+                                        .env("PAYONCE_GATEWAY_WEBHOOK_SECRET", Gateway.WEBHOOK_SECRET);
                             case RELAY -> Programs.relay(url, adminPort, queues);
                             case WORKER -> Programs.worker(url, adminPort, queues, gateway.url());
                         })
@@ -149,6 +154,26 @@ public final class Rig implements AutoCloseable {
                 body,
                 Map.of("Authorization", "Basic " + credentials),
                 Http.PATIENT);
+    }
+
+    /** Runs a reconciliation up to now, and returns it once it has finished. */
+    public JsonNode reconcile(Instant from, boolean repair) {
+        Map<String, Object> request = Map.of(
+                "from", from.toString(), "to", Instant.now().plusSeconds(1).toString(), "repair", repair);
+        String path = "/admin/v1/reconciliations/"
+                + admin("POST", "/admin/v1/reconciliations", request).ok().text("id");
+        Await.until(
+                "the reconciliation has finished",
+                Duration.ofMinutes(3),
+                () -> admin("GET", path, null).ok().text("status").equals("finished"));
+        return admin("GET", path, null).json();
+    }
+
+    /** Runs a statement as the database's owner. */
+    public void execute(String statement, Object... values) {
+        try (Sql sql = sql()) {
+            sql.run(statement, values);
+        }
     }
 
     /** A new session, which the caller closes. */

@@ -16,7 +16,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The auditor must be able to say no. */
 class RulesTest {
-    private static final Order ORDER = new Order("key", 500, "MGA", Order.GOOD_CARD);
+    private static final Order ORDER = new Order("key", 500, "MGA", Order.GOOD_CARD, Map.of());
     private static final Told ACKNOWLEDGED = new Told(ORDER, "pay_1", 1, "pending");
 
     @ParameterizedTest
@@ -37,9 +37,9 @@ class RulesTest {
 
     @Test
     void findsAnAcknowledgedPaymentThatIsGoneAndAChargeWithoutOne() {
-        assertThat(kinds(new Evidence("pay_1", List.of(ACKNOWLEDGED), null, List.of(), List.of())))
+        assertThat(kinds(new Evidence("pay_1", List.of(ACKNOWLEDGED), null, List.of(), List.of(), List.of())))
                 .isEqualTo("LOST");
-        assertThat(kinds(new Evidence("pay_1", List.of(), null, List.of(), List.of(charge(5)))))
+        assertThat(kinds(new Evidence("pay_1", List.of(), null, List.of(), List.of(charge(5)), List.of())))
                 .isEqualTo("WRONG");
     }
 
@@ -50,12 +50,48 @@ class RulesTest {
                 .contains("WRONG");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "succeeded, 1, 200, ''",
+        "failed,    0, 0,   ''",
+        "succeeded, 2, 200, DOUBLED",
+        "succeeded, 0, 200, WRONG",
+        "succeeded, 1, 0,   WRONG",
+        "failed,    1, 0,   WRONG",
+        "unknown,   1, 0,   LOST"
+    })
+    void comparesARefundWithTheLedgerAndThePaymentsAmounts(String status, int made, int booked, String expected) {
+        JsonNode atGateway = json(Map.of("id", "re_a", "payonce_id", "re_1", "amount", 2, "status", "succeeded"));
+        JsonNode intent = charge(5).asObject().set("refunds", json(Collections.nCopies(made, atGateway)));
+        Evidence charged = evidence("succeeded", List.of(intent), ACKNOWLEDGED);
+        charged.payment().asObject().put("amount_refunded", booked).put("amount_refundable", 500 - booked);
+        List<JsonNode> refunds = List.of(json(Map.of("id", "re_1", "status", status, "amount", 200)));
+
+        assertThat(kinds(new Evidence(
+                        "pay_1", charged.told(), charged.payment(), charged.timeline(), charged.intents(), refunds)))
+                .isEqualTo(expected);
+    }
+
     private static Evidence evidence(String status, List<JsonNode> intents, Told told) {
-        JsonNode payment = json(
-                Map.of("status", status, "version", 5, "amount", 500, "currency", "MGA", "gateway_reference", "pi_1"));
-        List<JsonNode> timeline =
-                List.of(json(Map.of("data", Map.of("status", "pending", "version", 1))), json(Map.of("data", payment)));
-        return new Evidence("pay_1", List.of(told), payment, timeline, intents);
+        JsonNode payment = json(Map.of(
+                "status",
+                status,
+                "version",
+                5,
+                "amount",
+                500,
+                "amount_captured",
+                500,
+                "amount_refundable",
+                500,
+                "currency",
+                "MGA",
+                "gateway_reference",
+                "pi_1"));
+        List<JsonNode> timeline = List.of(
+                json(Map.of("data", Map.of("status", "pending", "version", 1))),
+                json(Map.of("type", "payment." + status, "data", payment)));
+        return new Evidence("pay_1", List.of(told), payment, timeline, intents, List.of());
     }
 
     private static JsonNode charge(int amount) {

@@ -143,7 +143,7 @@ class DatabaseFaultsTest extends SystemTest {
         held.awaitFired(50);
         try (Sql sql = rig.sql()) {
             sql.run("begin");
-            sql.run("select 1 from payment where seq = (select min(subject) from outbox) for update");
+            sql.run("select 1 from payment where seq = (select min(id) from outbox) for update");
             worker.database().delay(Duration.ofMillis(100));
 
             held.remove();
@@ -192,7 +192,7 @@ class DatabaseFaultsTest extends SystemTest {
 
         deadlock(
                 "select 1 from outbox for update",
-                "select 1 from payment where seq in (select subject from outbox) for update",
+                "select 1 from payment where seq in (select id from outbox) for update",
                 () -> {
                     held.remove();
                     return client.awaitStatus(id, "succeeded");

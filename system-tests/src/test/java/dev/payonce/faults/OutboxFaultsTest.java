@@ -45,13 +45,13 @@ class OutboxFaultsTest extends SystemTest {
         String late = client.pay(Order.good());
         try (Sql slow = rig.sql();
                 Sql doomed = rig.sql()) {
-            long subject = slow.number("delete from outbox returning subject");
-            String insert = "insert into outbox (subject, priority, due_at)"
-                    + " values (?, 1, now() - interval '30 seconds') returning id";
+            long seq = slow.number("delete from outbox returning id");
+            String insert = "insert into outbox (id, kind, flow, priority, due_at)"
+                    + " values (?, 'payment', 1, 1, now() - interval '30 seconds') returning id";
             slow.run("begin");
-            slow.run(insert, subject);
+            slow.run(insert, seq);
             doomed.run("begin");
-            long rolledBack = doomed.number(insert, subject);
+            long rolledBack = doomed.number(insert, doomed.number("select nextval('subject_seq')"));
             relay.process().thaw();
 
             client.payMany(50).forEach(id -> client.awaitStatus(id, "succeeded"));
@@ -83,8 +83,8 @@ class OutboxFaultsTest extends SystemTest {
         relay.process().freeze();
         client.pay(Order.good());
         try (Sql sql = rig.sql()) {
-            long broken = sql.number(
-                    "update payment set currency = 'ZZZ' where seq = (select subject from outbox) returning seq");
+            long broken =
+                    sql.number("update payment set currency = 'ZZZ' where seq = (select id from outbox) returning seq");
             try {
                 client.payMany(1000);
                 relay.process().thaw();

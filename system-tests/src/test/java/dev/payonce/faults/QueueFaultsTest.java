@@ -20,7 +20,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class QueueFaultsTest extends SystemTest {
     private static final int EXIT_AFTER_SIGTERM = 143;
-    private static final String END_BACKOFFS = "update outbox set due_at = now() where state = 'waiting'";
+    private static final String END_BACKOFFS =
+            "with trickle as (update lane set down = false) update outbox set due_at = now() where state = 'waiting'";
 
     private final Queues queues = rig.sqs().queues();
 
@@ -96,7 +97,7 @@ class QueueFaultsTest extends SystemTest {
         slow.awaitFired(1);
         Await.until(
                 "the first lease would have ended",
-                () -> rig.count("select count(*) from payment where seq in (select subject from outbox)"
+                () -> rig.count("select count(*) from payment where seq in (select id from outbox)"
                                 + " and updated_at > now() - interval '12 seconds'")
                         == 0);
 
@@ -118,11 +119,11 @@ class QueueFaultsTest extends SystemTest {
         unclear.remove();
         client.payMany(15);
 
-        // Cutting each backoff short packs a long outage into moments.
+        // Cutting each backoff short, and the trickle, packs a long outage into moments.
         try (Sql sql = rig.sql()) {
             Await.until("each payment has been tried 25 times", () -> {
                 sql.run(END_BACKOFFS);
-                return sql.number("select count(*) from outbox where attempt < 25") == 0;
+                return sql.number("select count(*) from outbox where failures < 25") == 0;
             });
             assertThat(client.list("/v1/payments?status=unknown")).hasSize(5);
             assertThat(client.list("/v1/payments?status=processing")).hasSize(15);

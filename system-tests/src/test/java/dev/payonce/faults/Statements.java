@@ -5,8 +5,8 @@ final class Statements {
     static final String ACCEPT = "insert into payment";
     static final String PUBLISH = "set state = 'queued'";
     static final String CLAIM = "set state = 'leased'";
-    static final String MARK = "update payment.*\"pending\"";
-    static final String SETTLE = "update payment.*\"succeeded\"";
+    static final String MARK = "was_failing.*\"pending\"";
+    static final String SETTLE = "was_failing.*\"succeeded\"";
 
     private Statements() {}
 }

@@ -54,12 +54,15 @@ class BadRequestTest extends SystemTest {
             "metadata": {"\\ud83d": "a"}                  | /metadata
             "metadata": "text"                            | /metadata
             "priority": "urgent"                          | /priority
-            "capture": "manual"                           | /capture
-            "unique_key": "invoice-1"                     | /unique_key
-            "gateway_options": {}                         | /gateway_options
-            "scheduled_at": "2030-01-01T00:00:00Z"        | /scheduled_at
-            "expires_at": "2030-01-01T00:00:00Z"          | /expires_at
-            "expires_in": 60                              | /expires_in
+            "capture": "later"                            | /capture
+            "unique_key": " "                             | /unique_key
+            "gateway_options": {"confirm": true}          | /gateway_options/confirm
+            "gateway_options": {"metadata": {"payonce_id": "x"}} | /gateway_options/metadata/payonce_id
+            "gateway_options": {"metadata": {"a][b": "x"}} | /gateway_options/metadata/a][b
+            "scheduled_at": "2030-01-01T00:00:00"         | /scheduled_at
+            "expires_at": 1893456000                      | /expires_at
+            "expires_in": -1                              | /expires_in
+            "expires_in": 1, "expires_at": "2030-01-01T00:00Z" | /expires_in
             "amont": 5                                    | /amont
             """;
 

@@ -10,7 +10,6 @@ import dev.payonce.rig.Gateway;
 import dev.payonce.rig.Node;
 import dev.payonce.rig.Rig;
 import dev.payonce.rig.Rig.Role;
-import dev.payonce.rig.Sql;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -23,13 +22,14 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInfo;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A test on the shared rig of two APIs, a relay and a worker. Each test has an account of its own, and ends by healing
- * the rig and auditing. The processes' output is in {@code target/rig.log}.
+ * the rig and auditing. The processes' output is in {@code target/rig-N.log}.
  */
 public abstract class SystemTest {
-    protected static final Path LOG = Path.of("target", "rig.log");
+    protected static final Path LOG = Path.of("target", "rig-" + System.getProperty("fork", "1") + ".log");
     protected static final Rig rig = start();
     protected static final Gateway gateway = rig.gateway();
     protected static final Node api = rig.nodes(Role.API).getFirst();
@@ -38,6 +38,9 @@ public abstract class SystemTest {
 
     private static final List<Node> SHARED = rig.nodes();
     private static final Duration TIME_TO_FINISH = Duration.ofMinutes(2);
+
+    private static final String FULL_SPEED =
+            "update lane set rate = 0, paused = false, bulk_paused = false, down = false, slowed_at = null, last_error = null";
 
     protected Client client;
     private final List<Client> clients = new ArrayList<>();
@@ -51,6 +54,7 @@ public abstract class SystemTest {
         SHARED.forEach(node -> node.runWith(Map.of()));
         rig.heal();
         rig.purge(rig.sqs().queues().paymentsDead());
+        rig.execute(FULL_SPEED);
         client = newClient();
         auditor = new Auditor(gateway, SystemTest::outboxSize);
     }
@@ -59,6 +63,7 @@ public abstract class SystemTest {
     void healAndAudit() {
         try {
             rig.heal();
+            rig.execute(FULL_SPEED);
             Auditor.Verdict verdict = auditor.audit(clients, TIME_TO_FINISH);
             assertThat(verdict.violations())
                     .withFailMessage(verdict.explanation())
@@ -66,9 +71,7 @@ public abstract class SystemTest {
         } finally {
             rig.nodes().stream().filter(node -> !SHARED.contains(node)).forEach(rig::remove);
             // So that one failure does not fail every later test.
-            try (Sql sql = rig.sql()) {
-                sql.run("delete from outbox");
-            }
+            rig.execute("delete from outbox");
         }
     }
 
@@ -80,6 +83,19 @@ public abstract class SystemTest {
 
     protected static <T> CompletableFuture<T> inBackground(Supplier<T> work) {
         return CompletableFuture.supplyAsync(work, Thread::startVirtualThread);
+    }
+
+    /** The member of a JSON object at a path such as {@code failure/code}, as text. */
+    protected static String text(JsonNode object, String path) {
+        return object.at("/" + path).asString("");
+    }
+
+    protected static List<String> texts(List<JsonNode> objects, String path) {
+        return objects.stream().map(object -> text(object, path)).toList();
+    }
+
+    protected static void awaitNoWork() {
+        Await.until("the outbox is empty", TIME_TO_FINISH, () -> outboxSize() == 0);
     }
 
     protected static long outboxSize() {

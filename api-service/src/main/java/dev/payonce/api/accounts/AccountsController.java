@@ -35,10 +35,7 @@ final class AccountsController {
     void create(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Fields fields = Json.read(request);
         fields.require("name");
-        String name = fields.text("name", MAX_NAME);
-        if (name != null && name.isBlank()) {
-            fields.refuse("name", "must not be blank");
-        }
+        String name = fields.name("name", MAX_NAME);
         fields.check();
         Json.send(response, CREATED, accounts.create(requireNonNull(name)));
     }

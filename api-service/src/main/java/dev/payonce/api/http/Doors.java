@@ -8,7 +8,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Semaphore;
+import java.util.Optional;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 
@@ -18,16 +18,15 @@ import org.springframework.stereotype.Component;
  */
 @Component
 final class Doors extends HttpFilter {
-    /** Each request in flight holds about 115 KB of buffers, and the heap is 256 MB. */
-    private static final int MAX_CLIENT_REQUESTS = 800;
 
     private static final List<String> CLIENT_PATHS = List.of("/v1/", "/openapi.json", "/docs", "/webjars/");
 
     private final int adminPort;
     private final transient Operator operator;
-    private final Semaphore clientRequests = new Semaphore(MAX_CLIENT_REQUESTS);
+    private final transient Admission admission;
 
-    Doors(Server server, Operator operator) {
+    Doors(Server server, Operator operator, Admission admission) {
+        this.admission = admission;
         this.adminPort = server.adminPort();
         this.operator = operator;
     }
@@ -53,21 +52,19 @@ final class Doors extends HttpFilter {
 
     private void admitClient(String path, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        long length =
-                request.getHeader("Transfer-Encoding") == null ? request.getContentLengthLong() : Json.MAX_BODY_BYTES;
-        int weight = Text.weight(Math.clamp(length, 0, Json.MAX_BODY_BYTES));
         if (CLIENT_PATHS.stream().noneMatch(path::startsWith)) {
             Problem.of(HttpStatus.NOT_FOUND, "There is no such path. The API is described at /docs.")
                     .send(response);
-        } else if (!clientRequests.tryAcquire(weight)) {
-            Problem.unavailable("overloaded", "Too many requests are in flight.")
-                    .send(response);
-        } else {
-            try {
-                chain.doFilter(request, response);
-            } finally {
-                clientRequests.release(weight);
-            }
+            return;
+        }
+        Optional<Admission.Ticket> ticket = admission.toEnter();
+        if (ticket.isEmpty()) {
+            Admission.overloaded().send(response);
+            return;
+        }
+        try (Admission.Ticket held = ticket.get()) {
+            request.setAttribute(Admission.TICKET, held);
+            chain.doFilter(request, response);
         }
     }
 }

@@ -1,6 +1,8 @@
 package dev.payonce.api.http;
 
 import dev.payonce.api.http.Problem.Fault;
+import dev.payonce.core.money.Money;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -9,6 +11,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
@@ -21,14 +25,22 @@ public final class Fields {
     private static final int MAX_FAULTS = 50;
 
     private final JsonNode object;
+    private final JsonPointer path;
+    private final List<Fault> faults;
     private final Set<String> known = new HashSet<>();
-    private final List<Fault> faults = new ArrayList<>();
+    private final List<Fields> children = new ArrayList<>();
 
-    Fields(JsonNode object) {
+    public Fields(JsonNode object) {
+        this(object, JsonPointer.empty(), new ArrayList<>());
         if (!object.isObject()) {
             throw Problem.badFields(List.of(Fault.at("", "must be a JSON object")));
         }
+    }
+
+    private Fields(JsonNode object, JsonPointer path, List<Fault> faults) {
         this.object = object;
+        this.path = path;
+        this.faults = faults;
     }
 
     public void require(String... names) {
@@ -44,14 +56,20 @@ public final class Fields {
     }
 
     public @Nullable Integer integer(String name, int min, int max, String unit) {
-        JsonNode value = value(name);
-        if (value != null && value.isInt() && value.intValue() >= min && value.intValue() <= max) {
-            return value.intValue();
-        }
-        if (value != null) {
-            refuse(name, "must be a JSON integer of " + unit + ", from " + min + " to " + max);
-        }
-        return null;
+        JsonNode value = valid(
+                name,
+                given -> given.isInt() && given.intValue() >= min && given.intValue() <= max,
+                "must be a JSON integer of " + unit + ", from " + min + " to " + max);
+        return value == null ? null : value.intValue();
+    }
+
+    public @Nullable Integer amount() {
+        return integer("amount", 1, Money.MAX_AMOUNT, "minor units (1999 for USD 19.99)");
+    }
+
+    public boolean flag(String name) {
+        JsonNode value = valid(name, JsonNode::isBoolean, "must be true or false");
+        return value != null && value.booleanValue();
     }
 
     public @Nullable String text(String name, int maxCharacters) {
@@ -64,53 +82,106 @@ public final class Fields {
         return objection.isPresent() ? null : value.stringValue();
     }
 
+    /** Text that names something, and so must not be blank. */
+    public @Nullable String name(String name, int maxCharacters) {
+        return parsed(
+                name,
+                maxCharacters,
+                text -> Optional.of(text).filter(Predicate.not(String::isBlank)),
+                "must not be blank");
+    }
+
     /** One of the words, in any letter case. */
     public @Nullable String word(String name, String... words) {
-        String text = text(name, Integer.MAX_VALUE);
-        if (text == null) {
-            return null;
+        return parsed(
+                name,
+                Integer.MAX_VALUE,
+                text -> Optional.of(text.strip().toLowerCase(Locale.ROOT)).filter(List.of(words)::contains),
+                "must be " + String.join(" or ", words));
+    }
+
+    public @Nullable Instant time(String name) {
+        JsonNode value = valid(
+                name,
+                given -> given.isString() && Times.parse(given.stringValue()).isPresent(),
+                Times.RULE);
+        return value == null ? null : Times.parse(value.stringValue()).orElseThrow();
+    }
+
+    /** Text that must make sense to a parser. */
+    public <T> @Nullable T parsed(String name, int maxCharacters, Function<String, Optional<T>> parser, String rule) {
+        String text = text(name, maxCharacters);
+        T value = text == null ? null : parser.apply(text).orElse(null);
+        if (text != null && value == null) {
+            refuse(name, rule);
         }
-        String word = text.strip().toLowerCase(Locale.ROOT);
-        if (!List.of(words).contains(word)) {
-            refuse(name, "must be " + String.join(" or ", words));
-            return null;
-        }
-        return word;
+        return value;
     }
 
     /** An object of text values, in the order given. */
     public Map<String, String> pairs(String name, int maxPairs) {
-        JsonNode value = value(name);
-        if (value == null) {
-            return Map.of();
-        }
-        if (!value.isObject() || value.size() > maxPairs) {
-            refuse(name, "must be an object of at most " + maxPairs + " text pairs");
-            return Map.of();
-        }
+        JsonNode value = valid(
+                name,
+                given -> given.isObject() && given.size() <= maxPairs,
+                "must be an object of at most " + maxPairs + " text pairs");
         Map<String, String> pairs = new LinkedHashMap<>();
-        value.forEachEntry((key, text) -> Text.objection(key, Integer.MAX_VALUE)
-                .or(() -> objection(text, Integer.MAX_VALUE))
-                .ifPresentOrElse(
-                        rule -> add(pointer(name).appendProperty(key), rule),
-                        () -> pairs.put(key, text.stringValue())));
+        if (value != null) {
+            value.forEachEntry((key, text) -> Text.objection(key, Integer.MAX_VALUE)
+                    .or(() -> objection(text, Integer.MAX_VALUE))
+                    .ifPresentOrElse(rule -> refuse(name, key, rule), () -> pairs.put(key, text.stringValue())));
+        }
         return pairs;
     }
 
+    /** An object whose faults count as this one's. */
+    public @Nullable Fields object(String name) {
+        JsonNode value = valid(name, JsonNode::isObject, "must be a JSON object");
+        if (value == null) {
+            return null;
+        }
+        children.add(new Fields(value, path.appendProperty(name), faults));
+        return children.getLast();
+    }
+
+    public @Nullable List<JsonNode> array(String name, int maxItems) {
+        JsonNode value = valid(
+                name,
+                given -> given.isArray() && !given.isEmpty() && given.size() <= maxItems,
+                "must be an array of 1 to " + maxItems + " items");
+        return value == null ? null : value.valueStream().toList();
+    }
+
     public void refuse(String name, String rule) {
-        add(pointer(name), rule);
+        add(path.appendProperty(name), rule);
+    }
+
+    /** Refuses one member of an object or of an array. */
+    public void refuse(String name, String member, String rule) {
+        add(path.appendProperty(name).appendProperty(member), rule);
     }
 
     /** Throws if a field was refused, or if there is one that nobody asked for. */
     public void check() {
-        for (String name : object.propertyNames()) {
-            if (!known.contains(name)) {
-                refuse(name, "is not a known field");
-            }
-        }
+        refuseUnknown();
         if (!faults.isEmpty()) {
             throw Problem.badFields(faults);
         }
+    }
+
+    private void refuseUnknown() {
+        object.propertyNames().stream()
+                .filter(name -> !known.contains(name))
+                .forEach(name -> refuse(name, "is not a known field"));
+        children.forEach(Fields::refuseUnknown);
+    }
+
+    private @Nullable JsonNode valid(String name, Predicate<JsonNode> valid, String rule) {
+        JsonNode value = value(name);
+        if (value == null || valid.test(value)) {
+            return value;
+        }
+        refuse(name, rule);
+        return null;
     }
 
     private @Nullable JsonNode value(String name) {
@@ -127,9 +198,5 @@ public final class Fields {
 
     private static Optional<String> objection(JsonNode value, int maxCharacters) {
         return value.isString() ? Text.objection(value.stringValue(), maxCharacters) : Optional.of("must be text");
-    }
-
-    private static JsonPointer pointer(String name) {
-        return JsonPointer.empty().appendProperty(name);
     }
 }

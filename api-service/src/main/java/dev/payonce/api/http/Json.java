@@ -1,8 +1,11 @@
 package dev.payonce.api.http;
 
+import dev.payonce.core.Views;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.springframework.http.HttpStatus;
@@ -14,50 +17,105 @@ import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads and writes the bodies of both APIs. */
 public final class Json {
-    static final int MAX_BODY_BYTES = 64 * 1024;
+    private static final int MAX_BODY_BYTES = 64 * 1024;
+    private static final int MAX_BULK_BYTES = 4 * 1024 * 1024;
+
+    /** More than a thousand payments with every field have. It bounds the memory of a body that is all brackets. */
+    private static final int MAX_TOKENS = 250_000;
+
     private static final int MAX_DEPTH = 32;
     private static final Pattern JSON_TYPE =
             Pattern.compile("application/json\\s*(;\\s*charset\\s*=\\s*\"?utf-?8\"?\\s*)?;?", Pattern.CASE_INSENSITIVE);
 
-    static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+    private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(MAX_DEPTH)
                             .maxNameLength(MAX_BODY_BYTES)
+                            .maxTokenCount(MAX_TOKENS)
                             .build())
                     .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                     .build())
-            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .build();
 
     private Json() {}
 
     public static Fields read(HttpServletRequest request) throws IOException {
+        requireJson(request);
+        return new Fields(tree(bytes(request, MAX_BODY_BYTES)));
+    }
+
+    /** No body is the same as one with no fields. */
+    public static Fields readIfAny(HttpServletRequest request) throws IOException {
+        byte[] body = bytes(request, MAX_BODY_BYTES);
+        if (body.length == 0) {
+            return new Fields(MAPPER.createObjectNode());
+        }
+        requireJson(request);
+        return new Fields(tree(body));
+    }
+
+    /** It is not weighed, because its caller holds one of the few tickets for bulk requests. */
+    public static Fields readBulk(HttpServletRequest request) throws IOException {
+        requireJson(request);
+        return new Fields(tree(bytes(request, MAX_BULK_BYTES, () -> {})));
+    }
+
+    /** One item of a bulk request, held to the size that it could have alone. */
+    public static Fields item(JsonNode item) {
+        if (MAPPER.writeValueAsBytes(item).length > MAX_BODY_BYTES) {
+            throw tooLarge(MAX_BODY_BYTES);
+        }
+        return new Fields(item);
+    }
+
+    /** The request is weighed by what really arrives, however it is framed. */
+    public static byte[] bytes(HttpServletRequest request, int max) throws IOException {
+        return bytes(request, max, () -> Admission.grow(request));
+    }
+
+    private static byte[] bytes(HttpServletRequest request, int max, Runnable afterEachUnit) throws IOException {
+        long length = request.getContentLengthLong();
+        if (length > max) {
+            throw tooLarge(max);
+        }
+        InputStream in = request.getInputStream();
+        if (length >= 0 && length < Admission.BYTES_PER_UNIT) {
+            return in.readNBytes((int) length);
+        }
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        while (true) {
+            byte[] unit = in.readNBytes(Admission.BYTES_PER_UNIT);
+            body.writeBytes(unit);
+            if (body.size() > max) {
+                throw tooLarge(max);
+            }
+            if (unit.length < Admission.BYTES_PER_UNIT) {
+                return body.toByteArray();
+            }
+            afterEachUnit.run();
+        }
+    }
+
+    private static void requireJson(HttpServletRequest request) {
         String type = request.getContentType();
         if (type == null || !JSON_TYPE.matcher(type).matches()) {
             throw Problem.of(HttpStatus.UNSUPPORTED_MEDIA_TYPE, "Send Content-Type: application/json, in UTF-8.");
         }
-        long length = request.getContentLengthLong();
-        if (length > MAX_BODY_BYTES) {
-            throw tooLarge();
-        }
-        byte[] body = request.getInputStream().readNBytes(length < 0 ? MAX_BODY_BYTES + 1 : (int) length);
-        if (body.length > MAX_BODY_BYTES) {
-            throw tooLarge();
-        }
-        return parse(body);
     }
 
-    public static Fields parse(byte[] body) {
+    public static JsonNode tree(byte[] body) {
         JsonNode tree;
         try {
             tree = MAPPER.readTree(body);
         } catch (StreamConstraintsException e) {
-            throw Problem.badJson("", "it is nested more than " + MAX_DEPTH + " deep, or a number in it is too long");
+            throw Problem.badJson(
+                    "",
+                    "it is nested more than " + MAX_DEPTH
+                            + " deep, has too many values, or has too long a number or name");
         } catch (JacksonException e) {
             String pointer = e.processor() instanceof JsonParser parser
                     ? parser.streamReadContext().pathAsPointer().toString()
@@ -73,7 +131,7 @@ public final class Json {
         if (tree.isMissingNode()) {
             throw Problem.badJson("", "it is empty");
         }
-        return new Fields(tree);
+        return tree;
     }
 
     public static void send(HttpServletResponse response, HttpStatus status, Object body) throws IOException {
@@ -81,14 +139,14 @@ public final class Json {
     }
 
     static void send(HttpServletResponse response, int status, String type, Object body) throws IOException {
-        byte[] bytes = MAPPER.writeValueAsBytes(body);
+        byte[] bytes = Views.json(body);
         response.setStatus(status);
         response.setContentType(type);
         response.setContentLength(bytes.length);
         response.getOutputStream().write(bytes);
     }
 
-    private static Problem tooLarge() {
-        return Problem.of(HttpStatus.CONTENT_TOO_LARGE, "The body is over " + MAX_BODY_BYTES / 1024 + " KiB.");
+    private static Problem tooLarge(int max) {
+        return Problem.of(HttpStatus.CONTENT_TOO_LARGE, "The body is over " + max / 1024 + " KiB.");
     }
 }

@@ -2,6 +2,9 @@ package dev.payonce.api.http;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.payonce.core.Found;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -14,13 +17,21 @@ public record Page<T>(List<T> data, @Nullable String nextCursor) {
     /** Eleven digits hold any time up to the year 6000 in microseconds, and nothing that overflows. */
     private static final String NUMBER = "[0-9a-z]{1,11}";
 
-    public static <S, T> Page<T> of(List<S> found, boolean more, Function<S, long[]> position, Function<S, T> view) {
-        String next = !more
-                ? null
-                : Arrays.stream(position.apply(found.getLast()))
-                        .mapToObj(number -> Long.toString(number, RADIX))
-                        .collect(joining("-", "cur_", ""));
-        return new Page<>(found.stream().map(view).toList(), next);
+    public static <S, T> Page<T> of(Found<S> found, Function<S, long[]> position, Function<S, T> view) {
+        return new Page<>(
+                found.items().stream().map(view).toList(),
+                found.more() ? cursor(position.apply(found.items().getLast())) : null);
+    }
+
+    public static String cursor(long... numbers) {
+        return Arrays.stream(numbers)
+                .mapToObj(number -> Long.toString(number, RADIX))
+                .collect(joining("-", "cur_", ""));
+    }
+
+    /** The place in a newest-first list, which {@link Query#position} reads back. */
+    public static long[] position(Instant createdAt, long seq) {
+        return new long[] {ChronoUnit.MICROS.between(Instant.EPOCH, createdAt), seq};
     }
 
     static long[] read(String cursor, int numbers) {

@@ -1,8 +1,12 @@
 package dev.payonce.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.springframework.http.HttpStatus.CONFLICT;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.payonce.core.payments.PaymentId;
+import dev.payonce.core.payments.Refusal;
+import dev.payonce.outbox.service.Freeze;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
@@ -26,14 +30,36 @@ public final class Problem extends RuntimeException {
         }
     }
 
-    record Body(String type, String title, int status, String code, String detail, List<Fault> errors) {}
+    public record Body(
+            String type,
+            String title,
+            int status,
+            String code,
+            String detail,
+            List<Fault> errors,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String paymentId) {}
 
     private final transient Body body;
     private final transient Map<String, String> headers;
 
     private Problem(HttpStatus status, String code, String detail, List<Fault> faults, Map<String, String> headers) {
-        super(code, null, false, false);
-        this.body = new Body("about:blank", status.getReasonPhrase(), status.value(), code, wellFormed(detail), faults);
+        this(
+                new Body(
+                        "about:blank",
+                        status.getReasonPhrase(),
+                        status.value(),
+                        code,
+                        wellFormed(detail),
+                        faults,
+                        null),
+                headers);
+    }
+
+    private Problem(Body body, Map<String, String> headers) {
+        super(body.code(), null, false, false);
+        this.body = body;
         this.headers = headers;
     }
 
@@ -64,6 +90,34 @@ public final class Problem extends RuntimeException {
 
     public static Problem badHeader(String code, String name, String rule) {
         return bad(code, "The " + name + " header " + rule + ".", new Fault(null, null, name, rule));
+    }
+
+    static Problem badMember(String code, String pointer, String rule) {
+        return bad(code, pointer + " " + rule + ".", Fault.at(pointer, rule));
+    }
+
+    public static Problem keyReused(String owner) {
+        return of(
+                HttpStatus.UNPROCESSABLE_CONTENT,
+                "idempotency_key_reused",
+                "This Idempotency-Key belongs to " + owner + ", which was a different request.");
+    }
+
+    /** After a restore, a payment that looks untouched may have been charged. */
+    public static void refuseCancelDuring(Freeze freeze) {
+        if (freeze.on()) {
+            throw unavailable("gateway_paused", "Nothing can be canceled while PAYONCE_GATEWAY_PAUSED is set.");
+        }
+    }
+
+    static Problem of(Refusal refusal) {
+        String message = String.valueOf(refusal.getMessage());
+        return switch (refusal.kind()) {
+            case CONFLICT -> of(HttpStatus.CONFLICT, "invalid_state", message);
+            case AMOUNT -> badFields(List.of(Fault.at("/amount", message)));
+            case STALE -> of(HttpStatus.PRECONDITION_FAILED, message);
+            case KEY_REUSED -> keyReused(message);
+        };
     }
 
     static Problem badJson(String pointer, String reason) {
@@ -103,7 +157,21 @@ public final class Problem extends RuntimeException {
         return headers;
     }
 
-    Body body() {
+    /** Names the payment that is in the way. */
+    public Problem about(PaymentId payment) {
+        return new Problem(
+                new Body(
+                        body.type(),
+                        body.title(),
+                        body.status(),
+                        body.code(),
+                        body.detail(),
+                        body.errors(),
+                        payment.toString()),
+                headers);
+    }
+
+    public Body body() {
         return body;
     }
 

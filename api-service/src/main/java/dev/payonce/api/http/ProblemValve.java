@@ -1,5 +1,8 @@
 package dev.payonce.api.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.payonce.core.Views;
 import java.io.IOException;
 import java.io.Writer;
 import org.apache.catalina.connector.Request;
@@ -31,7 +34,7 @@ final class ProblemValve extends ErrorReportValve {
         try {
             Writer writer = response.getReporter();
             if (writer != null) {
-                writer.write(Json.MAPPER.writeValueAsString(problem.body()));
+                writer.write(new String(Views.json(problem.body()), UTF_8));
                 response.finishResponse();
             }
         } catch (IOException e) {

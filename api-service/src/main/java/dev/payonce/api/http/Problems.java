@@ -1,7 +1,8 @@
 package dev.payonce.api.http;
 
-import dev.payonce.outbox.db.Database;
+import dev.payonce.core.payments.Refusal;
 import dev.payonce.outbox.db.Overloaded;
+import dev.payonce.outbox.service.Reason;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
@@ -32,6 +33,7 @@ final class Problems {
         }
         Problem problem = switch (failure) {
             case Problem refusal -> refusal;
+            case Refusal refusal -> Problem.of(refusal);
             case Overloaded e -> unavailable("overloaded", "There is more work than the database can take.", e);
             case DataAccessException e -> unavailable("database_unavailable", "The database is not available.", e);
             case InvalidParameterException _ ->
@@ -56,7 +58,7 @@ final class Problems {
         long last = loggedNanos.get();
         long now = System.nanoTime();
         if (now - last >= LOG_EVERY.toNanos() && loggedNanos.compareAndSet(last, now)) {
-            log.warn("Answering 503: {}", Database.reason(failure));
+            log.warn("Answering 503: {}", Reason.of(failure));
         }
         return Problem.unavailable(code, cause);
     }

@@ -2,28 +2,18 @@ package dev.payonce.api.http;
 
 import static java.time.temporal.ChronoUnit.MICROS;
 
+import dev.payonce.core.Position;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Takes query parameters. An unknown one is refused, since a mistyped filter would otherwise list everything. */
 public final class Query {
     private static final int DEFAULT_LIMIT = 100;
-    private static final int MAX_LIMIT = 1000;
+    public static final int MAX_LIMIT = 1000;
     private static final int MAX_CHARACTERS = 255;
-
-    private static final Instant LAST = Instant.parse("9999-01-01T00:00:00Z");
-
-    /** RFC 3339, where the T may be a space. A plus that was not escaped in the URL arrives as a space too. */
-    private static final Pattern TIME = Pattern.compile(
-            "(?<date>\\d{4}-\\d\\d-\\d\\d)[T ](?<time>[\\d:.]+)(?: ?(?:Z|UTC)| ?(?<sign>[-+ ])(?<hours>\\d\\d):?(?<minutes>\\d\\d)?)");
 
     private final Map<String, String[]> parameters;
     private final Set<String> known = new HashSet<>();
@@ -47,37 +37,18 @@ public final class Query {
         return values[0];
     }
 
-    /** Rounded up to the database's microseconds, which keeps both ends of a range exact. */
     public @Nullable Instant time(String name) {
         String text = text(name);
-        if (text == null) {
-            return null;
-        }
-        Problem refusal = Problem.badParameter(name, "must be a time with its offset, such as 2027-01-31T09:00:00Z");
-        Matcher parts = TIME.matcher(text.strip().toUpperCase(Locale.ROOT));
-        if (!parts.matches()) {
-            throw refusal;
-        }
-        String offset = parts.group("sign") == null
-                ? "Z"
-                : parts.group("sign").replace(' ', '+') + parts.group("hours") + ":"
-                        + (parts.group("minutes") == null ? "00" : parts.group("minutes"));
-        try {
-            Instant time = OffsetDateTime.parse(parts.group("date") + "T" + parts.group("time") + offset)
-                    .toInstant();
-            // Nothing happened outside these years, and PostgreSQL reads some others differently.
-            return time.isBefore(Instant.EPOCH)
-                    ? Instant.EPOCH
-                    : time.isAfter(LAST) ? LAST : time.plusNanos(999).truncatedTo(MICROS);
-        } catch (DateTimeParseException e) {
-            throw refusal;
-        }
+        return text == null ? null : Times.parse(text).orElseThrow(() -> Problem.badParameter(name, Times.RULE));
     }
 
     public int limit() {
+        return limit(DEFAULT_LIMIT);
+    }
+
+    public int limit(int otherwise) {
         String text = text("limit");
-        int limit =
-                text == null ? DEFAULT_LIMIT : text.strip().matches("\\d{1,9}") ? Integer.parseInt(text.strip()) : 0;
+        int limit = text == null ? otherwise : text.strip().matches("\\d{1,9}") ? Integer.parseInt(text.strip()) : 0;
         if (limit < 1 || limit > MAX_LIMIT) {
             throw Problem.badParameter("limit", "must be a whole number from 1 to " + MAX_LIMIT);
         }
@@ -88,6 +59,12 @@ public final class Query {
     public long @Nullable [] cursor(int numbers) {
         String text = text("cursor");
         return text == null ? null : Page.read(text.strip(), numbers);
+    }
+
+    /** The cursor of a newest-first list. */
+    public @Nullable Position position() {
+        long[] cursor = cursor(2);
+        return cursor == null ? null : new Position(Instant.EPOCH.plus(cursor[0], MICROS), cursor[1]);
     }
 
     /** Throws if there is a parameter that nobody asked for. */

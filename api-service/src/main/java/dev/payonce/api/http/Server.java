@@ -29,6 +29,11 @@ final class Server implements WebServerFactoryCustomizer<TomcatServletWebServerF
         Connector admin = new Connector(protocol);
         admin.setPort(adminPort);
         factory.addAdditionalConnectors(admin);
+        // A batch's name may hold slashes, and is one segment of a path all the same.
+        factory.addConnectorCustomizers(clients -> {
+            clients.setEncodedSolidusHandling("passthrough");
+            clients.setEncodedReverseSolidusHandling("passthrough");
+        });
         factory.addContextCustomizers(
                 context -> context.getParent().getPipeline().addValve(new ProblemValve()));
     }

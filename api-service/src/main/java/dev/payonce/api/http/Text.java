@@ -6,15 +6,7 @@ import java.util.Optional;
 public final class Text {
     static final String HALF_A_PAIR = "must not contain half of a surrogate pair";
 
-    /** With its copies on the way through, this much text takes the memory of one more request. */
-    private static final int LENGTH_PER_REQUEST = 8 * 1024;
-
     private Text() {}
-
-    /** How many ordinary requests one with this much text counts as. */
-    public static int weight(int length) {
-        return 1 + length / LENGTH_PER_REQUEST;
-    }
 
     /** Why PostgreSQL could not give this text back exactly, or why it is too long. */
     public static Optional<String> objection(String text, int maxCharacters) {

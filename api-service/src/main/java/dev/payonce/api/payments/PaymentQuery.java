@@ -1,14 +1,10 @@
 package dev.payonce.api.payments;
 
-import static java.time.temporal.ChronoUnit.MICROS;
-
 import dev.payonce.api.http.Problem;
 import dev.payonce.api.http.Query;
-import dev.payonce.core.payments.Payment;
+import dev.payonce.core.Position;
 import dev.payonce.core.payments.PaymentFilter;
-import dev.payonce.core.payments.PaymentFilter.Position;
 import dev.payonce.core.payments.Status;
-import java.time.Instant;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +22,10 @@ record PaymentQuery(PaymentFilter filter, @Nullable Position after, int limit) {
                 query.time("created_to"),
                 query.time("succeeded_from"),
                 query.time("succeeded_to"));
-        long[] cursor = query.cursor(2);
+        Position after = query.position();
         int limit = query.limit();
         query.check();
-        return new PaymentQuery(
-                filter, cursor == null ? null : new Position(Instant.EPOCH.plus(cursor[0], MICROS), cursor[1]), limit);
-    }
-
-    static long[] position(Payment payment) {
-        return new long[] {MICROS.between(Instant.EPOCH, payment.createdAt()), payment.seq()};
+        return new PaymentQuery(filter, after, limit);
     }
 
     private static @Nullable Status status(@Nullable String text) {

@@ -2,7 +2,11 @@ package dev.payonce.api.payments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.api.http.Fields;
 import dev.payonce.api.http.Json;
+import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.payments.PaymentRequest;
+import dev.payonce.core.payments.Submission;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -55,13 +59,14 @@ class RequestEquivalenceTest {
         TEXTS.forEach(name -> spelledOut.putIfAbsent(name, null));
         spelledOut.put("currency", " " + request.get("currency").toString().toLowerCase(Locale.ROOT));
         spelledOut.put("capture", "Automatic");
+        spelledOut.put("gateway_options", Map.of("metadata", Map.of()));
         spelledOut.putIfAbsent("priority", "interactive");
         spelledOut.put("metadata", shuffled((Map<?, ?>) request.getOrDefault("metadata", Map.of()), random));
 
         byte[] body =
                 JsonMapper.shared().writerWithDefaultPrettyPrinter().writeValueAsBytes(shuffled(spelledOut, random));
 
-        assertThat(PaymentParser.parse(Json.parse(body)).fingerprint()).isEqualTo(fingerprint(request));
+        assertThat(fingerprint(body)).isEqualTo(fingerprint(request));
     }
 
     @Property(seed = "1", tries = 50)
@@ -75,8 +80,12 @@ class RequestEquivalenceTest {
     }
 
     private static UUID fingerprint(Map<String, Object> request) {
-        return PaymentParser.parse(Json.parse(JsonMapper.shared().writeValueAsBytes(request)))
-                .fingerprint();
+        return fingerprint(JsonMapper.shared().writeValueAsBytes(request));
+    }
+
+    private static UUID fingerprint(byte[] body) {
+        PaymentRequest request = PaymentParser.parse(new Fields(Json.tree(body)), false);
+        return Submission.of(new Caller(1, "acct_1", 1), "key", request, false).fingerprint();
     }
 
     private static Map<Object, Object> shuffled(Map<?, ?> members, Random random) {

@@ -5,6 +5,8 @@ import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.select;
 
 import dev.payonce.outbox.db.Database;
+import dev.payonce.outbox.service.Reason;
+import dev.payonce.schema.generated.enums.LaneName;
 import dev.payonce.schema.generated.enums.OutboxState;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.locks.LockSupport;
+import org.jooq.Condition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.services.sqs.SqsAsyncClient;
@@ -32,6 +35,8 @@ final class Publisher {
 
     /** Longer than a backlog waits in SQS, so that nothing is sent twice. */
     private static final Duration HOLD = Duration.ofSeconds(90);
+
+    private static final Condition PAYMENTS = OUTBOX.LANE.eq(inline(LaneName.payments));
 
     private interface Pass {
         void run() throws InterruptedException;
@@ -60,8 +65,8 @@ final class Publisher {
                 .set(OUTBOX.DUE_AT, Times.after(HOLD))
                 .where(OUTBOX.ID.eq(select(OUTBOX.ID)
                         .from(OUTBOX)
-                        .where(OUTBOX.STATE.eq(inline(OutboxState.waiting)), OUTBOX.DUE_AT.le(Times.NOW))
-                        .orderBy(OUTBOX.PRIORITY, OUTBOX.DUE_AT)
+                        .where(PAYMENTS, OUTBOX.STATE.eq(inline(OutboxState.waiting)), OUTBOX.DUE_AT.le(Times.NOW))
+                        .orderBy(OUTBOX.PRIORITY, OUTBOX.FLOW, OUTBOX.DUE_AT)
                         .limit(inline(1))
                         .forUpdate()
                         .skipLocked()))
@@ -93,7 +98,10 @@ final class Publisher {
         Thread.sleep(SWEEP_EVERY);
         database.statement(sql -> sql.update(OUTBOX)
                 .set(OUTBOX.STATE, OutboxState.waiting)
-                .where(OUTBOX.STATE.in(OutboxState.queued, OutboxState.leased), OUTBOX.DUE_AT.le(Times.NOW))
+                .where(
+                        PAYMENTS,
+                        OUTBOX.STATE.in(inline(OutboxState.queued), inline(OutboxState.leased)),
+                        OUTBOX.DUE_AT.le(Times.NOW))
                 .execute());
     }
 
@@ -104,7 +112,7 @@ final class Publisher {
                     try {
                         pass.run();
                     } catch (RuntimeException e) {
-                        log.warn("Cannot publish: {}", Database.reason(e));
+                        log.warn("Cannot publish: {}", Reason.of(e));
                         LockSupport.parkNanos(SWEEP_EVERY.toNanos());
                     } catch (InterruptedException e) {
                         return;

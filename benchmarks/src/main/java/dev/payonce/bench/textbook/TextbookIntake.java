@@ -1,21 +1,24 @@
 package dev.payonce.bench.textbook;
 
-import static dev.payonce.schema.generated.Tables.EVENT;
 import static dev.payonce.schema.generated.Tables.OUTBOX;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 
+import dev.payonce.core.events.Announce;
 import dev.payonce.core.payments.Acceptance;
 import dev.payonce.core.payments.Intake;
 import dev.payonce.core.payments.PaymentRequest;
 import dev.payonce.core.payments.Payments;
-import dev.payonce.core.payments.Status;
 import dev.payonce.core.payments.Submission;
+import dev.payonce.outbox.Priority;
 import dev.payonce.outbox.db.Database;
+import dev.payonce.schema.generated.enums.OutboxKind;
 import java.util.Optional;
 import org.jooq.DSLContext;
 
-/** One transaction for each payment. */
+/** One transaction for each payment. It stores only the fields that the benchmarks send. */
 final class TextbookIntake implements Intake {
+    private static final String ANNOUNCE = Announce.payments("payment where seq = ?", "'payment.created'");
+
     private final Database database;
     private final Payments payments;
 
@@ -40,14 +43,10 @@ final class TextbookIntake implements Intake {
                 .set(PAYMENT.API_KEY_SEQ, submission.caller().keySeq())
                 .set(PAYMENT.AMOUNT, request.money().amount())
                 .set(PAYMENT.BULK, request.bulk())
+                .set(PAYMENT.MANUAL, request.manual())
                 .set(PAYMENT.CURRENCY, request.money().currency().getCurrencyCode())
                 .set(PAYMENT.IDEMPOTENCY_KEY, submission.idempotencyKey())
                 .set(PAYMENT.PAYMENT_METHOD, request.paymentMethod())
-                .set(PAYMENT.CUSTOMER, request.customer())
-                .set(PAYMENT.DESCRIPTION, request.description())
-                .set(PAYMENT.REFERENCE, request.reference())
-                .set(PAYMENT.BATCH, request.batch())
-                .set(PAYMENT.METADATA, request.storedMetadata())
                 .onConflict(PAYMENT.ID)
                 .doNothing()
                 .returningResult(PAYMENT.SEQ, PAYMENT.CREATED_AT)
@@ -56,16 +55,13 @@ final class TextbookIntake implements Intake {
             return Optional.empty();
         }
         long seq = created.value1();
-        sql.insertInto(EVENT)
-                .set(EVENT.PAYMENT_SEQ, seq)
-                .set(EVENT.OCCURRED_AT, Times.NOW)
-                .set(EVENT.VERSION, 1)
-                .set(EVENT.STATUS, Status.PENDING.stored())
-                .execute();
+        sql.execute(ANNOUNCE, seq);
         sql.insertInto(OUTBOX)
-                .set(OUTBOX.SUBJECT, seq)
-                .set(OUTBOX.PRIORITY, (short) request.priority().rank())
+                .set(OUTBOX.ID, seq)
+                .set(OUTBOX.KIND, OutboxKind.payment)
+                .set(OUTBOX.FLOW, submission.caller().accountSeq())
+                .set(OUTBOX.PRIORITY, (short) (request.bulk() ? Priority.BULK : Priority.INTERACTIVE).rank())
                 .execute();
-        return Optional.of(submission.created(seq, created.value2()));
+        return Optional.of(submission.created(seq, created.value2(), null));
     }
 }

@@ -1,24 +1,54 @@
 package dev.payonce.outbox.db;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns items into one array for each column. A statement that unnests them has the same text for any count. */
 public final class Columns<T> {
-    private final List<T> items;
+    private record Column<T>(String name, String type, Function<T, @Nullable Object> value) {}
 
-    public Columns(List<T> items) {
-        this.items = items;
+    private final List<Column<T>> columns;
+
+    public Columns() {
+        this(List.of());
     }
 
-    /** The column as text, which the statement casts to its type. */
-    public @Nullable String[] of(Function<T, @Nullable Object> column) {
-        @Nullable String[] values = new String[items.size()];
-        for (int i = 0; i < values.length; i++) {
-            Object value = column.apply(items.get(i));
-            values[i] = value == null ? null : value.toString();
+    private Columns(List<Column<T>> columns) {
+        this.columns = columns;
+    }
+
+    /** One more column. Its values travel as text, which the statement casts to the type. */
+    public Columns<T> and(String name, String type, Function<T, @Nullable Object> value) {
+        return new Columns<>(Stream.concat(columns.stream(), Stream.of(new Column<>(name, type, value)))
+                .toList());
+    }
+
+    /** The table, for a {@code from} clause. */
+    public String unnest(String alias) {
+        return "unnest(%s) %s(%s)"
+                .formatted(
+                        columns.stream()
+                                .map(column -> "?::" + column.type() + "[]")
+                                .collect(joining(", ")),
+                        alias,
+                        columns.stream().map(Column::name).collect(joining(", ")));
+    }
+
+    /** The values to bind. */
+    public Object[] of(List<T> items) {
+        return columns.stream().map(column -> texts(column, items)).toArray();
+    }
+
+    private static <T> @Nullable String[] texts(Column<T> column, List<T> items) {
+        @Nullable String[] texts = new String[items.size()];
+        for (int i = 0; i < texts.length; i++) {
+            Object value = column.value().apply(items.get(i));
+            texts[i] = value == null ? null : value.toString();
         }
-        return values;
+        return texts;
     }
 }

@@ -1,16 +1,16 @@
 package dev.payonce.outbox.db;
 
 import com.zaxxer.hikari.HikariDataSource;
-import java.util.Objects;
+import java.time.Instant;
 import java.util.Set;
 import java.util.function.Function;
+import javax.sql.DataSource;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jooq.conf.Settings;
 import org.jooq.exception.DataAccessException;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.NestedExceptionUtils;
 
 /**
  * The only way to PostgreSQL. Each call is one commit, and has committed when it returns. If it throws {@link
@@ -60,11 +60,14 @@ public final class Database implements AutoCloseable {
         }));
     }
 
-    /** The root cause on one line, without the statement's text. */
-    public static String reason(Throwable failure) {
-        Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
-        return Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName())
-                .replaceAll("[\\s\\p{Cntrl}]+", " ");
+    /** By the database's clock, the only one that the services trust. */
+    public Instant now() {
+        return statement(sql -> sql.fetchValue(DSL.currentInstant()));
+    }
+
+    /** For a library that runs its own statements. */
+    public DataSource dataSource() {
+        return pool;
     }
 
     @Override

@@ -4,7 +4,7 @@ import org.jooq.exception.DataAccessException;
 
 /** The database is too far behind to take this write. */
 public final class Overloaded extends DataAccessException {
-    Overloaded(String message) {
+    public Overloaded(String message) {
         super(message);
     }
 }

@@ -9,6 +9,11 @@ public final class CannotStart extends RuntimeException {
         super(message);
     }
 
+    /** What a variable names cannot be reached. */
+    public static CannotStart unusable(String thing, String variable, Throwable cause) {
+        return new CannotStart("Cannot use the " + thing + " in " + variable + ". " + Reason.of(cause));
+    }
+
     static final class Analyzer extends AbstractFailureAnalyzer<CannotStart> {
         @Override
         protected FailureAnalysis analyze(Throwable failure, CannotStart cause) {

@@ -3,6 +3,7 @@ package dev.payonce.outbox.service;
 import static dev.payonce.schema.generated.Tables.FLYWAY_SCHEMA_HISTORY;
 
 import dev.payonce.outbox.Outbox;
+import dev.payonce.outbox.Pace;
 import dev.payonce.outbox.db.Database;
 import dev.payonce.outbox.db.Pool;
 import dev.payonce.schema.Migration;
@@ -31,13 +32,23 @@ public class ServiceConfiguration {
             }
             return database;
         } catch (IllegalArgumentException | DataAccessException e) {
-            throw new CannotStart("Cannot use the database in PAYONCE_DATABASE_URL. " + Database.reason(e));
+            throw CannotStart.unusable("database", "PAYONCE_DATABASE_URL", e);
         }
     }
 
     @Bean
     Outbox outbox(Database database) {
         return new Outbox(database);
+    }
+
+    @Bean
+    Pace pace(Database database) {
+        return new Pace(database);
+    }
+
+    @Bean
+    Freeze freeze(Settings settings) {
+        return new Freeze(settings.flag("PAYONCE_GATEWAY_PAUSED"));
     }
 
     private static boolean isMigrated(Database database) {

@@ -1,30 +1,24 @@
 package dev.payonce.core.charges;
 
 import dev.payonce.core.payments.Status;
-import dev.payonce.outbox.Priority;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
+import dev.payonce.outbox.FencedWrites;
+import dev.payonce.outbox.Lease;
+import dev.payonce.outbox.Next;
 
 /**
- * One write by a worker. A final status deletes the outbox row, a retry gives it back, and otherwise the worker keeps
- * its lease.
+ * One write by a worker.
+ *
+ * @param movesMoney whether a confirm or a capture follows it
  */
-public record Change(
-        Claim claim,
-        Progress before,
-        Progress after,
-        @Nullable Retry retry) {
-
-    /** When to look again, and why. */
-    public record Retry(Duration after, String reason) {}
-
+public record Change(Lease lease, Progress before, Progress after, Next next, boolean movesMoney)
+        implements FencedWrites.Write {
     public Change {
         if (after.status() != before.status() && !before.status().next().contains(after.status())) {
             throw new IllegalStateException(
                     "A payment cannot go from " + before.status() + " to " + after.status() + ".");
         }
-        if (retry != null && after.status().isFinal()) {
-            throw new IllegalStateException("A finished payment is not tried again.");
+        if (next instanceof Next.Finish && !after.status().isFinal()) {
+            throw new IllegalStateException("An unfinished payment keeps its outbox row.");
         }
     }
 
@@ -32,12 +26,8 @@ public record Change(
         return !after.equals(before);
     }
 
+    /** Clients are not told of {@code processing}. */
     public boolean hasEvent() {
         return after.status() != before.status() && after.status() != Status.PROCESSING;
-    }
-
-    /** The priority of the next attempt. */
-    public Priority priority() {
-        return after.marked() ? Priority.LOOK : claim.priority();
     }
 }

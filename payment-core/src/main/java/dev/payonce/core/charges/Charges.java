@@ -1,12 +1,16 @@
 package dev.payonce.core.charges;
 
 import java.util.List;
+import java.util.Optional;
 
 /** A worker's way to payments. The benchmarks hold a second one, which commits each payment alone. */
 public interface Charges {
-    /** Leases those of the outbox rows that are queued. */
+    /** Leases those of the outbox rows that are queued, of whatever kind. */
     List<Claim> claim(List<Long> outboxIds);
 
-    /** Commits the change. False if the lease has passed to another worker, and then nothing is written. */
-    boolean writeIfHeld(Change change);
+    /**
+     * Commits the change, unless it moves money and the gate is not open. Empty if the lease has passed on, and then
+     * nothing is written.
+     */
+    Optional<Gate> writeIfHeld(Change change);
 }

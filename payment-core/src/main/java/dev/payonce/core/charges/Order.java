@@ -1,6 +1,7 @@
 package dev.payonce.core.charges;
 
 import dev.payonce.core.money.Money;
+import dev.payonce.core.payments.GatewayOptions;
 import dev.payonce.core.payments.PaymentId;
 import org.jspecify.annotations.Nullable;
 
@@ -9,4 +10,6 @@ public record Order(
         PaymentId id,
         Money money,
         String paymentMethod,
-        @Nullable String customer) {}
+        @Nullable String customer,
+        @Nullable GatewayOptions options,
+        boolean manual) {}

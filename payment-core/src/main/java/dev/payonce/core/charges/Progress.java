@@ -1,8 +1,10 @@
 package dev.payonce.core.charges;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.payonce.core.payments.Failure;
 import dev.payonce.core.payments.Status;
-import java.util.Objects;
+import dev.payonce.schema.generated.enums.PaymentAction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,14 +13,18 @@ import org.jspecify.annotations.Nullable;
  * @param createRound part of the create's idempotency key
  * @param intent the one intent that may ever be confirmed for this payment
  * @param marked whether a confirm may have been sent
+ * @param requested what the client has asked for
  * @param failure why it failed or, before that, why its intent is being canceled
+ * @param captured what the gateway took, in the write that records the success
  */
 public record Progress(
         Status status,
         int createRound,
         @Nullable String intent,
         boolean marked,
-        @Nullable Failure failure) {
+        @Nullable PaymentAction requested,
+        @Nullable Failure failure,
+        int captured) {
 
     public Progress {
         require(!marked || intent != null, "A mark names its intent.");
@@ -30,17 +36,17 @@ public record Progress(
 
     /** Money is about to move. A stored intent is kept, whichever one was just created. */
     public Progress mark(String created) {
-        return new Progress(started(), createRound, Objects.requireNonNullElse(intent, created), true, failure);
+        return new Progress(started(), createRound, requireNonNullElse(intent, created), true, requested, failure, 0);
     }
 
     /** The only confirm that was sent was turned away unread. */
     public Progress unmark() {
-        return new Progress(status, createRound, intent, false, failure);
+        return new Progress(status, createRound, intent, false, requested, failure, 0);
     }
 
     /** The create did not get through. If the gateway has stored its error, the old key would only replay it. */
     public Progress createAgain(boolean withNewKey) {
-        return new Progress(started(), createRound + (withNewKey ? 1 : 0), intent, marked, failure);
+        return new Progress(started(), createRound + (withNewKey ? 1 : 0), intent, marked, requested, failure, 0);
     }
 
     /** Money may have moved, and only the gateway can say. An authorization stays one. */
@@ -50,23 +56,35 @@ public record Progress(
 
     /** The intent is to be canceled. The first reason stands. */
     public Progress stop(Failure reason) {
-        return become(status, Objects.requireNonNullElse(failure, reason));
+        return become(status, requireNonNullElse(failure, reason));
+    }
+
+    /** The client has canceled the payment's batch. */
+    public Progress withdraw() {
+        return new Progress(status, createRound, intent, marked, PaymentAction.cancel, failure, 0);
     }
 
     public boolean isStopping() {
-        return failure != null;
+        return failure != null || requested == PaymentAction.cancel;
     }
 
     public Progress authorize() {
         return become(Status.AUTHORIZED, failure);
     }
 
-    public Progress succeed() {
-        return become(Status.SUCCEEDED, null);
+    public Progress succeed(int amount) {
+        return new Progress(Status.SUCCEEDED, createRound, intent, marked, requested, null, amount);
     }
 
-    public Progress fail(Failure reason) {
-        return become(Status.FAILED, Objects.requireNonNullElse(failure, reason));
+    /** No money moved and none will. If the client asked for that, it is no failure. */
+    public Progress end(Failure reason) {
+        return requested == PaymentAction.cancel
+                ? cancel()
+                : become(Status.FAILED, requireNonNullElse(failure, reason));
+    }
+
+    public Progress cancel() {
+        return withdraw().become(Status.CANCELED, null);
     }
 
     private Status started() {
@@ -74,7 +92,7 @@ public record Progress(
     }
 
     private Progress become(Status next, @Nullable Failure reason) {
-        return new Progress(next, createRound, intent, marked, reason);
+        return new Progress(next, createRound, intent, marked, requested, reason, 0);
     }
 
     private static void require(boolean condition, String rule) {

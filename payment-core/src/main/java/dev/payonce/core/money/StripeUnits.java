@@ -25,6 +25,12 @@ public final class StripeUnits {
         return convert(money);
     }
 
+    /** One of Stripe's amounts in ISO minor units. It is left as it is in a currency that ISO 4217 does not have. */
+    public static long minorUnits(long amount, String code) {
+        int shift = Money.currency(code).map(StripeUnits::shift).orElse(0);
+        return amount * powerOfTen(-shift) / powerOfTen(shift);
+    }
+
     /** Why Stripe cannot be asked for exactly this amount, if it cannot. */
     public static Optional<String> objection(Money money) {
         Currency currency = money.currency();
@@ -34,15 +40,19 @@ public final class StripeUnits {
             return Optional.of("must be a multiple of " + step + " in " + currency + ", the gateway's smallest step");
         }
         if (convert(money) > MAX_AMOUNT) {
-            long max = MAX_AMOUNT / powerOfTen(decimals(currency) - currency.getDefaultFractionDigits());
+            long max = MAX_AMOUNT / powerOfTen(shift(currency));
             return Optional.of("must be at most " + max + " in " + currency + ", the gateway's largest amount");
         }
         return Optional.empty();
     }
 
     private static long convert(Money money) {
-        int shift = decimals(money.currency()) - money.currency().getDefaultFractionDigits();
+        int shift = shift(money.currency());
         return money.amount() * powerOfTen(shift) / powerOfTen(-shift);
+    }
+
+    private static int shift(Currency currency) {
+        return decimals(currency) - currency.getDefaultFractionDigits();
     }
 
     private static int decimals(Currency currency) {

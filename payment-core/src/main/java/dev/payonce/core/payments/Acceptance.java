@@ -8,4 +8,7 @@ public sealed interface Acceptance {
 
     /** The key belongs to a different request. */
     record KeyReused(PaymentId by) implements Acceptance {}
+
+    /** Another payment with this {@code unique_key} has neither failed nor been canceled. */
+    record UniqueKeyTaken(PaymentId by) implements Acceptance {}
 }

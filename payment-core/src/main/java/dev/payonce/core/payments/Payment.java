@@ -1,16 +1,18 @@
 package dev.payonce.core.payments;
 
+import dev.payonce.core.Stored;
 import dev.payonce.core.money.Money;
+import dev.payonce.schema.generated.enums.PaymentAction;
 import dev.payonce.schema.generated.tables.records.PaymentRecord;
 import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.type.TypeReference;
-import tools.jackson.databind.json.JsonMapper;
 
-/** One version of a payment, as its client sees it. */
+/**
+ * One version of a payment, as its client sees it.
+ *
+ * @param requested what the client has asked for since it was accepted
+ */
 public record Payment(
         long seq,
         PaymentId id,
@@ -19,12 +21,18 @@ public record Payment(
         PaymentRequest request,
         Status status,
         int version,
+        @Nullable PaymentAction requested,
+        Balance balance,
         @Nullable Failure failure,
         @Nullable String gatewayReference,
         Instant createdAt,
         Instant updatedAt,
         @Nullable Instant succeededAt) {
-    private static final TypeReference<LinkedHashMap<String, String>> METADATA = new TypeReference<>() {};
+
+    /** What has become of the money. {@code refundable} leaves out the refunds that are under way. */
+    public record Balance(int captured, int refunded, int refundable, boolean disputed) {
+        static final Balance NONE = new Balance(0, 0, 0, false);
+    }
 
     public Payment {
         if ((status == Status.FAILED) != (failure != null) || (status == Status.SUCCEEDED) != (succeededAt != null)) {
@@ -44,42 +52,30 @@ public record Payment(
                         Money.of(row.getAmount(), row.getCurrency()),
                         row.getPaymentMethod(),
                         row.getCustomer(),
-                        row.getDescription(),
-                        row.getReference(),
-                        row.getBatch(),
-                        row.getMetadata() == null
-                                ? Map.of()
-                                : JsonMapper.shared()
-                                        .readValue(row.getMetadata().data(), METADATA),
+                        new PaymentRequest.Labels(
+                                row.getDescription(),
+                                row.getReference(),
+                                row.getBatch(),
+                                row.getUniqueKey(),
+                                Stored.pairs(row.getMetadata())),
+                        Stored.read(row.getGatewayOptions(), GatewayOptions.class),
+                        new Timing(row.getScheduledAt(), row.getExpiresAt(), null),
+                        row.getManual(),
                         row.getBulk()),
                 status,
                 row.getVersion(),
-                status == Status.FAILED ? Failure.of(row.getFailure()) : null,
+                row.getRequested(),
+                new Balance(
+                        row.getAmountCaptured(), row.getAmountRefunded(), row.getAmountRefundable(), row.getDisputed()),
+                status == Status.FAILED ? Stored.read(row.getFailure(), Failure.class) : null,
                 row.getGatewayReference(),
                 row.getCreatedAt(),
                 row.getUpdatedAt(),
                 row.getSucceededAt());
     }
 
-    /** This payment as it was at an earlier version. */
-    Payment asOf(int version, Status status, Instant time) {
-        return new Payment(
-                seq,
-                id,
-                idempotencyKey,
-                fingerprint,
-                request,
-                status,
-                version,
-                status == Status.FAILED ? failure : null,
-                status == Status.PENDING ? null : gatewayReference,
-                createdAt,
-                time,
-                status == Status.SUCCEEDED ? succeededAt : null);
-    }
-
-    /** The id of the event that announced this version. The time keeps it new if a restore repeats a version. */
-    public String eventId() {
-        return "evt_%s%08x%x".formatted(id.hex(), updatedAt.toEpochMilli() & 0xffffffffL, version);
+    /** Whether a client has what it was waiting for. An authorization that is to be captured or voided is not that. */
+    public boolean hasOutcome() {
+        return status.isFinal() || (status == Status.AUTHORIZED && requested == null);
     }
 }

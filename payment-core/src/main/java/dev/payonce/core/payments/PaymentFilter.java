@@ -14,8 +14,4 @@ public record PaymentFilter(
         @Nullable Instant createdFrom,
         @Nullable Instant createdTo,
         @Nullable Instant succeededFrom,
-        @Nullable Instant succeededTo) {
-
-    /** The place of a payment in the newest-first order. */
-    public record Position(Instant createdAt, long seq) {}
-}
+        @Nullable Instant succeededTo) {}

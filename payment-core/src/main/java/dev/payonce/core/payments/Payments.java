@@ -1,6 +1,5 @@
 package dev.payonce.core.payments;
 
-import static dev.payonce.schema.generated.Tables.EVENT;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 import static java.util.stream.Collectors.toMap;
 import static org.jooq.impl.DSL.any;
@@ -11,10 +10,12 @@ import static org.jooq.impl.DSL.row;
 import static org.jooq.impl.DSL.selectFrom;
 import static org.jooq.impl.DSL.unnest;
 
+import dev.payonce.core.Found;
+import dev.payonce.core.Position;
 import dev.payonce.core.accounts.Caller;
-import dev.payonce.core.payments.PaymentFilter.Position;
 import dev.payonce.outbox.db.Database;
 import dev.payonce.schema.generated.enums.PaymentStatus;
+import dev.payonce.schema.generated.tables.records.PaymentRecord;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.List;
@@ -23,26 +24,25 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jooq.Condition;
+import org.jooq.DSLContext;
 import org.jooq.Field;
 import org.jooq.SortField;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
-/** Reads payments and their timelines. */
+/** Reads payments. */
 public final class Payments {
     /** Far more than one payment can hold, so a page is never empty for its size. */
     private static final BigDecimal MAX_PAGE_BYTES = BigDecimal.valueOf(2 << 20);
 
     private static final List<SortField<?>> NEWEST_FIRST = List.of(PAYMENT.CREATED_AT.desc(), PAYMENT.SEQ.desc());
-    private static final Field<BigDecimal> BYTES_SO_FAR = DSL.sum(
-                    DSL.field("octet_length(concat({0}, {1}))", Integer.class, PAYMENT.DESCRIPTION, PAYMENT.METADATA))
+    private static final Field<BigDecimal> BYTES_SO_FAR = DSL.sum(DSL.field(
+                    "octet_length(concat({0}, {1}, {2}))",
+                    Integer.class, PAYMENT.DESCRIPTION, PAYMENT.METADATA, PAYMENT.GATEWAY_OPTIONS))
             .over()
             .orderBy(NEWEST_FIRST)
             .as("bytes_so_far");
-
-    /** A page, and whether another follows it. */
-    public record Found(List<Payment> payments, boolean more) {}
 
     private final Database database;
 
@@ -67,27 +67,36 @@ public final class Payments {
                 .collect(toMap(Payment::id, payment -> payment));
     }
 
-    /** The payment as it was at each of its events after a version, oldest first. */
-    public Found timeline(Payment payment, int afterVersion, int limit) {
-        List<Payment> versions = database.statement(sql -> sql.selectFrom(EVENT)
-                .where(EVENT.PAYMENT_SEQ.eq(payment.seq()))
-                // A later event may rest on columns that were read before it was written.
-                .and(EVENT.VERSION.gt(afterVersion).and(EVENT.VERSION.le(payment.version())))
-                .orderBy(EVENT.VERSION)
-                .limit(limit + 1)
-                .fetch(event -> payment.asOf(event.getVersion(), Status.of(event.getStatus()), event.getOccurredAt())));
-        return new Found(versions.stream().limit(limit).toList(), versions.size() > limit);
+    public Optional<Payment> bySeq(long seq) {
+        return database.statement(sql -> sql.fetchOptional(PAYMENT, PAYMENT.SEQ.eq(seq)))
+                .map(Payment::of);
+    }
+
+    /** By the gateway's id of the intent that each has stored. */
+    public Map<String, Payment> byIntent(Collection<String> intents) {
+        return database
+                .statement(sql -> sql.fetch(PAYMENT, PAYMENT.GATEWAY_REFERENCE.eq(any(intents.toArray(String[]::new)))))
+                .stream()
+                .collect(toMap(PaymentRecord::getGatewayReference, Payment::of));
+    }
+
+    /** Locks the payment's row until the transaction ends. It is the first lock that any writer takes. */
+    public static PaymentRecord lock(DSLContext sql, long seq) {
+        return sql.selectFrom(PAYMENT)
+                .where(PAYMENT.SEQ.eq(seq))
+                .forNoKeyUpdate()
+                .fetchSingle();
     }
 
     /** Newest first. Large payments make a page shorter than its limit. */
-    public Found list(Caller caller, PaymentFilter filter, @Nullable Position after, int limit) {
+    public Found<Payment> list(Caller caller, PaymentFilter filter, @Nullable Position after, int limit) {
         // A page from the index run of each status, and the newest of them all.
         Table<?> statuses = unnest(statuses(filter)).as("statuses", "status");
         Table<?> ofStatus = lateral(selectFrom(PAYMENT)
                 .where(PAYMENT.ACCOUNT_SEQ.eq(caller.accountSeq()))
                 .and(PAYMENT.STATUS.eq(DSL.field(DSL.name("statuses", "status"), PaymentStatus.class)))
                 .and(matches(caller, filter))
-                .and(given(after, Payments::olderThan))
+                .and(given(after, position -> position.isAfter(PAYMENT.CREATED_AT, PAYMENT.SEQ)))
                 .orderBy(NEWEST_FIRST)
                 .limit(inline(limit + 1))
                 .asTable(PAYMENT.getName()));
@@ -108,7 +117,7 @@ public final class Payments {
                 .orderBy(NEWEST_FIRST)
                 .limit(inline(limit))
                 .fetch());
-        return new Found(
+        return new Found<>(
                 rows.into(PAYMENT).map(Payment::of),
                 rows.isNotEmpty() && rows.getFirst().get(total) > rows.size());
     }
@@ -138,12 +147,6 @@ public final class Payments {
                 given(
                         filter.succeededTo(),
                         to -> PAYMENT.SUCCEEDED_AT.lt(inline(to)).and(PAYMENT.CREATED_AT.lt(inline(to)))));
-    }
-
-    private static Condition olderThan(Position position) {
-        return PAYMENT.CREATED_AT
-                .le(position.createdAt())
-                .and(row(PAYMENT.CREATED_AT, PAYMENT.SEQ).lt(position.createdAt(), position.seq()));
     }
 
     private static <T> Condition given(@Nullable T value, Function<T, Condition> condition) {

@@ -4,7 +4,7 @@ import dev.payonce.schema.generated.enums.PaymentStatus;
 import java.util.Locale;
 import java.util.Set;
 
-/** Where a payment stands. Nothing but {@link #next()} decides which status may follow which. */
+/** Where a payment or a refund stands. Nothing but {@link #next()} decides which status of a payment may follow which. */
 public enum Status {
     PENDING,
     PROCESSING,
@@ -29,16 +29,6 @@ public enum Status {
 
     public boolean isFinal() {
         return next().isEmpty();
-    }
-
-    /** Whether a client has what it was waiting for. */
-    public boolean isOutcome() {
-        return this == AUTHORIZED || isFinal();
-    }
-
-    /** The type of the event that announces this status. Clients are not told of {@code processing}. */
-    public String eventType() {
-        return "payment." + (this == PENDING ? "created" : label);
     }
 
     public static Status of(PaymentStatus stored) {

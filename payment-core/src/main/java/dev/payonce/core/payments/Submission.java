@@ -2,25 +2,58 @@ package dev.payonce.core.payments;
 
 import dev.payonce.core.accounts.Caller;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** A valid request on its way into the database. */
 public record Submission(Caller caller, String idempotencyKey, PaymentRequest request, PaymentId id, UUID fingerprint) {
-    public static Submission of(Caller caller, String idempotencyKey, PaymentRequest request) {
+    /** In a bulk request, the default priority is bulk. */
+    public static Submission of(Caller caller, String idempotencyKey, PaymentRequest request, boolean inBulk) {
         return new Submission(
-                caller, idempotencyKey, request, PaymentId.of(caller, idempotencyKey), request.fingerprint());
+                caller,
+                idempotencyKey,
+                request,
+                PaymentId.of(caller, idempotencyKey),
+                request.fingerprint(request.bulk() != inBulk));
     }
 
-    /** The payment that this submission has just created. */
-    public Acceptance created(long seq, Instant at) {
+    /** The payment that this submission has just created. It has an intent only if it has adopted a lost one. */
+    public Acceptance created(long seq, Instant at, @Nullable String intent) {
+        Status status = intent == null ? Status.PENDING : Status.PROCESSING;
         return new Acceptance.Created(new Payment(
-                seq, id, idempotencyKey, fingerprint, request, Status.PENDING, 1, null, null, at, at, null));
+                seq,
+                id,
+                idempotencyKey,
+                fingerprint,
+                request.acceptedAt(at),
+                status,
+                1,
+                null,
+                Payment.Balance.NONE,
+                null,
+                intent,
+                at,
+                at,
+                null));
     }
 
-    /** What this submission means, given that its key already has a payment. */
+    /**
+     * What this submission means, given that its key already has a payment. A request may come once alone and once in
+     * bulk: it is the same if its priority is, or if it left the priority to the default both times.
+     */
     public Acceptance met(Payment existing) {
-        return existing.fingerprint().equals(fingerprint)
-                ? new Acceptance.Replayed(existing)
-                : new Acceptance.KeyReused(existing.id());
+        UUID stored = existing.fingerprint();
+        boolean same = stored.equals(fingerprint)
+                || (existing.request().bulk() == request.bulk()
+                        && (stored.equals(request.fingerprint(true)) || stored.equals(request.fingerprint(false))));
+        return same ? new Acceptance.Replayed(existing) : new Acceptance.KeyReused(existing.id());
     }
+
+    /** Its claim on a {@code unique_key}, if it makes one. */
+    Optional<UniqueKey> uniqueKey() {
+        return Optional.ofNullable(request.labels().uniqueKey()).map(key -> new UniqueKey(caller.accountSeq(), key));
+    }
+
+    record UniqueKey(int accountSeq, String value) {}
 }

@@ -21,9 +21,17 @@ class StoredHashesTest {
     @Test
     void aFingerprintIsTheHashOfTheFieldsThatAreNotAtTheirDefault() {
         PaymentRequest request = new PaymentRequest(
-                Money.of(1999, "usd"), "pm_card_visa", null, null, null, null, Map.of("a", "b"), false);
+                Money.of(1999, "usd"),
+                "pm_card_visa",
+                null,
+                new PaymentRequest.Labels(null, null, null, null, Map.of("a", "b")),
+                null,
+                new Timing(null, null, null),
+                false,
+                false);
 
-        assertThat(request.fingerprint().toString().replace("-", "")).isEqualTo("a29b9496958a9d54b2fb939b418b1818");
+        assertThat(request.fingerprint(false).toString().replace("-", ""))
+                .isEqualTo("a29b9496958a9d54b2fb939b418b1818");
     }
 
     @Property(seed = "1")

@@ -1,11 +1,29 @@
 package dev.payonce.worker.gateway;
 
 import dev.payonce.core.payments.Failure;
+import dev.payonce.core.refunds.GatewayRefund;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
-/** What one call to the gateway showed. A reason is safe to log and to store. */
+/** What one call about an intent showed. A reason is safe to log and to store. */
 public sealed interface Answer {
     /** The intent as it stands. */
-    sealed interface Intent extends Answer {}
+    sealed interface Intent extends Answer {
+        /** Whether it has taken money, or holds some, or may be about to. */
+        default boolean takesMoney() {
+            return this instanceof Charged || this instanceof Held || this instanceof Pending;
+        }
+    }
+
+    /** What the send of a refund showed. */
+    sealed interface OfRefund {}
+
+    /** A call that did not show its object. */
+    sealed interface Trouble extends Answer, OfRefund {
+        default String reason() {
+            return "the gateway refused it";
+        }
+    }
 
     record Unconfirmed(String id) implements Intent {}
 
@@ -14,25 +32,29 @@ public sealed interface Answer {
 
     record Pending() implements Intent {}
 
-    record Held() implements Intent {}
+    /** An authorization, with the time at which it lapses if the gateway has said. */
+    record Held(@Nullable Instant until) implements Intent {}
 
-    record Charged() implements Intent {}
+    /** Amounts are ISO minor units. Only a read shows refunds and disputes. */
+    record Charged(long amount, long refunded, boolean disputed) implements Intent {}
 
     record Canceled(Failure failure) implements Intent {}
 
+    record Refunded(GatewayRefund refund) implements OfRefund {}
+
     /** The card was declined in this call. */
-    record Declined(Failure failure) implements Answer {}
+    record Declined(Failure failure) implements Trouble {}
 
     /** This call was refused as invalid, and did nothing. */
-    record Invalid(Failure failure) implements Answer {}
+    record Invalid(Failure failure) implements Trouble {}
 
     /** This call was turned away unread, for its rate or its key. */
-    record NotNow(String reason) implements Answer {}
+    record NotNow(String reason) implements Trouble {}
 
     /**
      * This call may have taken effect, or may yet.
      *
      * @param stored whether the gateway will replay this error for the same idempotency key
      */
-    record Unclear(String reason, boolean stored) implements Answer {}
+    record Unclear(String reason, boolean stored) implements Trouble {}
 }

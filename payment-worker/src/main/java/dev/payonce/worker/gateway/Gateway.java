@@ -1,6 +1,8 @@
 package dev.payonce.worker.gateway;
 
 import dev.payonce.core.charges.Order;
+import dev.payonce.core.money.Money;
+import dev.payonce.core.refunds.Refund;
 
 /**
  * A payment gateway that charges in two steps. One call is at most one request: a retry underneath could let a
@@ -10,11 +12,18 @@ public interface Gateway {
     /** Makes an intent that moves no money. The same round gets the same intent while the gateway remembers it. */
     Answer create(Order order, int round);
 
-    /** Charges the intent. However often this is called, an intent is charged at most once. */
-    Answer confirm(String intent);
+    /** Charges or authorizes the intent. However often this is called, that happens at most once. */
+    Answer confirm(Order order, String intent);
+
+    Answer capture(String intent, Money amount);
 
     Answer read(String intent);
 
     /** Makes sure that the intent is never charged, unless it already has been. */
     Answer cancel(String intent);
+
+    /** Only the round's key keeps this from happening twice. */
+    Answer.OfRefund refund(Refund refund, String intent, int round);
+
+    Books books();
 }

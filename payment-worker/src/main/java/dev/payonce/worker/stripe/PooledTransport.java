@@ -8,55 +8,29 @@ import com.stripe.net.HttpClient;
 import com.stripe.net.HttpHeaders;
 import com.stripe.net.StripeRequest;
 import com.stripe.net.StripeResponse;
+import dev.payonce.worker.http.BoundedClient;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import org.apache.hc.client5.http.SystemDefaultDnsResolver;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
-import org.apache.hc.client5.http.config.ConnectionConfig;
-import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
-import org.apache.hc.client5.http.impl.classic.HttpClients;
-import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
-import org.apache.hc.core5.util.TimeValue;
-import org.apache.hc.core5.util.Timeout;
 
 /**
  * Carries stripe-java's requests. Its own transport keeps five connections, may send a POST twice unasked, and times
  * out only between bytes. This one sends once, and its timeout bounds the whole call.
  */
 final class PooledTransport extends HttpClient implements AutoCloseable {
-    private static final int MAX_BODY_BYTES = 1 << 20;
+    /** A page of a hundred intents with their charges is about half a megabyte, and more with much metadata. */
+    private static final int MAX_BODY_BYTES = 8 << 20;
 
-    /** A confirm on a connection that the server has closed would make its payment {@code unknown} for a moment. */
-    private static final TimeValue CHECK_AFTER_IDLE = TimeValue.ofSeconds(1);
-
-    private static final TimeValue MAX_CONNECTION_AGE = TimeValue.ofMinutes(2);
-
-    private final CloseableHttpClient http;
-    private final Duration timeout;
-    private final ScheduledThreadPoolExecutor deadlines =
-            new ScheduledThreadPoolExecutor(1, Thread.ofVirtual().factory());
+    private final BoundedClient http;
 
     PooledTransport(Duration timeout, int connections) {
-        this.timeout = timeout;
-        // The minimal client has no retries, redirects, cookies or compression.
-        this.http = HttpClients.createMinimal(PoolingHttpClientConnectionManagerBuilder.create()
-                .setMaxConnTotal(connections)
-                .setMaxConnPerRoute(connections)
-                .setDefaultConnectionConfig(ConnectionConfig.custom()
-                        .setConnectTimeout(Timeout.of(timeout))
-                        .setSocketTimeout(Timeout.of(timeout))
-                        .setValidateAfterInactivity(CHECK_AFTER_IDLE)
-                        .setTimeToLive(MAX_CONNECTION_AGE)
-                        .build())
-                .build());
-        deadlines.setRemoveOnCancelPolicy(true);
+        this.http = new BoundedClient(timeout, connections, SystemDefaultDnsResolver.INSTANCE);
     }
 
     @Override
@@ -69,16 +43,10 @@ final class PooledTransport extends HttpClient implements AutoCloseable {
             call.setHeader("Content-Type", request.content().contentType());
             call.setEntity(new ByteArrayEntity(request.content().byteArrayContent(), null));
         }
-        Future<?> deadline = deadlines.schedule(call::cancel, timeout.toMillis(), TimeUnit.MILLISECONDS);
         try {
-            return http.execute(call, PooledTransport::read);
+            return http.send(call, PooledTransport::read);
         } catch (IOException e) {
-            throw new ApiConnectionException(
-                    call.isCancelled()
-                            ? "no answer within " + timeout.toMillis() + " ms"
-                            : "the connection failed (" + e.getClass().getSimpleName() + ")");
-        } finally {
-            deadline.cancel(false);
+            throw new ApiConnectionException(http.explain(call, e));
         }
     }
 
@@ -91,7 +59,6 @@ final class PooledTransport extends HttpClient implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        deadlines.shutdownNow();
         http.close();
     }
 }

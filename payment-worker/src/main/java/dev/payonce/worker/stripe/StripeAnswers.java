@@ -5,10 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.stripe.exception.ApiConnectionException;
 import com.stripe.exception.StripeException;
+import com.stripe.model.Charge;
 import com.stripe.model.PaymentIntent;
 import com.stripe.model.StripeError;
+import dev.payonce.core.money.StripeUnits;
 import dev.payonce.core.payments.Failure;
+import dev.payonce.core.payments.GatewayOptions;
+import dev.payonce.core.payments.Status;
+import dev.payonce.core.refunds.GatewayRefund;
 import dev.payonce.worker.gateway.Answer;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +37,9 @@ final class StripeAnswers {
     private static final Failure DECLINED = Failure.of("card_declined", "The card was declined.");
     private static final Failure CANCELED = Failure.of("canceled_at_gateway", "The gateway canceled the payment.");
 
+    private static final Failure LAPSED =
+            Failure.of("authorization_expired", "The authorization lapsed before it was captured.");
+
     private StripeAnswers() {}
 
     static Answer of(PaymentIntent intent) {
@@ -37,14 +48,43 @@ final class StripeAnswers {
             case "requires_payment_method" -> new Answer.Stuck(failure(intent.getLastPaymentError(), DECLINED));
             case "requires_action" -> new Answer.Stuck(WANTS_CARDHOLDER);
             case "processing" -> new Answer.Pending();
-            case "requires_capture" -> new Answer.Held();
-            case "succeeded" -> new Answer.Charged();
-            case "canceled" -> new Answer.Canceled(failure(intent.getLastPaymentError(), CANCELED));
+            case "requires_capture" -> new Answer.Held(lapse(intent.getLatestChargeObject()));
+            case "succeeded" -> charged(intent);
+            case "canceled" ->
+                new Answer.Canceled(
+                        "automatic".equals(intent.getCancellationReason())
+                                ? LAPSED
+                                : failure(intent.getLastPaymentError(), CANCELED));
             default -> new Answer.Unclear("an intent in a status that is not known here", false);
         };
     }
 
-    static Answer of(StripeException e) {
+    static GatewayRefund of(com.stripe.model.Refund refund) {
+        Status status = switch (refund.getStatus()) {
+            case "succeeded" -> Status.SUCCEEDED;
+            case "failed", "canceled" -> Status.FAILED;
+            default -> Status.PROCESSING;
+        };
+        return new GatewayRefund(
+                requireNonNull(refund.getId()),
+                refund.getPaymentIntent(),
+                ourId(refund.getMetadata()),
+                StripeUnits.minorUnits(refund.getAmount(), refund.getCurrency()),
+                status,
+                status == Status.FAILED
+                        ? Failure.of(
+                                requireNonNullElse(refund.getFailureReason(), "refund_failed"),
+                                "The gateway could not make the refund.")
+                        : null,
+                refund.getReason(),
+                Instant.ofEpochSecond(refund.getCreated()));
+    }
+
+    static @Nullable String ourId(@Nullable Map<String, String> metadata) {
+        return metadata == null ? null : metadata.get(GatewayOptions.OUR_ID);
+    }
+
+    static Answer.Trouble of(StripeException e) {
         if (e instanceof ApiConnectionException) {
             return new Answer.Unclear(requireNonNull(e.getMessage()), false);
         }
@@ -64,9 +104,27 @@ final class StripeAnswers {
         }
         if (status == 400 && "invalid_request_error".equals(error.getType()) && !NOT_A_VERDICT.contains(code)) {
             return new Answer.Invalid(
-                    failure(error, Failure.of("invalid_request", "The gateway refused the payment.")));
+                    failure(error, Failure.of("invalid_request", "The gateway refused the request.")));
         }
         return new Answer.Unclear(reason, status == 500);
+    }
+
+    private static Answer.Charged charged(PaymentIntent intent) {
+        Optional<Charge> charge = Optional.ofNullable(intent.getLatestChargeObject());
+        return new Answer.Charged(
+                StripeUnits.minorUnits(
+                        requireNonNullElse(intent.getAmountReceived(), intent.getAmount()), intent.getCurrency()),
+                StripeUnits.minorUnits(charge.map(Charge::getAmountRefunded).orElse(0L), intent.getCurrency()),
+                charge.map(Charge::getDisputed).orElse(false));
+    }
+
+    private static @Nullable Instant lapse(@Nullable Charge charge) {
+        return Optional.ofNullable(charge)
+                .map(Charge::getPaymentMethodDetails)
+                .map(Charge.PaymentMethodDetails::getCard)
+                .map(Charge.PaymentMethodDetails.Card::getCaptureBefore)
+                .map(Instant::ofEpochSecond)
+                .orElse(null);
     }
 
     private static Failure failure(@Nullable StripeError error, Failure otherwise) {

@@ -1,70 +1,90 @@
 package dev.payonce.worker.stripe;
 
-import com.stripe.Stripe;
-import com.stripe.exception.StripeException;
 import com.stripe.model.PaymentIntent;
-import com.stripe.net.LiveStripeResponseGetter;
 import com.stripe.net.RequestOptions;
+import com.stripe.param.PaymentIntentCaptureParams;
 import com.stripe.param.PaymentIntentConfirmParams;
 import com.stripe.param.PaymentIntentCreateParams;
+import com.stripe.param.PaymentIntentCreateParams.CaptureMethod;
+import com.stripe.param.PaymentIntentRetrieveParams;
+import com.stripe.param.RefundCreateParams;
 import com.stripe.service.PaymentIntentService;
+import com.stripe.service.RefundService;
 import dev.payonce.core.charges.Order;
+import dev.payonce.core.money.Money;
 import dev.payonce.core.money.StripeUnits;
+import dev.payonce.core.payments.GatewayOptions;
+import dev.payonce.core.refunds.Refund;
 import dev.payonce.worker.gateway.Answer;
+import dev.payonce.worker.gateway.Books;
 import dev.payonce.worker.gateway.Gateway;
-import java.io.IOException;
-import java.time.Duration;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Charges through Stripe's payment intents. */
-public final class StripeGateway implements Gateway, AutoCloseable {
-    private static final PaymentIntentConfirmParams OFF_SESSION =
+/** Moves money through Stripe's payment intents and refunds. */
+public final class StripeGateway implements Gateway {
+    /** The charge tells when an authorization lapses, and of refunds and disputes. */
+    static final String CHARGE = "latest_charge";
+
+    static final PaymentIntentRetrieveParams WITH_CHARGE =
+            PaymentIntentRetrieveParams.builder().addExpand(CHARGE).build();
+
+    private static final PaymentIntentConfirmParams TO_CHARGE =
             PaymentIntentConfirmParams.builder().setOffSession(true).build();
+    private static final PaymentIntentConfirmParams TO_AUTHORIZE = PaymentIntentConfirmParams.builder()
+            .setOffSession(true)
+            .addExpand(CHARGE)
+            .build();
 
-    static {
-        Stripe.enableTelemetry = false;
-    }
-
-    private interface Call {
-        PaymentIntent send() throws StripeException;
-    }
-
-    private final String url;
-    private final String key;
-    private final PooledTransport transport;
+    private final StripeClient client;
     private final PaymentIntentService intents;
+    private final RefundService refunds;
+    private final Books books;
 
-    public StripeGateway(String url, String key, Duration timeout, int connections) {
-        this.url = url;
-        this.key = key;
-        this.transport = new PooledTransport(timeout, connections);
-        this.intents = new PaymentIntentService(new LiveStripeResponseGetter(transport));
+    public StripeGateway(StripeClient client) {
+        this.client = client;
+        this.intents = new PaymentIntentService(client.getter());
+        this.refunds = new RefundService(client.getter());
+        this.books = new StripeBooks(client);
     }
 
     @Override
     public Answer create(Order order, int round) {
-        PaymentIntentCreateParams params = PaymentIntentCreateParams.builder()
+        PaymentIntentCreateParams.Builder params = PaymentIntentCreateParams.builder()
                 .setAmount(StripeUnits.amount(order.money()))
                 .setCurrency(order.money().currency().getCurrencyCode().toLowerCase(Locale.ROOT))
                 .setPaymentMethod(order.paymentMethod())
                 .setCustomer(order.customer())
                 .addPaymentMethodType("card")
-                .setCaptureMethod(PaymentIntentCreateParams.CaptureMethod.AUTOMATIC)
-                .putMetadata("payonce_id", order.id().toString())
-                .build();
-        return answer(() -> intents.create(params, options(order.id() + "-" + round)));
+                .setCaptureMethod(order.manual() ? CaptureMethod.MANUAL : CaptureMethod.AUTOMATIC);
+        GatewayOptions options = order.options();
+        if (options != null) {
+            params.putAllMetadata(options.metadata())
+                    .setStatementDescriptorSuffix(options.statementDescriptorSuffix())
+                    .setReceiptEmail(options.receiptEmail());
+        }
+        params.putMetadata(GatewayOptions.OUR_ID, order.id().toString());
+        return answer(() -> intents.create(params.build(), client.options(order.id() + "-" + round)));
     }
 
     @Override
-    public Answer confirm(String intent) {
-        return answer(() -> intents.confirm(intent, OFF_SESSION, withNewKey()));
+    public Answer confirm(Order order, String intent) {
+        return answer(() -> intents.confirm(intent, order.manual() ? TO_AUTHORIZE : TO_CHARGE, withNewKey()));
+    }
+
+    @Override
+    public Answer capture(String intent, Money amount) {
+        PaymentIntentCaptureParams params = PaymentIntentCaptureParams.builder()
+                .setAmountToCapture(StripeUnits.amount(amount))
+                .build();
+        return answer(() -> intents.capture(intent, params, withNewKey()));
     }
 
     @Override
     public Answer read(String intent) {
-        return answer(() -> intents.retrieve(intent, options(null)));
+        return answer(() -> intents.retrieve(intent, WITH_CHARGE, client.options(null)));
     }
 
     @Override
@@ -72,33 +92,39 @@ public final class StripeGateway implements Gateway, AutoCloseable {
         return answer(() -> intents.cancel(intent, withNewKey()));
     }
 
-    /** The intent is what keeps a charge single. An old key could only replay an old error. */
-    private RequestOptions withNewKey() {
-        return options(UUID.randomUUID().toString());
-    }
-
-    private RequestOptions options(@Nullable String idempotencyKey) {
-        return RequestOptions.builder()
-                .setBaseUrl(url)
-                .setApiKey(key)
-                .setMaxNetworkRetries(0)
-                .setIdempotencyKey(idempotencyKey)
+    @Override
+    public Answer.OfRefund refund(Refund refund, String intent, int round) {
+        RefundCreateParams params = RefundCreateParams.builder()
+                .setPaymentIntent(intent)
+                .setAmount(StripeUnits.amount(refund.money()))
+                .setReason(reason(refund.reason()))
+                .putMetadata(GatewayOptions.OUR_ID, refund.id().toString())
                 .build();
-    }
-
-    private static Answer answer(Call call) {
-        try {
-            return StripeAnswers.of(call.send());
-        } catch (StripeException e) {
-            return StripeAnswers.of(e);
-        } catch (RuntimeException e) {
-            // stripe-java throws these for a body that is empty or of the wrong shape.
-            return new Answer.Unclear("an unreadable answer (" + e.getClass().getSimpleName() + ")", false);
-        }
+        return client.<Answer.OfRefund>send(
+                () -> new Answer.Refunded(
+                        StripeAnswers.of(refunds.create(params, client.options(refund.id() + "-" + round)))),
+                trouble -> trouble);
     }
 
     @Override
-    public void close() throws IOException {
-        transport.close();
+    public Books books() {
+        return books;
+    }
+
+    /** Stripe knows three reasons, and refuses any other. */
+    private static RefundCreateParams.@Nullable Reason reason(@Nullable String given) {
+        return Stream.of(RefundCreateParams.Reason.values())
+                .filter(known -> given != null && known.getValue().equalsIgnoreCase(given.strip()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The intent is what keeps a charge single. An old key could only replay an old error. */
+    private RequestOptions withNewKey() {
+        return client.options(UUID.randomUUID().toString());
+    }
+
+    private Answer answer(StripeClient.Call<PaymentIntent> call) {
+        return client.<Answer>send(() -> StripeAnswers.of(call.send()), trouble -> trouble);
     }
 }

@@ -1,23 +1,45 @@
-package dev.payonce.api.payments;
+package dev.payonce.api.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.api.http.Problem;
-import dev.payonce.api.http.Text;
+import jakarta.servlet.http.HttpServletRequest;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 
-/** The Idempotency-Key header, bare or as a quoted string. */
-final class IdempotencyKey {
-    static final String HEADER = "Idempotency-Key";
+/** An idempotency key, bare or as a quoted string. */
+public final class IdempotencyKey {
+    public static final String REPLAYED = "Idempotent-Replayed";
+
+    private static final String HEADER = "Idempotency-Key";
+    private static final String FIELD = "idempotency_key";
 
     private static final int MAX_CHARACTERS = 255;
 
     private IdempotencyKey() {}
 
-    static String of(List<String> headers) {
+    /** The key of a bulk request's item. */
+    public static String of(Fields item) {
+        String key = item.parsed(
+                FIELD,
+                MAX_CHARACTERS,
+                text -> Optional.of(unquote(text.strip())).filter(Predicate.not(String::isBlank)),
+                "");
+        if (key == null) {
+            throw Problem.badMember(
+                    item.has(FIELD) ? "idempotency_key_invalid" : "idempotency_key_missing",
+                    "/" + FIELD,
+                    "must be text of 1 to " + MAX_CHARACTERS + " characters");
+        }
+        return key;
+    }
+
+    public static String of(HttpServletRequest request) {
+        List<String> headers = Collections.list(request.getHeaders(HEADER));
         if (headers.size() > 1) {
             throw invalid("must be given once");
         }
@@ -26,7 +48,7 @@ final class IdempotencyKey {
             throw Problem.badHeader(
                     "idempotency_key_missing",
                     HEADER,
-                    "is required: one value for each payment, the same on every retry");
+                    "is required: one value for each payment or refund, the same on every retry");
         }
         Text.objection(key, MAX_CHARACTERS).ifPresent(rule -> {
             throw invalid(rule);

@@ -1,4 +1,4 @@
-package dev.payonce.api.payments;
+package dev.payonce.api.http;
 
 import java.math.BigInteger;
 import java.time.Duration;

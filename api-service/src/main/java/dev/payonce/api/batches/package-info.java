@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api.batches;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api.events;
+
+import org.jspecify.annotations.NullMarked;

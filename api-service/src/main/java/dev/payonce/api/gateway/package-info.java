@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api.gateway;
+
+import org.jspecify.annotations.NullMarked;

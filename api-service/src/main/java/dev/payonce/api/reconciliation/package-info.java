@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api.reconciliation;
+
+import org.jspecify.annotations.NullMarked;

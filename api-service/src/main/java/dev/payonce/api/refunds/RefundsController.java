@@ -1,0 +1,94 @@
+package dev.payonce.api.refunds;
+
+import static org.springframework.http.HttpStatus.ACCEPTED;
+import static org.springframework.http.HttpStatus.OK;
+
+import dev.payonce.api.http.Admission;
+import dev.payonce.api.http.Fields;
+import dev.payonce.api.http.IdempotencyKey;
+import dev.payonce.api.http.Json;
+import dev.payonce.api.http.Page;
+import dev.payonce.api.http.Problem;
+import dev.payonce.api.http.Query;
+import dev.payonce.api.http.Waiters;
+import dev.payonce.api.payments.Lookup;
+import dev.payonce.core.Found;
+import dev.payonce.core.Position;
+import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.payments.Payment;
+import dev.payonce.core.refunds.Refund;
+import dev.payonce.core.refunds.RefundId;
+import dev.payonce.core.refunds.Refunds;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Refunds, for clients. */
+@RestController
+record RefundsController(Lookup lookup, Refunds refunds, Waiters<RefundId, Refund> waiters, Admission admission) {
+    private static final int MAX_REASON = 255;
+
+    @PostMapping("/v1/payments/{id}/refunds")
+    void create(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Payment payment = lookup.find(id, request);
+        String key = IdempotencyKey.of(request);
+        Fields fields = Json.readIfAny(request);
+        Refunds.Request asked = new Refunds.Request(
+                lookup.callers().of(request), key, fields.amount(), fields.text("reason", MAX_REASON));
+        fields.check();
+        Refunds.Accepted accepted = refunds.accept(payment, asked);
+        if (accepted.replayed()) {
+            response.setHeader(IdempotencyKey.REPLAYED, "true");
+        }
+        Refund refund = waiters.await(accepted.refund(), request);
+        response.setHeader("Location", "/v1/refunds/" + refund.id());
+        send(response, refund.hasOutcome() ? OK : ACCEPTED, refund);
+    }
+
+    @GetMapping("/v1/refunds/{id}")
+    void read(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Caller caller = lookup.callers().of(request);
+        Refund refund = RefundId.parse(id)
+                .flatMap(parsed -> refunds.find(caller, parsed))
+                .orElseThrow(() -> Problem.notFound("refund"));
+        send(response, OK, waiters.await(refund, request));
+    }
+
+    @GetMapping("/v1/refunds")
+    void ofAccount(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        list(null, request, response);
+    }
+
+    @GetMapping("/v1/payments/{id}/refunds")
+    void ofPayment(@PathVariable String id, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        list(lookup.find(id, request), request, response);
+    }
+
+    private void list(@Nullable Payment payment, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        Caller caller = lookup.callers().of(request);
+        Query query = new Query(request.getParameterMap());
+        Position after = query.position();
+        int limit = query.limit();
+        query.check();
+        try (var _ = admission.toList()) {
+            Found<Refund> found = refunds.list(caller, payment, after, limit);
+            Json.send(
+                    response,
+                    OK,
+                    Page.of(found, refund -> Page.position(refund.createdAt(), refund.seq()), Refund::view));
+        }
+    }
+
+    private static void send(HttpServletResponse response, HttpStatus status, Refund refund) throws IOException {
+        response.setHeader("ETag", "\"" + refund.version() + "\"");
+        Json.send(response, status, refund.view());
+    }
+}

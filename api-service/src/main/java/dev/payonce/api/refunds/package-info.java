@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api.refunds;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api.stripe;
+
+import org.jspecify.annotations.NullMarked;

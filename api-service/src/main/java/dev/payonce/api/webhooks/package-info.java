@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api.webhooks;
+
+import org.jspecify.annotations.NullMarked;

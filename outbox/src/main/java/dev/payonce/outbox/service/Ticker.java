@@ -1,0 +1,34 @@
+package dev.payonce.outbox.service;
+
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Repeats a pass on a thread of its own. A pass that fails is logged, and the next one runs all the same. */
+public final class Ticker implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(Ticker.class);
+
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
+
+    /** @param what completes "Could not" */
+    @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own failures.
+    public Ticker(String what, Duration pause, Runnable pass) {
+        Runnable guarded = () -> {
+            try {
+                pass.run();
+            } catch (RuntimeException e) {
+                log.warn("Could not {}: {}", what, Reason.of(e));
+            }
+        };
+        timer.scheduleWithFixedDelay(guarded, pause.toMillis(), pause.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+    }
+}

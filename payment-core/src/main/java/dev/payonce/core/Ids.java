@@ -1,0 +1,28 @@
+package dev.payonce.core;
+
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The spelling of ids that are hashes: a prefix and 32 hex digits. */
+public final class Ids {
+    private static final Pattern HEX = Pattern.compile("[0-9a-f]{32}");
+
+    private Ids() {}
+
+    public static String hex(UUID hash) {
+        HexFormat hex = HexFormat.of();
+        return hex.toHexDigits(hash.getMostSignificantBits()) + hex.toHexDigits(hash.getLeastSignificantBits());
+    }
+
+    public static Optional<UUID> parse(String prefix, @Nullable String text) {
+        return Optional.ofNullable(text)
+                .filter(given -> given.startsWith(prefix))
+                .map(given -> given.substring(prefix.length()))
+                .filter(HEX.asMatchPredicate())
+                .map(hex -> new UUID(
+                        HexFormat.fromHexDigitsToLong(hex, 0, 16), HexFormat.fromHexDigitsToLong(hex, 16, 32)));
+    }
+}

@@ -1,0 +1,144 @@
+package dev.payonce.core.batches;
+
+import static dev.payonce.schema.generated.Tables.BATCH_CANCEL;
+
+import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.payments.Status;
+import dev.payonce.core.payments.Stops;
+import dev.payonce.outbox.db.Database;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+/** The payments of an account that share a {@code batch}. */
+public final class Batches {
+    private static final String SUMS = """
+            select status, currency, case when status = 'failed' then failure->>'code' end,
+                   count(*), sum(case when status = 'succeeded' then amount_captured else amount end)
+            from payment where account_seq = ? and batch = ? group by 1, 2, 3
+            """;
+
+    private static final String BAR = """
+            insert into batch_cancel (account_seq, batch, canceled_at)
+            select ?, ?, clock_timestamp() where exists (select from payment where account_seq = ? and batch = ?)
+            on conflict (account_seq, batch) do update set canceled_at = excluded.canceled_at, swept = false
+            returning canceled_at
+            """;
+
+    // Each status is a run of the index, of which a sweep takes the head.
+    private static final String STOPPABLE = """
+            select seq from unnest('{pending,processing,authorized}'::payment_status[]) wanted, lateral (
+                select seq from payment
+                where account_seq = ? and batch = ? and status = wanted and created_at <= ?::timestamptz and (%s) is true
+                order by created_at %%s) run
+            limit %d
+            """.formatted(Stops.STOPPABLE, Stops.CHUNK);
+
+    private static final String SWEEP = Stops.cancel(STOPPABLE.formatted("for no key update skip locked"));
+
+    // An accept that began before the cancel has committed or timed out within this time.
+    private static final String SWEPT = """
+            update batch_cancel set swept = true
+            where not exists (%s) and account_seq = ? and batch = ? and canceled_at = ?::timestamptz
+              and canceled_at < now() - interval '10 seconds'
+            """.formatted(STOPPABLE.formatted(""));
+
+    /**
+     * How far a batch has come.
+     *
+     * @param amounts by status and currency; of payments that succeeded, what was captured
+     */
+    public record Report(
+            String batch,
+            long total,
+            Map<String, Long> counts,
+            Map<String, Map<String, Long>> amounts,
+            Map<String, Long> failuresByCode,
+            @Nullable Instant canceledAt) {}
+
+    private final Database database;
+
+    public Batches(Database database) {
+        this.database = database;
+    }
+
+    /** Empty if no payment has this batch. */
+    public Optional<Report> report(Caller caller, String batch) {
+        Map<String, Long> counts = new LinkedHashMap<>();
+        Map<String, Map<String, Long>> amounts = new LinkedHashMap<>();
+        for (Status status : Status.values()) {
+            counts.put(status.toString(), 0L);
+        }
+        Map<String, Long> failures = new TreeMap<>();
+        long total = 0;
+        for (var row : database.statement(sql -> sql.fetch(SUMS, caller.accountSeq(), batch))) {
+            String status = row.get(0, String.class);
+            String code = row.get(2, String.class);
+            long count = row.get(3, long.class);
+            total += count;
+            counts.merge(status, count, Long::sum);
+            amounts.computeIfAbsent(status, _ -> new TreeMap<>())
+                    .merge(row.get(1, String.class), row.get(4, long.class), Long::sum);
+            if (code != null) {
+                failures.merge(code, count, Long::sum);
+            }
+        }
+        Instant canceledAt = database.statement(sql -> sql.fetchValue(
+                BATCH_CANCEL.CANCELED_AT,
+                BATCH_CANCEL.ACCOUNT_SEQ.eq(caller.accountSeq()).and(BATCH_CANCEL.BATCH.eq(batch))));
+        return total == 0
+                ? Optional.empty()
+                : Optional.of(new Report(batch, total, counts, amounts, failures, canceledAt));
+    }
+
+    /**
+     * Returns once no payment that the batch has so far can be marked any more. It cancels the first chunks itself, so
+     * a small batch is done at once, and leaves the rest to {@link #sweepSome}.
+     */
+    public void cancel(Caller caller, String batch, int chunks) {
+        int account = caller.accountSeq();
+        Optional<Instant> canceledAt = database.transaction(sql -> {
+            sql.execute("select close_gate()");
+            return sql.resultQuery(BAR, account, batch, account, batch)
+                    .coerce(BATCH_CANCEL.CANCELED_AT)
+                    .fetchOptional(BATCH_CANCEL.CANCELED_AT);
+        });
+        boolean more = canceledAt.isPresent();
+        for (int chunk = 0; more && chunk < chunks; chunk++) {
+            more = sweep(account, batch, canceledAt.orElseThrow());
+        }
+    }
+
+    /** Cancels a chunk of each batch whose cancel is unfinished. Returns whether there may be more. */
+    public boolean sweepSome() {
+        boolean more = false;
+        for (var row : database.statement(sql -> sql.selectFrom(BATCH_CANCEL)
+                .where("not swept")
+                .orderBy(BATCH_CANCEL.CANCELED_AT)
+                .limit(DSL.inline(100))
+                .fetch())) {
+            Object[] key = {
+                row.getAccountSeq(), row.getBatch(), row.getCanceledAt().toString()
+            };
+            if (sweep(row.getAccountSeq(), row.getBatch(), row.getCanceledAt())) {
+                more = true;
+            } else {
+                database.statement(sql -> sql.execute(
+                        SWEPT, Stream.of(key, key).flatMap(Arrays::stream).toArray()));
+            }
+        }
+        return more;
+    }
+
+    private boolean sweep(int account, String batch, Instant canceledAt) {
+        return database.statement(sql -> sql.fetch(SWEEP, account, batch, canceledAt.toString()))
+                        .size()
+                == Stops.CHUNK;
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.core.batches;
+
+import org.jspecify.annotations.NullMarked;

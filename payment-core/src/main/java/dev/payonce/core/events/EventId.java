@@ -1,0 +1,34 @@
+package dev.payonce.core.events;
+
+import dev.payonce.core.Ids;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Names an event by its subject's hash and version. The time keeps it new if a restore repeats a version. */
+public record EventId(UUID subject, int millis, int version) {
+    private static final Pattern FORM = Pattern.compile("evt_([0-9a-f]{32})([0-9a-f]{8})([0-9a-f]{1,7})");
+
+    static EventId of(UUID subject, Instant time, int version) {
+        return new EventId(subject, (int) time.toEpochMilli(), version);
+    }
+
+    public static Optional<EventId> parse(String text) {
+        Matcher parts = FORM.matcher(text);
+        return !parts.matches()
+                ? Optional.empty()
+                : Ids.parse("", parts.group(1))
+                        .map(subject -> new EventId(
+                                subject,
+                                HexFormat.fromHexDigits(parts.group(2)),
+                                HexFormat.fromHexDigits(parts.group(3))));
+    }
+
+    @Override
+    public String toString() {
+        return "evt_%s%08x%x".formatted(Ids.hex(subject), millis, version);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.core.events;
+
+import org.jspecify.annotations.NullMarked;

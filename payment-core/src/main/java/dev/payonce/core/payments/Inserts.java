@@ -1,0 +1,175 @@
+package dev.payonce.core.payments;
+
+import static dev.payonce.schema.generated.Tables.PAYMENT;
+import static java.util.Objects.requireNonNull;
+
+import dev.payonce.core.Stored;
+import dev.payonce.core.events.Announce;
+import dev.payonce.core.payments.Submission.UniqueKey;
+import dev.payonce.outbox.Priority;
+import dev.payonce.outbox.db.Columns;
+import dev.payonce.outbox.db.Database;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+
+/** Writes any number of new payments, with their events and outbox rows, in one statement. */
+public final class Inserts {
+    /** An item is held over only when an earlier one with one of its keys was itself turned away. */
+    private static final int MAX_ROUNDS = 4;
+
+    private static final Columns<Submission> GIVEN = new Columns<Submission>()
+            .and("id", "uuid", each -> each.id().hash())
+            .and("fingerprint", "uuid", Submission::fingerprint)
+            .and("account_seq", "int", each -> each.caller().accountSeq())
+            .and("api_key_seq", "int", each -> each.caller().keySeq())
+            .and("idempotency_key", "text", Submission::idempotencyKey)
+            .and("amount", "int", each -> each.request().money().amount())
+            .and("currency", "text", each -> each.request().money().currency())
+            .and("payment_method", "text", each -> each.request().paymentMethod())
+            .and("customer", "text", each -> each.request().customer())
+            .and("description", "text", each -> each.request().labels().description())
+            .and("reference", "text", each -> each.request().labels().reference())
+            .and("batch", "text", each -> each.request().labels().batch())
+            .and("unique_key", "text", each -> each.request().labels().uniqueKey())
+            .and(
+                    "metadata",
+                    "json",
+                    each -> Stored.pairs(each.request().labels().metadata()))
+            .and("gateway_options", "json", each -> Stored.json(each.request().gatewayOptions()))
+            .and("manual", "boolean", each -> each.request().manual())
+            .and("bulk", "boolean", each -> each.request().bulk())
+            .and("scheduled_at", "timestamptz", each -> each.request().timing().scheduledAt())
+            .and("expires_at", "timestamptz", each -> each.request().timing().expiresAt())
+            .and("expires_in", "int", each -> each.request().timing().expiresIn());
+
+    // Rows go in by id, so two APIs that hold the same keys wait for each other in one order. A payment whose intent
+    // a repair has remembered is marked from the start, so that nothing can cancel it or let it expire unread.
+    private static final String INSERT = """
+            with created as (
+                insert into payment (
+                    id, fingerprint, account_seq, api_key_seq, idempotency_key, amount, currency, payment_method,
+                    customer, description, reference, batch, unique_key, metadata, gateway_options, manual, bulk,
+                    scheduled_at, expires_at, gateway_reference, marked, status)
+                select id, fingerprint, account_seq, api_key_seq, idempotency_key, amount, currency, payment_method,
+                    customer, description, reference, batch, unique_key, metadata, gateway_options, manual, bulk,
+                    scheduled_at, coalesce(expires_at, now() + expires_in * interval '1 second'),
+                    intent, intent is not null, case when intent is null then 'pending' else 'processing' end::payment_status
+                from %s left join lateral (
+                    select intent, (amount, currency) = (given.amount, given.currency) as fits
+                    from lost_intent where id = given.id limit 1) lost on true
+                where fits is not false
+                order by id
+                on conflict do nothing
+                returning id, scheduled_at, %s),
+            announced as (%s),
+            scheduled as (
+                insert into outbox (id, kind, flow, priority, due_at)
+                select seq, 'payment', account_seq, case when bulk then %d else %d end, greatest(now(), scheduled_at)
+                from created)
+            select id, seq, updated_at, gateway_reference from created
+            """.formatted(
+                    GIVEN.unnest("given"),
+                    Announce.PAYMENT_COLUMNS,
+                    Announce.payments("created", "'payment.created'"),
+                    Priority.BULK.rank(),
+                    Priority.INTERACTIVE.rank());
+
+    private static final Columns<Submission> TURNED_AWAY = new Columns<Submission>()
+            .and("id", "uuid", each -> each.id().hash())
+            .and("account_seq", "int", each -> each.caller().accountSeq())
+            .and("unique_key", "text", each -> each.request().labels().uniqueKey())
+            .and("amount", "int", each -> each.request().money().amount())
+            .and("currency", "text", each -> each.request().money().currency());
+
+    private static final String OBSTACLES = """
+            select exists (select from lost_intent
+                           where id = given.id and (amount, currency) <> (given.amount, given.currency)),
+                   (select id from payment
+                    where account_seq = given.account_seq and unique_key = given.unique_key collate "C"
+                      and status not in ('failed', 'canceled'))
+            from %s
+            """.formatted(TURNED_AWAY.unnest("given"));
+
+    private final Database database;
+    private final Payments payments;
+
+    public Inserts(Database database, Payments payments) {
+        this.database = database;
+        this.payments = payments;
+    }
+
+    /** One result for each, as if they had come one after another. Empty for one that should be sent again. */
+    public List<Optional<Acceptance>> acceptAll(List<Submission> submissions) {
+        IdentityHashMap<Submission, Acceptance> results = new IdentityHashMap<>();
+        List<Submission> open = submissions;
+        for (int round = 0; round < MAX_ROUNDS && !open.isEmpty(); round++) {
+            insert(firstOfEachKey(open), results);
+            // Further statements, because the insert cannot see a twin whose commit it waited for.
+            findPayments(without(open, results), results);
+            findObstacles(without(open, results), results);
+            open = without(open, results);
+        }
+        return submissions.stream()
+                .map(each -> Optional.ofNullable(results.get(each)))
+                .toList();
+    }
+
+    private static Map<UUID, Submission> firstOfEachKey(List<Submission> submissions) {
+        Set<PaymentId> ids = new HashSet<>();
+        Set<UniqueKey> uniqueKeys = new HashSet<>();
+        Map<UUID, Submission> firsts = new HashMap<>();
+        for (Submission each : submissions) {
+            boolean newId = ids.add(each.id());
+            if (each.uniqueKey().map(uniqueKeys::add).orElse(true) && newId) {
+                firsts.put(each.id().hash(), each);
+            }
+        }
+        return firsts;
+    }
+
+    private void insert(Map<UUID, Submission> byId, IdentityHashMap<Submission, Acceptance> results) {
+        var rows = database.statement(sql -> sql.resultQuery(INSERT, GIVEN.of(List.copyOf(byId.values())))
+                .coerce(PAYMENT.ID, PAYMENT.SEQ, PAYMENT.CREATED_AT, PAYMENT.GATEWAY_REFERENCE)
+                .fetch());
+        for (var row : rows) {
+            Submission submission = requireNonNull(byId.get(row.value1()));
+            results.put(submission, submission.created(row.value2(), row.value3(), row.value4()));
+        }
+    }
+
+    private void findPayments(List<Submission> submissions, IdentityHashMap<Submission, Acceptance> results) {
+        Map<PaymentId, Payment> existing =
+                payments.byId(submissions.stream().map(Submission::id).toList());
+        submissions.forEach(each -> Optional.ofNullable(existing.get(each.id()))
+                .ifPresent(payment -> results.put(each, each.met(payment))));
+    }
+
+    private void findObstacles(List<Submission> submissions, IdentityHashMap<Submission, Acceptance> results) {
+        if (submissions.isEmpty()) {
+            return;
+        }
+        var rows = database.statement(sql -> sql.resultQuery(OBSTACLES, TURNED_AWAY.of(submissions))
+                .coerce(PAYMENT.MARKED, PAYMENT.ID)
+                .fetch());
+        for (int i = 0; i < rows.size(); i++) {
+            Submission each = submissions.get(i);
+            UUID holder = rows.get(i).value2();
+            if (rows.get(i).value1()) {
+                results.put(each, new Acceptance.KeyReused(each.id()));
+            } else if (holder != null && !holder.equals(each.id().hash())) {
+                results.put(each, new Acceptance.UniqueKeyTaken(new PaymentId(holder)));
+            }
+        }
+    }
+
+    private static List<Submission> without(
+            List<Submission> submissions, IdentityHashMap<Submission, Acceptance> results) {
+        return submissions.stream().filter(each -> !results.containsKey(each)).toList();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.payonce.core.payments;
+
+import dev.payonce.core.money.Money;
+import dev.payonce.core.money.StripeUnits;
+
+/** A request that a payment, as it stands, does not allow. Nothing has been written. */
+public final class Refusal extends RuntimeException {
+    public enum Kind {
+        /** The payment is in no state for it. */
+        CONFLICT,
+        /** The amount is not possible. The message completes "The amount". */
+        AMOUNT,
+        /** The client has seen an older version. */
+        STALE,
+        /** The idempotency key belongs to a different request. The message is that object's id. */
+        KEY_REUSED
+    }
+
+    private final Kind kind;
+
+    public Refusal(Kind kind, String message) {
+        super(message, null, false, false);
+        this.kind = kind;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    /** Refuses a part of a payment that is more than there is, or that the gateway cannot represent. */
+    public static void checkPart(int amount, String currency, int most, String ofWhat) {
+        if (amount > most) {
+            throw new Refusal(Kind.AMOUNT, "must be at most " + most + ", which is " + ofWhat);
+        }
+        StripeUnits.objection(Money.of(amount, currency)).ifPresent(rule -> {
+            throw new Refusal(Kind.AMOUNT, rule);
+        });
+    }
+}

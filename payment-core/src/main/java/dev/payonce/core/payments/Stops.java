@@ -1,0 +1,72 @@
+package dev.payonce.core.payments;
+
+import dev.payonce.core.Stored;
+import dev.payonce.core.events.Announce;
+import dev.payonce.outbox.Outbox;
+import dev.payonce.outbox.Priority;
+import dev.payonce.outbox.db.Database;
+import dev.payonce.schema.generated.enums.OutboxKind;
+
+/** Ends payments that are not marked, which takes no call to the gateway. */
+public final class Stops {
+    /** Rows in one commit of a sweep: few enough that nobody waits for their locks, nor the feed for the commit. */
+    public static final int CHUNK = 500;
+
+    /** Whether a payment can still be canceled or voided. */
+    public static final String STOPPABLE =
+            "requested is null and (status = 'authorized' or (not marked and status in ('pending', 'processing')))";
+
+    private static final String EXPIRE =
+            """
+            with altered as (
+                update payment set version = version + 1, updated_at = now(), status = 'failed', failure = ?::json
+                where seq = any(array(
+                    select seq from payment
+                    where expires_at <= now() and not marked and status in ('pending', 'processing')
+                    order by expires_at limit %d for no key update skip locked))
+                returning %s),
+            announced as (%s),
+            finished as (delete from outbox where id = any(array(select seq from altered)))
+            select seq from altered
+            """.formatted(CHUNK, Announce.PAYMENT_COLUMNS, Announce.payments("altered", "'payment.failed'"));
+
+    private final Database database;
+
+    public Stops(Database database) {
+        this.database = database;
+    }
+
+    /**
+     * A statement that cancels those of a query's payments that can be stopped, and returns their seqs. The query, or
+     * the transaction, must lock them. An authorization is only asked to be voided, since it may yet be captured.
+     */
+    public static String cancel(String chosen) {
+        return """
+                with chosen as materialized (%s),
+                altered as (
+                    update payment set version = version + 1, updated_at = now(), requested = 'cancel',
+                        status = case when marked then status else 'canceled' end
+                    where seq = any(array(select seq from chosen)) and (%s) is true
+                    returning marked, %s),
+                announced as (%s),
+                finished as (delete from outbox where id = any(array(select seq from altered where not marked))),
+                woken as (%s)
+                select seq from altered
+                """.formatted(
+                chosen,
+                STOPPABLE,
+                Announce.PAYMENT_COLUMNS,
+                Announce.payments("altered", "case when marked then 'payment.updated' else 'payment.canceled' end"),
+                Outbox.wake(OutboxKind.payment, Priority.LOOK, "select * from altered where marked"));
+    }
+
+    /**
+     * Fails a chunk of the payments that have expired, so that none waits behind a backlog or a pause to be told so.
+     * Returns whether there may be more.
+     */
+    public boolean expireSome() {
+        return database.statement(sql -> sql.fetch(EXPIRE, Stored.json(Failure.EXPIRED)))
+                        .size()
+                == CHUNK;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.payonce.core.reconciliation;
+
+import static dev.payonce.schema.generated.Tables.FINDING;
+import static dev.payonce.schema.generated.Tables.RECONCILIATION;
+
+import dev.payonce.core.Found;
+import dev.payonce.core.Stored;
+import dev.payonce.outbox.Priority;
+import dev.payonce.outbox.db.Database;
+import dev.payonce.schema.generated.tables.records.ReconciliationRecord;
+import java.time.Instant;
+import java.util.Optional;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+/** Asks for reconciliations, and reads what they found. A worker does each one, a page for each attempt. */
+public final class Reconciliations {
+    private static final String REQUEST = """
+            with created as (
+                insert into reconciliation (range_from, range_to, repair, hourly) %%s
+                on conflict do nothing returning *),
+            scheduled as (
+                insert into outbox (id, kind, flow, priority) select seq, 'reconciliation', 0, %d from created)
+            select %s from created reconciliation
+            """.formatted(Priority.LOOK.rank(), Stored.columns(RECONCILIATION));
+
+    private static final String ON_REQUEST = REQUEST.formatted("values (?::timestamptz, ?::timestamptz, ?, false)");
+
+    // It goes on where the last one that finished ended, and stays five minutes behind, in case the gateway's clock is.
+    private static final String HOURLY = REQUEST.formatted("""
+            select coalesce((select range_to from reconciliation where hourly and status = 'finished'
+                             order by created_at desc limit 1), began - interval '5 minutes'),
+                   now() - interval '5 minutes', false, true
+            from (select created_at as began from account order by seq limit 1) first_account
+            where began <= now() - interval '1 hour' and not exists (
+                select from reconciliation
+                where hourly and status = any(enum_range(null::reconciliation_status)) and created_at > now() - interval '1 hour')
+            """);
+
+    /** A reconciliation as JSON. */
+    public record View(
+            @com.fasterxml.jackson.annotation.JsonIgnore long seq,
+            String id,
+            String status,
+            Instant from,
+            Instant to,
+            boolean repair,
+            boolean hourly,
+            long compared,
+            @Nullable String error,
+            Instant createdAt,
+            @Nullable Instant endedAt,
+            int findingCount) {}
+
+    public record Numbered(long seq, Finding finding) {}
+
+    private final Database database;
+
+    public Reconciliations(Database database) {
+        this.database = database;
+    }
+
+    public View request(Instant from, Instant to, boolean repair) {
+        return view(database.statement(sql -> sql.resultQuery(ON_REQUEST, from.toString(), to.toString(), repair)
+                .coerce(RECONCILIATION)
+                .fetchSingle()));
+    }
+
+    /** Asks for the hourly one, unless the last began within the hour or still runs. */
+    public void requestHourly() {
+        database.statement(sql -> sql.fetch(HOURLY));
+    }
+
+    public Optional<View> find(String id) {
+        return database.statement(sql -> sql.fetchOptional(RECONCILIATION, RECONCILIATION.ID.eq(id)))
+                .map(this::view);
+    }
+
+    /** The newest first. */
+    public Found<View> list(long beforeSeq, int limit) {
+        return Found.of(
+                database.statement(sql -> sql.selectFrom(RECONCILIATION)
+                                .where(RECONCILIATION.SEQ.lt(beforeSeq))
+                                .orderBy(RECONCILIATION.SEQ.desc())
+                                .limit(DSL.inline(limit + 1))
+                                .fetch())
+                        .map(this::view),
+                limit);
+    }
+
+    /** In the order in which they were found. */
+    public Found<Numbered> findings(View run, long afterSeq, int limit) {
+        return Found.of(
+                database.statement(sql -> sql.selectFrom(FINDING)
+                        .where(FINDING.RECONCILIATION_SEQ.eq(run.seq()))
+                        .and(FINDING.SEQ.gt(afterSeq))
+                        .orderBy(FINDING.SEQ)
+                        .limit(DSL.inline(limit + 1))
+                        .fetch(row -> new Numbered(
+                                row.getSeq(),
+                                new Finding(
+                                        row.getKind(),
+                                        row.getPaymentId(),
+                                        row.getRefundId(),
+                                        row.getGatewayReference(),
+                                        row.getDetail())))),
+                limit);
+    }
+
+    private View view(ReconciliationRecord row) {
+        return new View(
+                row.getSeq(),
+                row.getId(),
+                row.getStatus().getLiteral(),
+                row.getRangeFrom(),
+                row.getRangeTo(),
+                row.getRepair(),
+                row.getHourly(),
+                row.getCompared(),
+                row.getError(),
+                row.getCreatedAt(),
+                row.getEndedAt(),
+                database.statement(sql -> sql.fetchCount(FINDING, FINDING.RECONCILIATION_SEQ.eq(row.getSeq()))));
+    }
+}

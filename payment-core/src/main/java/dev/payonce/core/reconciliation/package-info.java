@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.core.reconciliation;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,172 @@
+package dev.payonce.core.refunds;
+
+import static dev.payonce.schema.generated.Tables.PAYMENT;
+import static dev.payonce.schema.generated.Tables.REFUND;
+
+import dev.payonce.core.Stored;
+import dev.payonce.core.charges.Gate;
+import dev.payonce.core.events.Announce;
+import dev.payonce.outbox.FencedWrites;
+import dev.payonce.outbox.Lease;
+import dev.payonce.outbox.Next;
+import dev.payonce.outbox.Priority;
+import dev.payonce.outbox.db.Columns;
+import dev.payonce.outbox.db.Database;
+import dev.payonce.schema.generated.tables.records.RefundRecord;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jooq.Field;
+import org.jooq.impl.DSL;
+
+/** A worker's way to refunds. */
+public final class RefundWrites implements AutoCloseable {
+    /** A marked send is assumed to take effect within this time or never. */
+    public static final Duration QUIET_TIME = Duration.ofHours(1);
+
+    /** With the quiet time, well within the 24 hours for which the gateway remembers a key. */
+    private static final Duration ROUND = Duration.ofHours(12);
+
+    /**
+     * A refund as a worker finds it, before it asks the gateway.
+     *
+     * @param untilQuiet how long it then was until the latest send could no longer take effect
+     */
+    public record Job(
+            Refund refund,
+            long paymentSeq,
+            String intent,
+            RefundProgress progress,
+            boolean aged,
+            Duration untilQuiet) {}
+
+    /** One write by a worker, to the version of the refund that it last saw. */
+    public record Write(
+            Lease lease,
+            long paymentSeq,
+            int version,
+            RefundProgress before,
+            RefundProgress after,
+            Next next,
+            boolean sends)
+            implements FencedWrites.Write {
+        public Write {
+            if (after.status() != before.status()
+                    && !Refund.after(before.status()).contains(after.status())) {
+                throw new IllegalStateException(
+                        "A refund cannot go from " + before.status() + " to " + after.status() + ".");
+            }
+        }
+
+        public boolean alters() {
+            return sends || !after.equals(before);
+        }
+    }
+
+    private static final Columns<Write> CHANGES = FencedWrites.<Write>columns()
+            .and("payment_seq", "bigint", Write::paymentSeq)
+            .and("was_version", "int", Write::version)
+            .and("was_status", "payment_status", each -> each.before().status())
+            .and("status", "payment_status", each -> each.after().status())
+            .and("round", "int", each -> each.after().round())
+            .and("marked", "boolean", each -> each.after().marked())
+            .and("closed", "boolean", each -> each.after().closed())
+            .and("reference", "text", each -> each.after().reference())
+            .and("failure", "json", each -> Stored.json(each.after().failure()))
+            .and("sends", "boolean", Write::sends)
+            .and("alters", "boolean", Write::alters);
+
+    private static final String JUDGE = """
+            select change.*, refund.amount, refund.outside,
+                case when not sends then 'open'
+                     when (select pass_gate()) <= %d then 'paused'
+                     when change.round = refund.round and refund.round_began_at <= now() - interval '%s' then 'expired'
+                     else 'open' end as verdict
+            from $changes,
+                lateral (select seq from payment where seq = change.payment_seq for no key update $wait) payment,
+                lateral (select seq, version, amount, round, round_began_at, idempotency_key is null as outside
+                         from refund where seq = change.id and payment.seq is not null for no key update $wait) refund,
+                lateral (select lease from outbox where id = refund.seq for update $wait) work
+            where work.lease = change.lease and refund.version = change.was_version
+            """.formatted(Priority.INTERACTIVE.rank(), ROUND);
+
+    private static final String WRITES = """
+            altered as (
+                update refund set version = version + 1, updated_at = now(),
+                    (status, round, round_closed, gateway_reference, failure, marked_at, round_began_at) =
+                    (select status, round, closed, reference, failure,
+                            case when sends then now() when marked then marked_at end,
+                            case when marked then coalesce(case when held.round = refund.round then round_began_at end, now()) end
+                     from held where held.id = refund.seq)
+                where seq = any(array(select id from held where alters))
+                returning *),
+            announced as (%s),
+            ended as materialized (select * from held where status <> was_status and status in ('succeeded', 'failed')),
+            booked as (
+                update payment set version = version + 1, updated_at = now(),
+                    (amount_refunded, amount_reserved, amount_outside) =
+                    (select amount_refunded + coalesce(sum(amount) filter (where status = 'succeeded'), 0)
+                                            - coalesce(sum(amount) filter (where was_status = 'succeeded'), 0),
+                            amount_reserved - coalesce(sum(amount) filter (where status = 'failed' and not outside), 0),
+                            amount_outside - coalesce(sum(amount) filter (where status = 'failed' and outside), 0)
+                     from ended where ended.payment_seq = payment.seq)
+                where seq = any(array(select payment_seq from ended))
+                returning %s),
+            told as (%s)
+            """.formatted(
+                    Announce.refunds(
+                            "altered where status <> 'processing' and seq = any(array(select id from held where status <> was_status))",
+                            "'refund.' || status"),
+                    Announce.PAYMENT_COLUMNS,
+                    Announce.payments("booked", "'payment.updated'"));
+
+    private final Database database;
+    private final FencedWrites<Write> writes;
+
+    public RefundWrites(Database database, int slots, MeterRegistry meters) {
+        this.database = database;
+        this.writes =
+                new FencedWrites<>(database, new FencedWrites.Sql<>("refund", CHANGES, JUDGE, WRITES), slots, meters);
+    }
+
+    /** Judges the refund's times against the database's time at the claim. */
+    public Job read(Lease lease, Instant claimedAt) {
+        Field<String> intent = DSL.field(
+                DSL.select(PAYMENT.GATEWAY_REFERENCE).from(PAYMENT).where(PAYMENT.SEQ.eq(REFUND.PAYMENT_SEQ)));
+        var found = database.statement(sql -> sql.select(REFUND.fields())
+                .select(intent)
+                .from(REFUND)
+                .where(REFUND.SEQ.eq(lease.id()))
+                .fetchSingle());
+        RefundRecord row = found.into(REFUND);
+        Refund refund = Refund.of(row);
+        boolean marked = row.getMarkedAt() != null;
+        return new Job(
+                refund,
+                row.getPaymentSeq(),
+                found.get(intent),
+                new RefundProgress(
+                        refund.status(),
+                        row.getRound(),
+                        marked,
+                        row.getRoundClosed(),
+                        refund.gatewayReference(),
+                        refund.failure()),
+                marked && !claimedAt.isBefore(row.getRoundBeganAt().plus(ROUND)),
+                marked ? Duration.between(claimedAt, row.getMarkedAt().plus(QUIET_TIME)) : Duration.ZERO);
+    }
+
+    /**
+     * Commits the write, unless it is for a send and there is a pause or its round has aged. Empty if the lease has passed
+     * on, and then nothing is written.
+     */
+    public Optional<Gate> writeIfHeld(Write write) {
+        return writes.submit(write).map(Gate::of);
+    }
+
+    @Override
+    public void close() {
+        writes.close();
+    }
+}

@@ -1,0 +1,55 @@
+package dev.payonce.core.refunds;
+
+import dev.payonce.outbox.Outbox;
+import dev.payonce.outbox.Priority;
+import dev.payonce.outbox.db.Database;
+import dev.payonce.schema.generated.enums.OutboxKind;
+import java.util.Collection;
+import org.jooq.DSLContext;
+
+/** Has payments and refunds read from the gateway again. News from outside does no more than this. */
+public final class Wakes {
+    // Nothing can have happened to a payment that is not marked, and one that has failed or been canceled stays so.
+    private static final String PAYMENTS = Outbox.wake(OutboxKind.payment, Priority.LOOK, """
+            select seq, account_seq from payment
+            where seq = any(?::bigint[]) and marked and status not in ('failed', 'canceled')""");
+
+    private static final String REFUNDS = Outbox.wake(
+            OutboxKind.refund,
+            Priority.LOOK,
+            "select seq, account_seq from refund where seq = any(?::bigint[]) and status <> 'failed'");
+
+    private static final String BEING_READ = """
+            select from outbox
+            where id = any(array(select seq from refund where payment_seq = ? union all select ?))
+              and priority = %d and (state::text <> 'waiting' or due_at <= now() or failures > 0)
+            """.formatted(Priority.LOOK.rank());
+
+    private final Database database;
+
+    public Wakes(Database database) {
+        this.database = database;
+    }
+
+    public void payments(Collection<Long> seqs) {
+        if (!seqs.isEmpty()) {
+            database.statement(sql -> sql.execute(PAYMENTS, (Object) seqs.toArray(Long[]::new)));
+        }
+    }
+
+    public void refunds(Collection<Long> seqs) {
+        if (!seqs.isEmpty()) {
+            database.statement(sql -> refunds(sql, seqs));
+        }
+    }
+
+    /** Whether a look at the payment, or at one of its refunds, has yet to succeed. */
+    public boolean isBeingRead(long paymentSeq) {
+        return database.statement(sql -> sql.fetch(BEING_READ, paymentSeq, paymentSeq))
+                .isNotEmpty();
+    }
+
+    static int refunds(DSLContext sql, Collection<Long> seqs) {
+        return sql.execute(REFUNDS, (Object) seqs.toArray(Long[]::new));
+    }
+}

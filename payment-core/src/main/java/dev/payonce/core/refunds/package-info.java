@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.core.refunds;
+
+import org.jspecify.annotations.NullMarked;

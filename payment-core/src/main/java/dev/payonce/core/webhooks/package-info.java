@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.core.webhooks;
+
+import org.jspecify.annotations.NullMarked;

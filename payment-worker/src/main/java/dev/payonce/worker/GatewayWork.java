@@ -1,0 +1,55 @@
+package dev.payonce.worker;
+
+import dev.payonce.core.charges.Charges;
+import dev.payonce.core.charges.Claim;
+import dev.payonce.core.charges.Order;
+import dev.payonce.core.refunds.RefundWrites;
+import dev.payonce.worker.charges.Attempt;
+import dev.payonce.worker.charges.Sync;
+import dev.payonce.worker.gateway.Shift;
+import dev.payonce.worker.reconciliation.Reconciler;
+import dev.payonce.worker.refunds.RefundAttempt;
+import java.util.List;
+
+/** The rows of the payments queue, all of which lead to the gateway. */
+final class GatewayWork implements Work {
+    private final Charges charges;
+    private final RefundWrites refunds;
+    private final Sync sync;
+    private final Reconciler reconciler;
+    private final Shift shift;
+
+    GatewayWork(Charges charges, RefundWrites refunds, Sync sync, Reconciler reconciler, Shift shift) {
+        this.charges = charges;
+        this.refunds = refunds;
+        this.sync = sync;
+        this.reconciler = reconciler;
+        this.shift = shift;
+    }
+
+    @Override
+    public List<Job> claim(List<Long> outboxIds) {
+        return charges.claim(outboxIds).stream()
+                .map(claim -> new Job(claim.lease(), () -> shift.pulse().metered(() -> attempt(claim))))
+                .toList();
+    }
+
+    private boolean attempt(Claim claim) {
+        return switch (claim.kind()) {
+            case payment -> {
+                Order order = claim.order();
+                yield claim.progress().status().isFinal()
+                        ? sync.run(claim)
+                        : new Attempt(charges, shift, claim, order).run();
+            }
+            case refund -> new RefundAttempt(refunds, shift, claim).run();
+            case reconciliation -> reconciler.run(claim);
+            case webhook -> throw new IllegalStateException("A webhook came through the payments queue.");
+        };
+    }
+
+    @Override
+    public void windDown() {
+        shift.end();
+    }
+}

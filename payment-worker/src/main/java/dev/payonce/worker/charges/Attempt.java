@@ -1,0 +1,228 @@
+package dev.payonce.worker.charges;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.payonce.core.charges.Change;
+import dev.payonce.core.charges.Charges;
+import dev.payonce.core.charges.Claim;
+import dev.payonce.core.charges.Gate;
+import dev.payonce.core.charges.Order;
+import dev.payonce.core.charges.Progress;
+import dev.payonce.core.payments.Failure;
+import dev.payonce.core.payments.Status;
+import dev.payonce.outbox.Next;
+import dev.payonce.outbox.Priority;
+import dev.payonce.worker.gateway.Answer.Canceled;
+import dev.payonce.worker.gateway.Answer.Charged;
+import dev.payonce.worker.gateway.Answer.Declined;
+import dev.payonce.worker.gateway.Answer.Held;
+import dev.payonce.worker.gateway.Answer.Intent;
+import dev.payonce.worker.gateway.Answer.Invalid;
+import dev.payonce.worker.gateway.Answer.NotNow;
+import dev.payonce.worker.gateway.Answer.Pending;
+import dev.payonce.worker.gateway.Answer.Stuck;
+import dev.payonce.worker.gateway.Answer.Trouble;
+import dev.payonce.worker.gateway.Answer.Unclear;
+import dev.payonce.worker.gateway.Answer.Unconfirmed;
+import dev.payonce.worker.gateway.Gateway;
+import dev.payonce.worker.gateway.Shift;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One try at a payment: create an intent, commit its id with the mark, confirm it, commit what the gateway said.
+ *
+ * <p>The gateway forgets an idempotency key after a day but never charges an intent twice, so the committed intent is
+ * what keeps the charge single. Each {@link #write} is one fenced commit, and none is open during a call. The steps
+ * return false once the fence has refused a write.
+ */
+public final class Attempt {
+    private static final Logger log = LoggerFactory.getLogger(Attempt.class);
+
+    /** An authorization is read when it lapses, and meanwhile daily. Hourly, if the gateway has not said when that is. */
+    private static final Duration HOLD_CHECK = Duration.ofDays(1);
+
+    private static final Duration BLIND_HOLD_CHECK = Duration.ofHours(1);
+
+    private final Charges charges;
+    private final Shift shift;
+    private final Gateway gateway;
+    private final Claim claim;
+    private final Order order;
+    private Progress progress;
+
+    public Attempt(Charges charges, Shift shift, Claim claim, Order order) {
+        this.charges = charges;
+        this.shift = shift;
+        this.gateway = shift.gateway();
+        this.claim = claim;
+        this.order = order;
+        this.progress = claim.progress();
+    }
+
+    public boolean run() {
+        if (progress.marked()) {
+            return read();
+        }
+        return heed(
+                shift.isFrozen() ? Gate.PAUSED : claim.gate(),
+                () -> progress.intent() == null ? create() : confirm(intent()));
+    }
+
+    /** No confirm has been sent, so a refusal is final and anything else is safe to try again. */
+    private boolean create() {
+        return switch (gateway.create(order, progress.createRound())) {
+            case Unconfirmed intent -> confirm(intent.id());
+            case Invalid invalid -> finish(progress.end(invalid.failure()));
+            case Declined declined -> finish(progress.end(declined.failure()));
+            case NotNow notNow -> retry(progress.createAgain(false), "create: " + notNow.reason());
+            case Unclear unclear -> retry(progress.createAgain(unclear.stored()), "create: " + unclear.reason());
+            case Intent _ -> retry(progress.createAgain(false), "create: the new intent does not await a confirm");
+        };
+    }
+
+    private boolean confirm(String created) {
+        // Only the attempt that sets the mark knows that no other confirm is on its way.
+        boolean first = !progress.marked();
+        return moveMoney(progress.mark(created), () -> switch (gateway.confirm(order, intent())) {
+            case Unconfirmed _ -> lookAgain("confirm: the intent is still unconfirmed");
+            case Intent intent -> follow(intent);
+            case Declined declined ->
+                first ? finish(progress.end(declined.failure())) : stop(progress.stop(declined.failure()));
+            case Invalid invalid -> stop(progress.stop(invalid.failure()));
+            case NotNow notNow ->
+                first
+                        ? retry(progress.unmark(), "confirm: " + notNow.reason())
+                        : lookAgain("confirm: " + notNow.reason());
+            case Unclear unclear -> lookAgain("confirm: " + unclear.reason());
+        });
+    }
+
+    private boolean capture() {
+        return moveMoney(progress, () -> switch (gateway.capture(intent(), claim.toCapture())) {
+            case Held _ -> lookAgain("capture: the amount is still only held");
+            case Intent intent -> follow(intent);
+            case Declined declined -> stop(progress.stop(declined.failure()));
+            case Invalid invalid -> stop(progress.stop(invalid.failure()));
+            case Trouble trouble -> lookAgain("capture: " + trouble.reason());
+        });
+    }
+
+    private boolean read() {
+        return switch (gateway.read(intent())) {
+            case Intent intent -> follow(intent);
+            case Trouble trouble -> lookAgain("read: " + trouble.reason());
+        };
+    }
+
+    private boolean follow(Intent intent) {
+        return switch (intent) {
+            case Charged charged -> succeed(charged);
+            case Canceled canceled -> finish(progress.end(canceled.failure()));
+            case Stuck stuck -> stop(progress.stop(stuck.failure()));
+            case Pending _ -> retry(progress, "the gateway is still processing it");
+            case Unconfirmed _, Held _ when progress.isStopping() -> stop(progress);
+            case Unconfirmed _ -> confirm(intent());
+            case Held held -> progress.requested() == null ? authorize(held) : capture();
+        };
+    }
+
+    /** The commit before a confirm or a capture. The database may refuse it. */
+    private boolean moveMoney(Progress marked, BooleanSupplier call) {
+        if (shift.isFrozen() || shift.isEnding()) {
+            return standBy();
+        }
+        return write(marked, Next.KEEP, true).map(gate -> heed(gate, call)).orElse(false);
+    }
+
+    private boolean heed(Gate gate, BooleanSupplier ifOpen) {
+        return switch (gate) {
+            case OPEN -> ifOpen.getAsBoolean();
+            case PAUSED -> standBy();
+            case EARLY -> commit(progress, new Next.Later(claim.untilScheduled(), claim.priority(), null));
+            case EXPIRED ->
+                progress.marked() ? stop(progress.stop(Failure.EXPIRED)) : finish(progress.end(Failure.EXPIRED));
+            case CANCELED -> progress.marked() ? stop(progress.withdraw()) : finish(progress.cancel());
+        };
+    }
+
+    /** An earlier confirm may still land, so the payment has ended only once its intent is canceled. */
+    private boolean stop(Progress stopping) {
+        if (shift.isFrozen()) {
+            return standBy();
+        }
+        return commit(stopping, Next.KEEP)
+                && switch (gateway.cancel(intent())) {
+                    case Canceled canceled -> follow(canceled);
+                    case Charged charged -> follow(charged);
+                    case Intent _ -> lookAgain("cancel: the intent is unchanged");
+                    case Trouble trouble -> lookAgain("cancel: " + trouble.reason());
+                };
+    }
+
+    private boolean authorize(Held held) {
+        Instant lapse = held.until();
+        Duration wait = lapse == null || !lapse.isAfter(claim.claimedAt())
+                ? BLIND_HOLD_CHECK
+                : Collections.min(
+                        List.of(Duration.between(claim.claimedAt(), lapse).plusSeconds(2), HOLD_CHECK));
+        return commit(progress.authorize(), new Next.Later(wait, Priority.LOOK, null));
+    }
+
+    /** If it has been refunded or disputed before we heard of the charge, the row stays for a {@link Sync}. */
+    private boolean succeed(Charged charged) {
+        boolean moreToBook = charged.refunded() > 0 || charged.disputed();
+        return commit(
+                progress.succeed(Math.toIntExact(charged.amount())),
+                moreToBook ? new Next.Later(Duration.ZERO, Priority.LOOK, null) : Next.FINISH);
+    }
+
+    private boolean finish(Progress unpaid) {
+        return shift.isFrozen() ? standBy() : commit(unpaid, Next.FINISH);
+    }
+
+    /** A confirm that may be on its way is still looked for during a pause. */
+    private boolean standBy() {
+        return (progress.marked() && progress.status() != Status.AUTHORIZED)
+                ? retry(progress, "it cannot go on while money is held")
+                : commit(progress, shift.standBy(claim.priority()));
+    }
+
+    /** The money may have moved: only the gateway can say. */
+    private boolean lookAgain(String reason) {
+        return retry(progress.unclear(), reason);
+    }
+
+    private boolean retry(Progress next, String reason) {
+        Next.Later later = shift.retry(claim.lease(), next.marked() ? Priority.LOOK : claim.priority(), reason);
+        log.info(
+                "{} is {} and will be tried again in {} ms ({})",
+                order.id(),
+                next.status(),
+                later.after().toMillis(),
+                reason);
+        return commit(next, later);
+    }
+
+    private boolean commit(Progress after, Next next) {
+        return write(after, next, false).isPresent();
+    }
+
+    private Optional<Gate> write(Progress after, Next next, boolean movesMoney) {
+        Optional<Gate> gate = charges.writeIfHeld(new Change(claim.lease(), progress, after, next, movesMoney));
+        if (gate.equals(Optional.of(Gate.OPEN))) {
+            progress = after;
+        }
+        return gate;
+    }
+
+    private String intent() {
+        return requireNonNull(progress.intent());
+    }
+}

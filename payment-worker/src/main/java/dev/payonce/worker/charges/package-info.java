@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.worker.charges;
+
+import org.jspecify.annotations.NullMarked;

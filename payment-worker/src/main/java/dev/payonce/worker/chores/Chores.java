@@ -1,0 +1,81 @@
+package dev.payonce.worker.chores;
+
+import dev.payonce.core.batches.Batches;
+import dev.payonce.core.events.Retention;
+import dev.payonce.core.payments.Stops;
+import dev.payonce.core.reconciliation.Reconciliations;
+import dev.payonce.outbox.Pace;
+import dev.payonce.outbox.db.Database;
+import dev.payonce.outbox.service.Freeze;
+import dev.payonce.outbox.service.Ticker;
+import dev.payonce.worker.gateway.Pulse;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** What a worker does by the clock, rather than for a message. */
+@Configuration(proxyBeanMethods = false)
+public class Chores {
+    private static final Duration REPORT_EVERY = Duration.ofMillis(500);
+    private static final Duration SWEEP_EVERY = Duration.ofSeconds(1);
+    private static final Duration TRY_FOR_LOCK_EVERY = Duration.ofSeconds(5);
+
+    /** Well within a singleton's lock. What is left waits for the next pass. */
+    private static final Duration MAX_PASS = Duration.ofMinutes(2);
+
+    @Bean
+    Singletons singletons(Database database) {
+        return new Singletons(database);
+    }
+
+    @Bean
+    Ticker reports(Pulse pulse, Pace pace) {
+        return new Ticker(
+                "report on the gateway", REPORT_EVERY, () -> pulse.takeReport().ifPresent(pace::report));
+    }
+
+    /** Workers skip each other's rows, so all of them sweep. */
+    @Bean
+    Ticker sweeps(Database database, Freeze freeze) {
+        Stops stops = new Stops(database);
+        Batches batches = new Batches(database);
+        return new Ticker(
+                "end expired and canceled payments",
+                SWEEP_EVERY,
+                () -> whileThereIsMore(() -> {
+                    if (freeze.on()) {
+                        return false;
+                    }
+                    boolean more = stops.expireSome();
+                    return batches.sweepSome() || more;
+                }));
+    }
+
+    @Bean
+    Ticker retention(Database database, Singletons singletons) {
+        Retention retention = new Retention(database);
+        return new Ticker(
+                "delete old events",
+                TRY_FOR_LOCK_EVERY,
+                singletons.locked("retention", () -> whileThereIsMore(retention::deleteSome)));
+    }
+
+    @Bean
+    Ticker hourlyReconciliation(Database database, Singletons singletons) {
+        return new Ticker(
+                "start a reconciliation",
+                TRY_FOR_LOCK_EVERY,
+                singletons.locked("reconciliation", new Reconciliations(database)::requestHourly));
+    }
+
+    private static void whileThereIsMore(BooleanSupplier chunk) {
+        long start = System.nanoTime();
+        boolean more = true;
+        while (more
+                && System.nanoTime() - start < MAX_PASS.toNanos()
+                && !Thread.currentThread().isInterrupted()) {
+            more = chunk.getAsBoolean();
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.worker.chores;
+
+import org.jspecify.annotations.NullMarked;

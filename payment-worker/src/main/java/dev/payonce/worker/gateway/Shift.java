@@ -1,0 +1,61 @@
+package dev.payonce.worker.gateway;
+
+import dev.payonce.outbox.Lease;
+import dev.payonce.outbox.Next;
+import dev.payonce.outbox.Priority;
+import dev.payonce.outbox.service.Freeze;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+
+/** What every attempt at the gateway shares: the gateway, and the conditions under which this worker may use it. */
+public final class Shift {
+    /** A paused row is held back by the relay. This only spaces the tries of one that slips past it. */
+    private static final Duration STAND_BY = Duration.ofSeconds(2);
+
+    /** The trickle bounds the load during an outage, and a short wait lets the backlog follow the recovery at once. */
+    private static final Duration MAX_BACKOFF_IN_OUTAGE = Duration.ofSeconds(10);
+
+    private final Gateway gateway;
+    private final Pulse pulse;
+    private final Freeze freeze;
+    private volatile boolean ending;
+
+    public Shift(Gateway gateway, Pulse pulse, Freeze freeze) {
+        this.gateway = gateway;
+        this.pulse = pulse;
+        this.freeze = freeze;
+    }
+
+    public Gateway gateway() {
+        return gateway;
+    }
+
+    public Pulse pulse() {
+        return pulse;
+    }
+
+    public boolean isFrozen() {
+        return freeze.on();
+    }
+
+    /** Whether the worker is stopping, and must start nothing that moves money. */
+    public boolean isEnding() {
+        return ending;
+    }
+
+    public void end() {
+        ending = true;
+    }
+
+    public Next.Later retry(Lease lease, Priority priority, String reason) {
+        Duration backoff = lease.backoff();
+        return new Next.Later(
+                pulse.isDown() ? Collections.min(List.of(backoff, MAX_BACKOFF_IN_OUTAGE)) : backoff, priority, reason);
+    }
+
+    /** Waits for the end of a pause, which is no failure. */
+    public Next.Later standBy(Priority priority) {
+        return new Next.Later(STAND_BY, priority, null);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.worker.http;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,170 @@
+package dev.payonce.worker.reconciliation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.payonce.core.Found;
+import dev.payonce.core.charges.Claim;
+import dev.payonce.core.payments.Payment;
+import dev.payonce.core.payments.PaymentId;
+import dev.payonce.core.payments.Payments;
+import dev.payonce.core.reconciliation.LostIntents;
+import dev.payonce.core.reconciliation.Run;
+import dev.payonce.core.refunds.GatewayRefund;
+import dev.payonce.core.refunds.Refund;
+import dev.payonce.core.refunds.RefundId;
+import dev.payonce.core.refunds.Refunds;
+import dev.payonce.core.refunds.Wakes;
+import dev.payonce.outbox.Lane;
+import dev.payonce.outbox.db.Database;
+import dev.payonce.worker.gateway.Books;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Does one step of a reconciliation. A run first notes what succeeded by our books, then ticks that off against the
+ * gateway's lists, a page at a time, and then asks for whatever the lists did not show.
+ */
+public final class Reconciler {
+    /** About five minutes of backing off. */
+    private static final int MAX_FAILURES = 30;
+
+    /** A refund can fail 30 days later, so the hourly run looks this far back at refunds. */
+    private static final Duration REFUNDS_CAN_FAIL_FOR = Duration.ofDays(35);
+
+    /** How long one step goes on with chunks that need no call. */
+    private static final Duration TURN = Duration.ofSeconds(2);
+
+    private final Database database;
+    private final Books books;
+    private final Payments payments;
+    private final Refunds refunds;
+    private final Wakes wakes;
+    private final LostIntents lostIntents;
+
+    public Reconciler(Database database, Books books) {
+        this.database = database;
+        this.books = books;
+        this.payments = new Payments(database);
+        this.refunds = new Refunds(database);
+        this.wakes = new Wakes(database);
+        this.lostIntents = new LostIntents(database);
+    }
+
+    /** False if the lease has passed on. */
+    public boolean run(Claim claim) {
+        Run run = new Run(database, claim.lease());
+        Comparison comparison = new Comparison(claim.claimedAt(), run.from());
+        try {
+            return switch (run.phase()) {
+                case our_payments -> inChunks(run, bookmark -> run.awaitSome(false, bookmark));
+                case our_refunds -> inChunks(run, bookmark -> run.awaitSome(true, bookmark));
+                case intents -> intents(run, comparison);
+                case refunds -> refunds(run, comparison);
+                // A dispute of a payment in the range shows in its intent. The hourly run must find those of older
+                // ones.
+                case disputes -> run.isHourly() ? disputes(run) : run.goOn(null, 0);
+                case unlisted -> unlisted(run, comparison);
+                case adoption -> run.repairs() ? inChunks(run, lostIntents::adoptSome) : run.goOn(null, 0);
+            };
+        } catch (Books.Unreadable e) {
+            if (claim.lease().failures() < MAX_FAILURES) {
+                throw e;
+            }
+            return run.fail("The gateway could not be read: " + e.getMessage());
+        }
+    }
+
+    private static boolean inChunks(Run run, Function<@Nullable String, @Nullable String> chunk) {
+        long start = System.nanoTime();
+        String bookmark = run.bookmark();
+        do {
+            bookmark = chunk.apply(bookmark);
+        } while (bookmark != null && System.nanoTime() - start < TURN.toNanos());
+        return run.goOn(bookmark, 0);
+    }
+
+    private boolean intents(Run run, Comparison comparison) {
+        Found<Books.Entry> page = books.intents(run.from(), run.to(), run.bookmark());
+        Map<PaymentId, Payment> ours = payments.byId(page.items().stream()
+                .flatMap(entry -> PaymentId.parse(entry.ourId()).stream())
+                .toList());
+        for (Books.Entry entry : page.items()) {
+            comparison.intent(
+                    entry, PaymentId.parse(entry.ourId()).map(ours::get).orElse(null));
+        }
+        return goOn(run, comparison, bookmark(page, Books.Entry::id));
+    }
+
+    private boolean refunds(Run run, Comparison comparison) {
+        Instant from = run.isHourly() ? run.from().minus(REFUNDS_CAN_FAIL_FOR) : run.from();
+        Found<GatewayRefund> page = books.refunds(from, run.to(), run.bookmark());
+        List<GatewayRefund> listed = page.items();
+        Map<String, Payment> byIntent = payments.byIntent(listed.stream()
+                .map(GatewayRefund::intent)
+                .filter(Objects::nonNull)
+                .toList());
+        Map<String, Refund> byReference =
+                refunds.byReference(listed.stream().map(GatewayRefund::id).toList());
+        Map<RefundId, Refund> byId = refunds.byId(listed.stream()
+                .flatMap(seen -> RefundId.parse(seen.ourId()).stream())
+                .toList());
+        for (GatewayRefund seen : listed) {
+            comparison.refund(
+                    seen,
+                    byIntent.get(seen.intent()),
+                    byReference.get(seen.id()),
+                    RefundId.parse(seen.ourId()).map(byId::get).orElse(null));
+        }
+        return goOn(run, comparison, bookmark(page, GatewayRefund::id));
+    }
+
+    private boolean disputes(Run run) {
+        Found<Books.Dispute> page = books.disputes(run.from(), run.to(), run.bookmark());
+        wakes.payments(
+                payments
+                        .byIntent(page.items().stream()
+                                .map(Books.Dispute::intent)
+                                .filter(Objects::nonNull)
+                                .toList())
+                        .values()
+                        .stream()
+                        .filter(payment -> !payment.balance().disputed())
+                        .map(Payment::seq)
+                        .toList());
+        return run.goOn(bookmark(page, Books.Dispute::id), 0);
+    }
+
+    /** Most of these were simply made at the gateway before the range began. */
+    private boolean unlisted(Run run, Comparison comparison) {
+        List<Long> seqs = run.awaited(Lane.TOKENS_PER_ROW);
+        for (long seq : seqs) {
+            payments.bySeq(seq)
+                    .ifPresent(payment -> books.intent(requireNonNull(payment.gatewayReference()))
+                            .ifPresentOrElse(
+                                    entry -> comparison.terms(entry, payment), () -> comparison.missing(payment)));
+            refunds.bySeq(seq)
+                    .ifPresent(refund -> books.refund(requireNonNull(refund.gatewayReference()))
+                            .ifPresentOrElse(seen -> comparison.terms(seen, refund), () -> comparison.missing(refund)));
+        }
+        return goOn(run, comparison, seqs.isEmpty() ? null : seqs.getLast().toString());
+    }
+
+    private boolean goOn(Run run, Comparison comparison, @Nullable String bookmark) {
+        if (run.repairs()) {
+            lostIntents.remember(comparison.lost);
+        }
+        wakes.payments(comparison.paymentsToRead);
+        wakes.refunds(comparison.refundsToRead);
+        run.record(comparison.findings, comparison.shown);
+        return run.goOn(bookmark, comparison.shown.size());
+    }
+
+    private static <T> @Nullable String bookmark(Found<T> page, Function<T, String> id) {
+        return page.more() ? id.apply(page.items().getLast()) : null;
+    }
+}

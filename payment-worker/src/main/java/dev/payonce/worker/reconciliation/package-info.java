@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.worker.reconciliation;
+
+import org.jspecify.annotations.NullMarked;

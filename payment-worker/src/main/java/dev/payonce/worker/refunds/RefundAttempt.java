@@ -1,0 +1,157 @@
+package dev.payonce.worker.refunds;
+
+import dev.payonce.core.charges.Claim;
+import dev.payonce.core.charges.Gate;
+import dev.payonce.core.payments.Failure;
+import dev.payonce.core.payments.Status;
+import dev.payonce.core.refunds.GatewayRefund;
+import dev.payonce.core.refunds.RefundProgress;
+import dev.payonce.core.refunds.RefundWrites;
+import dev.payonce.core.refunds.RefundWrites.Job;
+import dev.payonce.core.refunds.RefundWrites.Write;
+import dev.payonce.outbox.Lease;
+import dev.payonce.outbox.Next;
+import dev.payonce.outbox.Priority;
+import dev.payonce.worker.gateway.Answer.Declined;
+import dev.payonce.worker.gateway.Answer.Invalid;
+import dev.payonce.worker.gateway.Answer.NotNow;
+import dev.payonce.worker.gateway.Answer.Refunded;
+import dev.payonce.worker.gateway.Answer.Unclear;
+import dev.payonce.worker.gateway.Books;
+import dev.payonce.worker.gateway.Shift;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One try at a refund: look for it at the gateway, and send it only if it is not there.
+ *
+ * <p>A refund is a single call, so nothing but its key keeps it single. A key is sent again for twelve hours, or until
+ * the gateway stores an error for it. The next key is used only once the last send can no longer take effect, and a
+ * list made after that time does not show it. The steps return false once the fence has refused a write.
+ */
+public final class RefundAttempt {
+    private static final Logger log = LoggerFactory.getLogger(RefundAttempt.class);
+
+    /** A worker that stood still for this long after its mark does not send, since the quiet time counts from the mark. */
+    private static final Duration MAX_DELAY = RefundWrites.QUIET_TIME.dividedBy(4);
+
+    private final RefundWrites writes;
+    private final Shift shift;
+    private final Lease lease;
+    private final Job job;
+    private RefundProgress progress;
+    private int version;
+
+    public RefundAttempt(RefundWrites writes, Shift shift, Claim claim) {
+        this.writes = writes;
+        this.shift = shift;
+        this.lease = claim.lease();
+        this.job = writes.read(lease, claim.claimedAt());
+        this.progress = job.progress();
+        this.version = job.refund().version();
+    }
+
+    public boolean run() {
+        List<GatewayRefund> listed;
+        try {
+            listed = shift.gateway().books().refundsOf(job.intent());
+        } catch (Books.Unreadable e) {
+            return retry(progress.unclear(), "list: " + e.getMessage());
+        }
+        // Should there ever be two, the one that moved money is the refund.
+        return listed.stream()
+                .filter(seen -> seen.is(job.refund()))
+                .min(Comparator.comparing(seen -> seen.status() == Status.FAILED))
+                .map(this::follow)
+                .orElseGet(this::notListed);
+    }
+
+    private boolean notListed() {
+        if (progress.reference() != null) {
+            return retry(progress, "the gateway no longer lists it");
+        }
+        if (!progress.closed() && !job.aged()) {
+            return send(progress);
+        }
+        return job.untilQuiet().isPositive()
+                ? retry(progress.unclear(), "waiting until the last send can no longer take effect")
+                : send(progress.newRound());
+    }
+
+    private boolean send(RefundProgress round) {
+        if (shift.isFrozen() || shift.isEnding()) {
+            return standBy();
+        }
+        // Only the attempt that sets the round's mark knows that no other send is on its way.
+        boolean first = !round.marked();
+        long markNanos = System.nanoTime();
+        Optional<Gate> gate = write(round.mark(), Next.KEEP, true);
+        if (!gate.equals(Optional.of(Gate.OPEN))) {
+            return gate.isPresent() && standBy();
+        }
+        if (System.nanoTime() - markNanos > MAX_DELAY.toNanos()) {
+            return retry(progress.unclear(), "the worker stood still before the send");
+        }
+        return switch (shift.gateway().refund(job.refund(), job.intent(), progress.round())) {
+            case Refunded refunded -> follow(refunded.refund());
+            case Invalid invalid -> refused(first, invalid.failure());
+            case Declined declined -> refused(first, declined.failure());
+            case NotNow notNow -> retry(first ? progress.unmark() : progress.unclear(), "refund: " + notNow.reason());
+            case Unclear unclear ->
+                retry(unclear.stored() ? progress.close() : progress.unclear(), "refund: " + unclear.reason());
+        };
+    }
+
+    /** A later send may be refused precisely because an earlier one has taken effect. */
+    private boolean refused(boolean first, Failure failure) {
+        return first
+                ? commit(progress.fail(failure), Next.FINISH)
+                : retry(progress.close(), "refund: a repeated send was refused");
+    }
+
+    private boolean follow(GatewayRefund seen) {
+        if (seen.status() == Status.PROCESSING) {
+            return retry(progress.follow(seen), "the gateway is still processing it");
+        }
+        return (seen.status() == Status.FAILED && shift.isFrozen())
+                ? standBy()
+                : commit(progress.follow(seen), Next.FINISH);
+    }
+
+    /** A send that may be on its way is still looked for during a pause. */
+    private boolean standBy() {
+        return progress.marked()
+                ? retry(progress, "it cannot go on while money is held")
+                : commit(progress, shift.standBy(Priority.INTERACTIVE));
+    }
+
+    private boolean retry(RefundProgress next, String reason) {
+        Next.Later later = shift.retry(
+                lease, next.marked() || next.reference() != null ? Priority.LOOK : Priority.INTERACTIVE, reason);
+        log.info(
+                "{} is {} and will be tried again in {} ms ({})",
+                job.refund().id(),
+                next.status(),
+                later.after().toMillis(),
+                reason);
+        return commit(next, later);
+    }
+
+    private boolean commit(RefundProgress after, Next next) {
+        return write(after, next, false).isPresent();
+    }
+
+    private Optional<Gate> write(RefundProgress after, Next next, boolean sends) {
+        Write write = new Write(lease, job.paymentSeq(), version, progress, after, next, sends);
+        Optional<Gate> gate = writes.writeIfHeld(write);
+        if (gate.equals(Optional.of(Gate.OPEN)) && write.alters()) {
+            progress = after;
+            version++;
+        }
+        return gate;
+    }
+}

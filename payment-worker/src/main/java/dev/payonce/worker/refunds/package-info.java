@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.worker.refunds;
+
+import org.jspecify.annotations.NullMarked;

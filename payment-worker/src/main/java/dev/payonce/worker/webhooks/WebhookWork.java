@@ -1,0 +1,107 @@
+package dev.payonce.worker.webhooks;
+
+import dev.payonce.core.webhooks.Destinations;
+import dev.payonce.core.webhooks.Secret;
+import dev.payonce.core.webhooks.Webhooks;
+import dev.payonce.core.webhooks.Webhooks.Message;
+import dev.payonce.core.webhooks.Webhooks.Try;
+import dev.payonce.core.webhooks.Webhooks.Webhook;
+import dev.payonce.worker.Work;
+import dev.payonce.worker.http.BoundedClient;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hc.client5.http.classic.methods.HttpPost;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+
+/** The rows of the webhooks queue: each is one event for one endpoint, sent as Standard Webhooks has it. */
+public final class WebhookWork implements Work, AutoCloseable {
+    public static final int SLOTS = 500;
+    public static final Duration TIMEOUT = Duration.ofSeconds(15);
+
+    /** The answer's body is not kept. A short one is read so that its connection can be used again. */
+    private static final int MAX_ANSWER_BYTES = 4096;
+
+    private final Webhooks webhooks;
+    private final Destinations destinations;
+    private final BoundedClient http;
+
+    public WebhookWork(Webhooks webhooks, Destinations destinations) {
+        this.webhooks = webhooks;
+        this.destinations = destinations;
+        this.http = new BoundedClient(TIMEOUT, SLOTS, new GuardedResolver(destinations));
+    }
+
+    @Override
+    public List<Job> claim(List<Long> outboxIds) {
+        return webhooks.claim(outboxIds).stream()
+                .map(webhook -> new Job(webhook.lease(), () -> deliver(webhook)))
+                .toList();
+    }
+
+    private boolean deliver(Webhook webhook) {
+        Message message = webhook.message();
+        if (message == null) {
+            return webhooks.dropIfHeld(webhook);
+        }
+        long start = System.nanoTime();
+        AtomicInteger status = new AtomicInteger();
+        URI url = URI.create(webhook.url());
+        String error = destinations
+                .objection(url)
+                .map(rule -> "the URL " + rule)
+                .or(() -> send(post(url, webhook, message), status))
+                .orElse(null);
+        return webhooks.recordIfHeld(new Try(
+                webhook,
+                message,
+                Duration.ofNanos(System.nanoTime() - start),
+                status.get() == 0 ? null : status.get(),
+                error));
+    }
+
+    private static HttpPost post(URI url, Webhook webhook, Message message) {
+        long timestamp = webhook.claimedAt().getEpochSecond();
+        HttpPost post = new HttpPost(url);
+        post.setHeader("User-Agent", "Payonce");
+        post.setHeader("webhook-id", message.id());
+        post.setHeader("webhook-timestamp", timestamp);
+        post.setHeader(
+                "webhook-signature",
+                Secret.parse(webhook.secret()).orElseThrow().sign(message.id(), timestamp, message.body()));
+        post.setEntity(new ByteArrayEntity(message.body(), ContentType.create("application/json")));
+        return post;
+    }
+
+    /** What went wrong, if anything. The status decides, whatever becomes of the body. */
+    private Optional<String> send(HttpPost post, AtomicInteger status) {
+        try {
+            http.send(post, response -> discard(post, response, status));
+        } catch (GuardedResolver.Refused e) {
+            return Optional.of(GuardedResolver.Refused.REASON);
+        } catch (IOException e) {
+            if (status.get() == 0) {
+                return Optional.of(http.explain(post, e));
+            }
+        }
+        return status.get() / 100 == 2 ? Optional.empty() : Optional.of("HTTP " + status.get());
+    }
+
+    private static boolean discard(HttpPost post, ClassicHttpResponse response, AtomicInteger status)
+            throws IOException {
+        status.set(response.getCode());
+        boolean tooLong = response.getEntity() != null
+                && response.getEntity().getContent().readNBytes(MAX_ANSWER_BYTES).length == MAX_ANSWER_BYTES;
+        return tooLong && post.cancel();
+    }
+
+    @Override
+    public void close() throws IOException {
+        http.close();
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.worker.webhooks;
+
+import org.jspecify.annotations.NullMarked;
