@@ -11,7 +11,10 @@ final class Accept implements Benchmark {
     }
 
     @Override
-    public List<Step> steps() {
+ public boolean compares() { return true; }
+
+ @Override
+ public List<Step> steps() {
         return List.of(Accept::alone, Accept::crowd);
     }
 

@@ -12,7 +12,7 @@ import org.springframework.boot.logging.LoggingSystem;
 /** {@code ./payonce bench}. */
 public final class Bench {
     static final List<Benchmark> BENCHMARKS =
-            List.of(new Accept(), new Drain(), new Latency(), new SlowGateway(), new Overload());
+            List.of(new Accept(), new Drain(), new Latency(), new SlowGateway(), new Overload(), new Refunding(), new Deliveries(), new Reconciling(), new Billing(), new Pacing());
     static final List<Design> DESIGNS = List.of(new Payonce(), new Textbook());
 
     private static final int WARM_UP_BURST = 2000;
@@ -40,6 +40,9 @@ public final class Bench {
         try (Rig rig = new Rig()) {
             List<Pipeline> pipelines = new ArrayList<>();
             for (Design design : options.designs()) {
+                if (options.benchmarks().stream().noneMatch(benchmark -> applies(benchmark, design))) {
+                    continue;
+                }
                 Pipeline pipeline = new Pipeline(design, rig);
                 pipelines.add(pipeline);
                 System.err.printf(
@@ -48,6 +51,9 @@ public final class Bench {
                 warmUp(pipeline, options.warmup());
                 options.jfr().ifPresent(_ -> FlightRecorder.start(pipeline));
                 pipeline.freeze();
+            }
+            if (pipelines.isEmpty()) {
+                throw new BenchException("Those benchmarks measure only payonce.");
             }
             for (int round = 1; round <= options.rounds(); round++) {
                 for (Benchmark benchmark : options.benchmarks()) {
@@ -72,7 +78,9 @@ public final class Bench {
         }
     }
 
-    private static void warmUp(Pipeline pipeline, Duration time) {
+    private static boolean applies(Benchmark benchmark, Design design) { return benchmark.compares() || design instanceof Payonce; }
+
+ private static void warmUp(Pipeline pipeline, Duration time) {
         long start = System.nanoTime();
         while (System.nanoTime() - start < time.toNanos()) {
             pipeline.load().post(Load.CROWD, WARM_UP_BURST, Until.ACCEPTED);
@@ -85,8 +93,9 @@ public final class Bench {
     private static void alternate(Benchmark benchmark, List<Pipeline> pipelines, Duration scale, Results results) {
         for (Benchmark.Step step : benchmark.steps()) {
             for (Pipeline pipeline : pipelines) {
+                if (applies(benchmark, pipeline.design())) {
                 step.run(pipeline, scale, results.of(benchmark.name(), pipeline.name()));
-                pipeline.freeze();
+                pipeline.freeze(); }
             }
         }
     }

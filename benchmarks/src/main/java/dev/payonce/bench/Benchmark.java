@@ -10,6 +10,11 @@ interface Benchmark {
     /** In each round, every system takes a step before any takes the next. */
     List<Step> steps();
 
+    /** Whether the other systems have what it measures. If not, it runs on Payonce alone. */
+    default boolean compares() {
+        return false;
+    }
+
     /** Finds every system frozen, and thaws what it needs of this one. */
     interface Step {
         void run(Pipeline pipeline, Duration scale, Figures figures);

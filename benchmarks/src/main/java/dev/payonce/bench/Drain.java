@@ -14,7 +14,10 @@ final class Drain implements Benchmark {
     }
 
     @Override
-    public List<Step> steps() {
+ public boolean compares() { return true; }
+
+ @Override
+ public List<Step> steps() {
         return List.of(Drain::backlog, Drain::endToEnd);
     }
 

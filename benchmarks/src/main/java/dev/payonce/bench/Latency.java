@@ -17,7 +17,10 @@ final class Latency implements Benchmark {
     }
 
     @Override
-    public List<Step> steps() {
+ public boolean compares() { return true; }
+
+ @Override
+ public List<Step> steps() {
         return List.of(Latency::measure);
     }
 

@@ -1,5 +1,7 @@
 package dev.payonce.bench;
 
+import tools.jackson.databind.JsonNode;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
@@ -52,6 +54,18 @@ final class Ledger {
     /** Frees the simulator's memory, which otherwise slows the later rounds. */
     void forgetKeys() {
         call("POST", "forget-keys", answer -> JsonMapper.shared().readTree(answer));
+    }
+
+    void limits(int account, int endpoint) {
+        call("PUT", "settings", "{\"account_limit\": %d, \"endpoint_limit\": %d}".formatted(account, endpoint), JsonMapper.shared()::readTree);
+    }
+
+    /** The requests so far, and how many of them got 429. */
+    record Traffic(long requests, long limited) {}
+
+    Traffic traffic() {
+        JsonNode statuses = call("GET", "stats", answer -> JsonMapper.shared().readTree(answer).path("statuses"));
+        return new Traffic(statuses.valueStream().mapToLong(JsonNode::asLong).sum(), statuses.path("429").asLong(0));
     }
 
     void latency(Duration call) {

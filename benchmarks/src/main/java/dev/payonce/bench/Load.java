@@ -62,6 +62,13 @@ final class Load {
         return acknowledged.get();
     }
 
+    /** Notes a payment that the gateway must charge, and returns its id. */
+    String acknowledge(String paymentId, int cents) {
+        ledger.acknowledge(paymentId, cents);
+        acknowledged.incrementAndGet();
+        return paymentId;
+    }
+
     void post(int clients, int payments, Until until) {
         AtomicInteger left = new AtomicInteger(payments);
         closedLoop(clients, () -> left.getAndDecrement() > 0, until);
@@ -132,8 +139,7 @@ final class Load {
         int cents = MIN_CENTS + number % AMOUNTS;
         Client.Answer answer = client.post("order-" + number, cents, until);
         if (answer.status() == HTTP_OK || (answer.status() == HTTP_ACCEPTED && until == Until.ACCEPTED)) {
-            ledger.acknowledge(answer.paymentId(), cents);
-            acknowledged.incrementAndGet();
+            acknowledge(answer.paymentId(), cents);
             return true;
         }
         if (answer.status() != HTTP_UNAVAILABLE) {

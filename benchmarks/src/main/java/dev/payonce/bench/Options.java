@@ -24,7 +24,8 @@ record Options(
     static final String USAGE = """
             Usage: ./payonce bench [NAME...] [OPTION...]
 
-              NAME              accept, drain, latency, slow-gateway or overload; all of them if none is named
+              NAME              accept, drain, latency, slow-gateway, overload, refunds, events, reconcile,
+                                billing or pacing; all of them if none is named
               --json FILE       Also write each round's figures to this file
               --rounds N        Rounds of each benchmark (3)
               --warmup SECONDS  Warm-up of each system (60)

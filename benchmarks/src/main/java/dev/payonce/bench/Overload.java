@@ -21,7 +21,10 @@ final class Overload implements Benchmark {
     }
 
     @Override
-    public List<Step> steps() {
+ public boolean compares() { return true; }
+
+ @Override
+ public List<Step> steps() {
         return List.of(Overload::measure);
     }
 

@@ -1,5 +1,8 @@
 package dev.payonce.bench;
 
+import java.util.Base64;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.payonce.dev.Accounts;
 import dev.payonce.dev.Child;
 import dev.payonce.dev.Database;
@@ -28,8 +31,14 @@ final class Pipeline {
 
     private record CommitCount(Figures figures, long commitsBefore, int paymentsBefore) {}
 
-    private final String name;
-    private final Rig rig;
+    private final Design design;
+ private final Rig rig;
+ private final Database database;
+ private final Queues queues;
+ private final int port = Ports.free();
+ private final int adminPort = Ports.free();
+ private final String adminPassword = Accounts.newKey();
+ private final Api api;
     private final Tables tables;
     private final Load load;
     private final Map<Role, Child> services = new EnumMap<>(Role.class);
@@ -39,30 +48,63 @@ final class Pipeline {
     private int settled;
 
     Pipeline(Design design, Rig rig) {
-        this.name = design.name();
+        this.design = design;
         this.rig = rig;
-        Database database = rig.database(name);
+        database = rig.database(name());
+        queues = rig.queues(name());
         String apiKey = Accounts.newKey();
-        Accounts.ensure(database, name, apiKey);
+        Accounts.ensure(database, name(), apiKey);
         tables = new Tables(database);
-        int port = Ports.free();
         load = new Load(port, apiKey, rig.ledger());
-
-        String url = database.serviceUrl();
-        Queues queues = rig.queues(name);
+        api = new Api(Ports.url(port), "Bearer " + apiKey);
         for (Role role : Role.values()) {
-            Program payonce = switch (role) {
-                case API -> Programs.api(url, port, Ports.free(), Accounts.newKey());
-                case RELAY -> Programs.relay(url, Ports.free(), queues);
-                case WORKER -> Programs.worker(url, Ports.free(), queues, rig.gatewayUrl());
-            };
-            services.put(role, rig.start(name + "-" + role, design.program(role, payonce)));
+            services.put(role, start(role));
         }
         services.values().forEach(Child::awaitReady);
     }
 
+    /** Starts a process of a service. There can be one API, and any number of the others. */
+    Child start(Role role) {
+        String url = database.serviceUrl();
+        Program payonce = switch (role) {
+            case API -> Programs.api(url, port, adminPort, adminPassword);
+            case RELAY -> Programs.relay(url, Ports.free(), queues);
+            case WORKER -> Programs.worker(url, Ports.free(), queues, rig.gatewayUrl());
+        };
+        return rig.start(name() + "-" + role, design.program(role, payonce));
+    }
+
+    void end(Child extra) {
+        rig.end(extra);
+    }
+
     String name() {
-        return name;
+        return design.name();
+    }
+
+    Design design() {
+        return design;
+    }
+
+    Ledger ledger() {
+        return rig.ledger();
+    }
+
+    /** The client API, as the account that {@link #load} pays from. */
+    Api api() {
+        return api;
+    }
+
+    Api newAccount() {
+        return new Api(api.url(), "Bearer " + admin().send("POST", "/admin/v1/accounts", Map.of("name", "other")).path("api_key").asString());
+    }
+
+    Api admin() {
+        return new Api(Ports.url(adminPort), "Basic " + Base64.getEncoder().encodeToString((Programs.ADMIN_USER + ":" + adminPassword).getBytes(UTF_8)));
+    }
+
+    void setRate(int rate) {
+        admin().send("PATCH", "/admin/v1/gateway", Map.of("rate", rate));
     }
 
     Load load() {
@@ -108,20 +150,20 @@ final class Pipeline {
 
     /** Returns once the running system has committed the outcome of every acknowledged payment. */
     void settle() {
-        rig.ledger().expect(backlog());
-        settled = load.acknowledged();
-        // The gateway is asked first, because polling the outbox would add to the work that is being measured.
-        awaitZero(rig.ledger()::outstanding, LEDGER_POLL);
+        awaitCharges();
         awaitZero(tables::unfinished, OUTBOX_POLL);
+    }
+
+    /** Asks the gateway, because polling the outbox would add to the work that is being measured. */
+    void awaitCharges() { rig.ledger().expect(backlog());
+        settled = load.acknowledged();
+        awaitZero(rig.ledger()::outstanding, LEDGER_POLL);
     }
 
     void awaitUnfinished(long atMost) {
         awaitZero(() -> tables.unfinished() - atMost, LEDGER_POLL);
     }
 
-    void slowGateway(Duration call) {
-        rig.ledger().latency(call);
-    }
 
     /** Leaves it running and idle, with empty tables. */
     void reset() {
@@ -171,7 +213,7 @@ final class Pipeline {
         }
     }
 
-    private void awaitZero(LongSupplier remaining, Duration poll) {
+    void awaitZero(LongSupplier remaining, Duration poll) {
         long least = Long.MAX_VALUE;
         long lastProgress = System.nanoTime();
         for (long left = remaining.getAsLong(); left > 0; left = remaining.getAsLong()) {
@@ -181,7 +223,7 @@ final class Pipeline {
                 lastProgress = System.nanoTime();
             } else if (System.nanoTime() - lastProgress > STALL_LIMIT.toNanos()) {
                 throw new BenchException(
-                        "%s is stuck with %d payments unfinished; see %s.".formatted(name, left, Rig.LOG));
+                        "%s is stuck; see %s.".formatted(name(), Rig.LOG));
             }
             Pause.of(poll);
         }

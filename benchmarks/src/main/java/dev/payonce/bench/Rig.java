@@ -59,7 +59,9 @@ final class Rig implements AutoCloseable {
         return child;
     }
 
-    Database database(String name) {
+    void end(Child child) { children.remove(child); child.stop(); }
+
+ Database database(String name) {
         return postgres.database(name);
     }
 

@@ -19,7 +19,10 @@ final class SlowGateway implements Benchmark {
     }
 
     @Override
-    public List<Step> steps() {
+ public boolean compares() { return true; }
+
+ @Override
+ public List<Step> steps() {
         return List.of((pipeline, _, figures) -> measure(pipeline, figures));
     }
 
@@ -27,7 +30,7 @@ final class SlowGateway implements Benchmark {
         pipeline.reset();
         pipeline.thawOnlyApi();
         pipeline.load().post(Load.CROWD, BACKLOG, Until.ACCEPTED);
-        pipeline.slowGateway(CALL);
+        pipeline.ledger().latency(CALL);
         pipeline.thaw();
 
         pipeline.awaitUnfinished(BACKLOG - MARGIN);
@@ -35,7 +38,7 @@ final class SlowGateway implements Benchmark {
         pipeline.awaitUnfinished(MARGIN);
         double perSecond = Load.Burst.since(start, BACKLOG - 2 * MARGIN).perSecond();
 
-        pipeline.slowGateway(Duration.ZERO);
+        pipeline.ledger().latency(Duration.ZERO);
         figures.add("payments_per_second", perSecond);
         figures.add("percent_of_ideal", 100 * perSecond * CALL.toSeconds() * CALLS_PER_PAYMENT / SLOTS);
         pipeline.reset();

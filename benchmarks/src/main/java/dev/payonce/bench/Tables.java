@@ -20,16 +20,30 @@ final class Tables {
     }
 
     long unfinished() {
-        return Long.parseLong(ask("select count(*) from outbox"));
+        return number("select count(*) from outbox");
+    }
+
+    /** Positive while a payment of the batch has no outcome. It falls as they finish in order, and takes no count. */
+    long unfinished(String batch) {
+        return number("""
+                select coalesce(ceil(max(extract(epoch from '2200-01-01' - oldest) * 1000)), 0)::bigint
+                from account, unnest('{pending,processing,unknown}'::payment_status[]) wanted, lateral (
+                    select min(created_at) as oldest from payment
+                    where account_seq = account.seq and batch = '%s' and status = wanted) run
+                """.formatted(batch));
+    }
+
+    long number(String query) {
+        return Long.parseLong(ask(query));
     }
 
     long commits() {
-        return Long.parseLong(ask("select xact_commit from pg_stat_database where datname = current_database()"));
+        return number("select xact_commit from pg_stat_database where datname = current_database()");
     }
 
     /** Of the whole server, on which only one system runs at a time. */
     long walBytes() {
-        return Long.parseLong(ask("select pg_current_wal_insert_lsn() - '0/0'"));
+        return number("select pg_current_wal_insert_lsn() - '0/0'");
     }
 
     String setting(String name) {

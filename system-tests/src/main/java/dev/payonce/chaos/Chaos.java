@@ -1,5 +1,8 @@
 package dev.payonce.chaos;
 
+import java.time.Instant;
+import tools.jackson.databind.JsonNode;
+
 import dev.payonce.audit.Auditor;
 import dev.payonce.audit.Auditor.Verdict;
 import dev.payonce.audit.Violation.Kind;
@@ -68,21 +71,29 @@ public final class Chaos {
             rig.heal();
             Client client = rig.newClient();
             Auditor auditor = new Auditor(rig.gateway(), () -> rig.count("select count(*) from outbox"));
-            Storm storm = new Storm(rig, client, new Random(seed), payments, out);
-
-            Storm.Result result = storm.run();
-
-            out.println("Auditing.");
-            Verdict verdict = auditor.audit(List.of(client), Duration.ofSeconds(30));
-            return report(result, verdict, out);
+            rig.gateway().sendWebhooks(rig.nodes(Role.API).getFirst(), 2);
+            try (Audience audience = new Audience(client, seed)) {
+                Instant start = Instant.now();
+                Storm storm = new Storm(rig, client, new Random(seed), payments, out);
+                Storm.Result result = storm.run();
+                // Stripe's webhooks give up on an API that is away for long.
+                out.println("Reconciling, then auditing.");
+                JsonNode reconciliation = rig.reconcile(start, false);
+                storm.awaitRest();
+                Verdict verdict = auditor.audit(List.of(client), Duration.ofSeconds(30));
+                return report(result, verdict, audience.tally(rig), reconciliation, out);
+            }
         }
     }
 
-    private static boolean report(Storm.Result result, Verdict verdict, PrintStream out) {
+    private static boolean report(Storm.Result result, Verdict verdict, Audience.Tally events, JsonNode reconciliation, PrintStream out) {
         out.println("\nInjected");
         result.injected().forEach((mishap, count) -> out.printf("  %4d  %s%n", count, mishap));
-        int succeeded = verdict.statuses().getOrDefault("succeeded", 0);
-        out.printf("%nOutcomes    %s (%d cards were good)%n", new TreeMap<>(verdict.statuses()), result.goodCards());
+        out.printf("%nOutcomes    %s; %d good cards not charged%n", new TreeMap<>(verdict.statuses()), result.uncharged());
+        out.printf("Events      %,d written, %d not in the feed, %d not at the endpoint%n", events.written(), events.notInFeed(), events.notAtEndpoint());
+        List<JsonNode> findings = reconciliation.path("findings").valueStream().filter(each -> !each.path("kind").asString().equals("outside_refund")).toList();
+        out.printf("Reconciled  %,d payments and refunds, %d findings besides the refunds made outside%n", reconciliation.path("compared").asInt(), findings.size());
+        findings.forEach(out::println);
         out.printf(
                 "Recovered   %.1f s after the last fault ended%n",
                 result.recovery().toMillis() / 1000.0);
@@ -92,7 +103,7 @@ public final class Chaos {
         result.crashed().forEach(node -> out.println("Crashed     " + node + " exited by itself"));
         out.print(verdict.explanation());
         boolean passed =
-                verdict.violations().isEmpty() && result.crashed().isEmpty() && succeeded == result.goodCards();
+                verdict.violations().isEmpty() && result.crashed().isEmpty() && result.uncharged() == 0 && findings.isEmpty() && events.notInFeed() == 0 && events.notAtEndpoint() == 0;
         out.println("Verdict     " + (passed ? "PASSED" : "FAILED"));
         return passed;
     }

@@ -1,5 +1,8 @@
 package dev.payonce.chaos;
 
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
 import dev.payonce.chaos.Mishap.Blow;
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
@@ -25,14 +28,27 @@ import java.util.stream.Stream;
 /** Posts payments in slices, and strikes once in the middle of each, so that every fault meets work in flight. */
 final class Storm {
     private static final int PAYMENTS_PER_FAULT = 350;
+    private static final String PASS_THE_QUIET_TIME = """
+            update refund set marked_at = marked_at - interval '1 hour'
+            where seq in (select seq from refund where round_closed and marked_at > now() - interval '1 hour' for update skip locked)""";
+
+    private static final String END_WEBHOOK_WAITS = """
+            update outbox set due_at = now()
+            where id in (select id from outbox where kind = 'webhook' and state = 'waiting' and due_at > now() for update skip locked)""";
+
     private static final int CLIENTS = 64;
     private static final int GATEWAY_MILLIS = 100;
     private static final Duration MIN_GAP = Duration.ofSeconds(1);
     private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final List<String> CURRENCIES = List.of("USD", "JPY", "KWD", "ISK", "MGA");
 
-    /** @param crashed the services that died without being killed */
-    record Result(Map<Mishap, Integer> injected, long goodCards, Duration recovery, List<Node> crashed) {}
+    /**
+     * How the run went.
+     *
+     * @param uncharged the payments with a good card that nobody stopped and that did not succeed
+     * @param crashed the services that died without being killed
+     */
+    record Result(Map<Mishap, Integer> injected, long uncharged, Duration recovery, List<Node> crashed) {}
 
     private final Rig rig;
     private final Client client;
@@ -40,6 +56,9 @@ final class Storm {
     private final List<Mishap> schedule = new ArrayList<>();
     private final List<Blow> blows;
     private final List<Order> orders;
+ private final List<Errand> errands;
+ private final Set<String> mustSucceed = ConcurrentHashMap.newKeySet();
+ private final Queue<CompletableFuture<Void>> followUps = new ConcurrentLinkedQueue<>();
     private final Semaphore released = new Semaphore(0);
     private final AtomicInteger acknowledged = new AtomicInteger();
     private final Set<Node> crashed = ConcurrentHashMap.newKeySet();
@@ -56,7 +75,8 @@ final class Storm {
             schedule.addAll(deck);
         }
         this.blows = schedule.stream().map(mishap -> mishap.aim(rig, random)).toList();
-        this.orders = Stream.generate(() -> order(random)).limit(payments).toList();
+        this.errands = Stream.generate(() -> Errand.draw(random)).limit(payments).toList();
+ this.orders = errands.stream().map(errand -> errand.shape(order(random))).toList();
     }
 
     Result run() {
@@ -92,16 +112,13 @@ final class Storm {
         long calmNanos = System.nanoTime();
         clients.forEach(CompletableFuture::join);
         noteCrashes(rig.nodes());
-        awaitEmptyOutbox();
-        Duration recovery = Duration.ofNanos(System.nanoTime() - calmNanos);
+        awaitRest(); Duration recovery = Duration.ofNanos(System.nanoTime() - calmNanos);
         noteCrashes(rig.nodes());
 
         Map<Mishap, Integer> injected = new EnumMap<>(Mishap.class);
         schedule.forEach(mishap -> injected.merge(mishap, 1, Integer::sum));
-        long good = orders.stream()
-                .filter(order -> !order.paymentMethod().matches(".*(Declined|Required)"))
-                .count();
-        return new Result(injected, good, recovery, List.copyOf(crashed));
+        client.list("/v1/payments?status=succeeded").forEach(payment -> mustSucceed.remove(payment.path("id").asString()));
+        return new Result(injected, mustSucceed.size(), recovery, List.copyOf(crashed));
     }
 
     private CompletableFuture<Void> strike(Blow blow) {
@@ -119,22 +136,35 @@ final class Storm {
             released.acquireUninterruptibly();
             String id = client.pay(orders.get(i));
             acknowledged.incrementAndGet();
-            if (i % 10 == 0) {
-                client.pay(orders.get(i / 2));
-            } else if (i % 10 == 5 && earlier != null) {
+            followUp(errands.get(i), orders.get(i), id);
+            if (i % 10 == 0) { client.pay(orders.get(i / 2)); } else if (i % 10 == 5 && earlier != null) {
                 client.read(earlier);
             }
             earlier = id;
         }
     }
 
-    private void awaitEmptyOutbox() {
+    private void followUp(Errand errand, Order order, String id) {
+        if (errand.mustSucceed() && !order.paymentMethod().matches(".*(Declined|Required)")) {
+            mustSucceed.add(id);
+        }
+        followUps.add(CompletableFuture.runAsync(() -> errand.followUp(client, rig.gateway(), order, id), Thread::startVirtualThread));
+    }
+
+    /** Waits until no work is left. Once nothing is on its way to the gateway, it cuts short the waits of hours. */
+    void awaitRest() {
         try {
-            Await.until(
-                    "the outbox is empty", Duration.ofMinutes(2), () -> rig.count("select count(*) from outbox") == 0);
+            Await.until("no work is left", Duration.ofMinutes(3), () -> {
+                if (rig.gateway().stats().path("late_pending").asInt() == 0) {
+                    rig.execute(PASS_THE_QUIET_TIME);
+                    rig.execute(END_WEBHOOK_WAITS);
+                }
+                return followUps.stream().allMatch(CompletableFuture::isDone) && rig.count("select count(*) from outbox") == 0;
+            });
         } catch (AssertionError stuck) {
             say("work is left, which the audit will name");
         }
+        followUps.stream().filter(CompletableFuture::isDone).forEach(CompletableFuture::join);
     }
 
     private void noteCrashes(List<Node> nodes) {

@@ -60,7 +60,7 @@ public record Gateway(URI url) {
     }
 
     /** A request to Stripe's API by somebody other than Payonce, such as its dashboard. A form makes it a POST. */
-    public JsonNode outsider(String path, @Nullable String form) {
+    public Http.Reply outsider(String path, @Nullable String form) {
         return Http.send(
                         form == null ? "GET" : "POST",
                         url.resolve(path),
@@ -69,10 +69,7 @@ public record Gateway(URI url) {
                                 "Authorization",
                                 "Bearer sk_test_outsider",
                                 "Content-Type",
-                                "application/x-www-form-urlencoded"),
-                        Http.PATIENT)
-                .ok()
-                .json();
+                                "application/x-www-form-urlencoded"), Http.PATIENT);
     }
 
     public JsonNode stats() {

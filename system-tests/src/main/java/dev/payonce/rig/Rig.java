@@ -156,16 +156,44 @@ public final class Rig implements AutoCloseable {
                 Http.PATIENT);
     }
 
+    /** Copies the database's files. The services lose it for a moment. */
+    public void backUp() {
+        execute("checkpoint");
+        postgres.kill();
+        copy("data", "backup");
+        postgres.start();
+    }
+
+    /** Puts the copy in the database's place, and runs the migration job as the restore procedure says. */
+    public void restore() {
+        postgres.kill();
+        copy("backup", "data");
+        postgres.start();
+        postgres.database("payonce");
+    }
+
+    private void copy(String from, String to) {
+        try {
+            if (Files.exists(folder.resolve(to))) {
+                PathUtils.deleteDirectory(folder.resolve(to));
+            }
+            Process copy = new ProcessBuilder("cp", "-a", from, to).directory(folder.toFile()).start();
+            if (copy.onExit().join().exitValue() != 0) {
+                throw new IOException("Could not copy " + from + ".");
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Runs a reconciliation up to now, and returns it once it has finished. */
     public JsonNode reconcile(Instant from, boolean repair) {
         Map<String, Object> request = Map.of(
                 "from", from.toString(), "to", Instant.now().plusSeconds(1).toString(), "repair", repair);
-        String path = "/admin/v1/reconciliations/"
-                + admin("POST", "/admin/v1/reconciliations", request).ok().text("id");
-        Await.until(
-                "the reconciliation has finished",
-                Duration.ofMinutes(3),
-                () -> admin("GET", path, null).ok().text("status").equals("finished"));
+        // A pool may still hold connections to a database that has restarted.
+        Await.until("the database answers", () -> admin("GET", "/admin/v1/gateway", null).isSuccess());
+        String path = "/admin/v1/reconciliations/" + admin("POST", "/admin/v1/reconciliations", request).ok().text("id");
+        Await.until("the reconciliation has finished", Duration.ofMinutes(3), () -> admin("GET", path, null).ok().text("status").equals("finished"));
         return admin("GET", path, null).json();
     }
 

@@ -1,5 +1,7 @@
 package dev.payonce.faults;
 
+import dev.payonce.rig.Receiver;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Await;
@@ -180,6 +182,17 @@ class DatabaseFaultsTest extends SystemTest {
         List<JsonNode> listed = client.list("/v1/payments?created_from=" + start + "&succeeded_to=" + Instant.now());
         assertThat(listed).extracting(payment -> payment.path("id").asString()).isEqualTo(ids.reversed());
         assertThat(ids).allSatisfy(id -> assertThat(gateway.operations(id)).containsOnlyOnce("create", "confirm"));
+
+        // Signatures are checked against the true time, both ours and Stripe's.
+        try (Receiver receiver = new Receiver()) {
+            receiver.subscribe(client);
+            gateway.sendWebhooks(api, 1);
+            Instant at = Instant.now().plusSeconds(2);
+            JsonNode payment = client.read(client.payUntil(Order.good().with("scheduled_at", at.toString()).with("expires_in", 120), "succeeded"));
+            gateway.call("POST", "intents/" + text(payment, "gateway_reference") + "/dispute", null);
+            Await.until("the dispute has come round", () -> texts(receiver.taken(), "type").contains("payment.disputed"));
+            assertThat(Instant.parse(text(payment, "succeeded_at"))).isAfter(at);
+        }
     }
 
     @Test

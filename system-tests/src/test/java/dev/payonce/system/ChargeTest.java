@@ -113,23 +113,6 @@ class ChargeTest extends SystemTest {
     }
 
     @Test
-    void aPaymentThatTheDatabaseLostMeetsItsOldIntentWhenReplayed() {
-        Order order = Order.good();
-        Reply charged =
-                client.send("POST", "/v1/payments", order.body(), "Idempotency-Key", order.key(), "Prefer", "wait=30");
-        assertThat(charged.text("status")).isEqualTo("succeeded");
-        try (Sql sql = rig.sql()) {
-            sql.run("delete from payment where idempotency_key = ?", order.key());
-        }
-
-        String id = client.pay(order);
-
-        client.awaitStatus(id, "succeeded");
-        assertThat(id).isEqualTo(charged.text("id"));
-        assertThat(client.read(id).path("gateway_reference").asString()).isEqualTo(charged.text("gateway_reference"));
-    }
-
-    @Test
     void theAuditShowsAWrongOutcomeBesideTheGatewaysRequests() {
         Auditor auditor = new Auditor(gateway, SystemTest::outboxSize);
         String id = client.pay(Order.good());
@@ -151,20 +134,6 @@ class ChargeTest extends SystemTest {
                             "payment.succeeded",
                             "ledger:");
         }
-    }
-
-    @Test
-    void aPausedWorkerTakesNothingUntilItIsStartedUnpaused() {
-        worker.runWith(Map.of("PAYONCE_GATEWAY_PAUSED", "true")).start();
-        String id = client.pay(Order.good());
-
-        Await.until(
-                "the row has gone unclaimed and is sent again",
-                () -> rig.sqsProxy().sent().size() >= 2);
-
-        assertThat(gateway.operations(id)).isEmpty();
-        worker.runWith(Map.of());
-        client.awaitStatus(id, "succeeded");
     }
 
     @Test

@@ -42,6 +42,9 @@ public abstract class SystemTest {
     private static final String FULL_SPEED =
             "update lane set rate = 0, paused = false, bulk_paused = false, down = false, slowed_at = null, last_error = null";
 
+    /** A test's endpoints end with it. */
+    private static final String END_WEBHOOKS = "with ended as (update endpoint set secret = null) delete from outbox where kind = 'webhook'";
+
     protected Client client;
     private final List<Client> clients = new ArrayList<>();
     private Auditor auditor;
@@ -64,6 +67,7 @@ public abstract class SystemTest {
         try {
             rig.heal();
             rig.execute(FULL_SPEED);
+            rig.execute(END_WEBHOOKS);
             Auditor.Verdict verdict = auditor.audit(clients, TIME_TO_FINISH);
             assertThat(verdict.violations())
                     .withFailMessage(verdict.explanation())

@@ -1,0 +1,63 @@
+package dev.payonce.bench;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+
+import java.util.stream.Gatherers;
+
+/** A batch of renewals, sent in bulk requests by two clients. */
+record BulkRun(Pipeline pipeline, Api api, String batch) {
+    private static final int PER_REQUEST = 1000;
+    private static final int CLIENTS = 2;
+
+    BulkRun(Pipeline pipeline, Api api) {
+        this(pipeline, api, UUID.randomUUID().toString());
+    }
+
+    /** Every payment also has these fields. Sent again, it is the same run. */
+    Load.Burst send(int payments, Map<String, String> fields) {
+        long start = System.nanoTime();
+        int accepted = IntStream.range(0, payments).boxed()
+                .gather(Gatherers.windowFixed(PER_REQUEST))
+                .gather(Gatherers.mapConcurrent(CLIENTS, numbers -> request(numbers, fields)))
+                .reduce(0, Integer::sum);
+        if (accepted != payments) {
+            throw new BenchException("Only " + accepted + " of " + payments + " payments were accepted.");
+        }
+        return Load.Burst.since(start, payments);
+    }
+
+    JsonNode report() {
+        return api.get("/v1/batches/" + batch);
+    }
+
+    void cancel() {
+        api.send("POST", "/v1/batches/" + batch + "/cancel", Map.of());
+    }
+
+    /** Waits until all have their outcomes, and holds the ledger to those that succeeded. Returns their ids. */
+    List<String> finish() {
+        pipeline.awaitZero(() -> pipeline.tables().unfinished(batch), Duration.ofMillis(200));
+        return api.list("/v1/payments?status=succeeded&batch=" + batch).stream()
+                .map(payment -> pipeline.load().acknowledge(payment.path("id").asString(), payment.path("amount").asInt()))
+                .toList();
+    }
+
+    private int request(List<Integer> numbers, Map<String, String> fields) {
+        List<Map<String, Object>> items = new ArrayList<>();
+        for (int number : numbers) {
+            Map<String, Object> item = new HashMap<>(fields);
+            item.putAll(Map.of(
+                    "idempotency_key", batch + "/" + number, "amount", 500 + number % 5000, "currency", "USD", "payment_method", "pm_card_visa",
+                    "customer", "cus_" + Integer.toHexString(number * 0x9E3779B1), "batch", batch));
+            items.add(item);
+        }
+        return (int) api.send("POST", "/v1/payments/bulk", Map.of("payments", items)).path("results").valueStream().filter(result -> result.has("payment")).count();
+    }
+}

@@ -1,0 +1,149 @@
+package dev.payonce.faults;
+
+import dev.payonce.rig.Await;
+import dev.payonce.rig.Feed;
+import dev.payonce.rig.Gateway.Fault;
+import dev.payonce.rig.Http.Reply;
+import dev.payonce.rig.Order;
+import dev.payonce.rig.Parallel;
+import dev.payonce.system.SystemTest;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import tools.jackson.databind.JsonNode;
+
+class RefundFaultsTest extends SystemTest {
+    @ParameterizedTest
+    @ValueSource(ints = {100, 120})
+    void concurrentRefundsOfAHundredthOnTwoApisLeaveExactlyNothing(int threads) {
+        String id = client.payUntil(Order.good().costing(10_000, "USD"), "succeeded");
+
+        List<Reply> replies = Parallel.run(threads, threads, i -> client.refund(id, "refund-" + i, Map.of("amount", 100)));
+
+        assertThat(replies).filteredOn(Reply::isSuccess).hasSize(100);
+        assertThat(replies).filteredOn(reply -> reply.status() == 422).hasSize(threads - 100);
+        awaitNoWork();
+        assertAmounts(id, 10_000, 0);
+        assertThat(text(gateway.ledger().getLast(), "amount_refunded")).isEqualTo("10000");
+    }
+
+    @Test
+    void theDatabaseItselfRefusesToReserveMoreThanWasCaptured() {
+        client.payUntil(Order.good(), "succeeded");
+
+        assertThatThrownBy(() -> rig.execute("update payment set amount_reserved = amount + 1 where seq = (select max(seq) from payment)"))
+                .hasMessageContaining("refunds_fit_the_capture");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"reset, apply, 1", "reset, skip, 2", "stored_500, apply, 1", "stored_500, late, 1"})
+    void refundWhoseAnswerIsLostIsMadeOnce(String answer, String effect, int sends) {
+        String id = client.payUntil(Order.good(), "succeeded");
+        Fault fault = gateway.fault("refund", "answer", answer, "effect", effect, "times", 1);
+
+        String refund = client.refund(id, 500);
+
+        client.awaitRefund(refund, "succeeded");
+        assertThat(fault.fired()).isOne();
+        assertThat(keysSent(refund)).hasSize(sends).containsOnly(refund + "-0");
+        assertThat(texts(new Feed(client).catchUp(), "type")).containsSubsequence("refund.created", "refund.unknown", "refund.succeeded");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"stored_500, 0 hours", "reset, 13 hours"})
+    void keyThatIsSpentOrTooOldIsReplacedOnlyAfterTheQuietTime(String answer, String age) {
+        String id = client.payUntil(Order.good(), "succeeded");
+        Fault send = gateway.fault("refund", "answer", answer, "effect", "skip", "hold", "after", "times", 1);
+        String refund = client.refund(id, 500);
+        send.awaitFired(1);
+        rig.execute("update refund set round_began_at = round_began_at - ?::interval where seq in (select id from outbox)", age);
+        Fault lists = gateway.fault("list", "delay_ms", 1);
+        send.remove();
+
+        lists.awaitFired(3);
+        assertThat(keysSent(refund)).containsExactly(refund + "-0");
+        client.awaitRefund(refund, "unknown");
+        rig.execute("update refund set marked_at = marked_at - interval '1 hour' where seq in (select id from outbox)");
+
+        client.awaitRefund(refund, "succeeded");
+        assertThat(keysSent(refund)).containsExactly(refund + "-0", refund + "-1");
+    }
+
+    @Test
+    void refusalOfARepeatedSendIsNoFailure() {
+        String id = client.payUntil(Order.good(), "succeeded");
+        gateway.fault("refund", "answer", "reset", "effect", "late", "late_ms", 3000, "times", 1);
+        Fault refusal = gateway.fault("refund", "answer", "400");
+
+        String refund = client.refund(id, 500);
+
+        refusal.awaitFired(1);
+        awaitNoWork();
+        assertThat(text(client.get("/v1/refunds/" + refund), "status")).isEqualTo("succeeded");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"webhooks", "reconciliation", "sync"})
+    void lateFailureOutsideRefundAndDisputeReachOurAmountsAndEvents(String through) {
+        Instant start = Instant.now();
+        String id = client.payUntil(Order.good().costing(1000, "ISK"), "succeeded");
+        String intent = text(client.read(id), "gateway_reference");
+        JsonNode refund = client.awaitRefund(client.refund(id, 600), "succeeded");
+        assertAmounts(id, 600, 400);
+        if (through.equals("webhooks")) {
+            gateway.sendWebhooks(api, 1);
+        }
+
+        gateway.call("POST", "refunds/" + text(refund, "gateway_reference") + "/fail", null);
+        gateway.outsider("/v1/refunds", "amount=25000&payment_intent=" + intent).ok();
+        gateway.call("POST", "intents/" + intent + "/dispute", null);
+        if (through.equals("reconciliation")) {
+            rig.reconcile(start, false);
+        } else if (through.equals("sync")) {
+            rig.admin("POST", "/admin/v1/payments/" + id + "/sync", null).ok();
+        }
+
+        Await.until("our books have followed", () -> {
+            JsonNode payment = client.read(id);
+            return payment.path("disputed").asBoolean() && payment.path("amount_refunded").asInt() == 250;
+        });
+        assertAmounts(id, 250, 750);
+        assertThat(text(client.awaitRefund(text(refund, "id"), "failed"), "failure/code")).isEqualTo("expired_or_canceled_card");
+        assertThat(texts(new Feed(client).catchUp(), "type"))
+                .contains("refund.failed", "payment.updated")
+                .containsOnlyOnce("payment.disputed")
+                .filteredOn("refund.succeeded"::equals)
+                .hasSize(2);
+    }
+
+    @Test
+    void failureThatComesWhileAWorkerHasJustReadTheSuccessIsNotMissed() {
+        String id = client.payUntil(Order.good(), "succeeded");
+        gateway.sendWebhooks(api, 1);
+        Fault send = gateway.fault("refund", "hold", "after");
+        String refund = client.refund(id, 500);
+        send.awaitFired(1);
+
+        gateway.call("POST", "refunds/" + text(gateway.ledger().getLast(), "refunds/0/id") + "/fail", null);
+
+        client.awaitRefund(refund, "failed");
+        send.remove();
+        Await.until("the first attempt has ended", () -> worker.metric("payonce_slots_busy") == 0);
+        assertAmounts(id, 0, 1999);
+    }
+
+    private void assertAmounts(String id, int refunded, int refundable) {
+        JsonNode payment = client.read(id);
+        assertThat(List.of(payment.path("amount_refunded").asInt(), payment.path("amount_refundable").asInt())).containsExactly(refunded, refundable);
+    }
+
+    private static List<String> keysSent(String refund) {
+        return texts(gateway.requests(refund), "idempotency_key");
+    }
+}
