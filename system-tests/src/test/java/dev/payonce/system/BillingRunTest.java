@@ -104,7 +104,7 @@ class BillingRunTest extends SystemTest {
             try (Sql locker = rig.sql()) {
                 // A sweep skips a locked row, so only the mark's own check can stop this one.
  locker.run("begin");
-                locker.run("select from payment where seq in (select id from outbox) for share");
+                locker.run("select 1 from payment where seq in (select id from outbox) for share");
                 String inFlight = client.pay(Order.good().with("batch", "run"));
                 Await.until("a mark has passed the gate", () -> sql.number("select count(*) from pg_stat_activity where wait_event = 'PgSleep'") > 0);
 
