@@ -47,7 +47,7 @@
           <!-- Most tests wait for a lease or a timeout, so two rigs share the cores well. -->
           <forkCount>2</forkCount>
           <systemPropertyVariables>
-            <fork>${surefire.forkNumber}</fork>
+            <rig>rig-${surefire.forkNumber}</rig>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -68,6 +68,8 @@ create index payment_by_intent on payment (gateway_reference) where gateway_refe
 create index payment_by_customer on payment (account_seq, customer, status, created_at) where customer is not null;
 create index payment_by_reference on payment (account_seq, reference, status, created_at) where reference is not null;
 create index payment_by_batch on payment (account_seq, batch, status, created_at) where batch is not null;
+create index payment_held_by_batch on payment (account_seq, batch, created_at)
+    where batch is not null and status = 'authorized' and requested is null;
 create index payment_by_expiry on payment (expires_at)
     where expires_at is not null and not marked and status in ('pending', 'processing');
 create unique index payment_alive_by_unique_key on payment (account_seq, unique_key)

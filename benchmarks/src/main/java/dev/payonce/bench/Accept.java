@@ -11,10 +11,12 @@ final class Accept implements Benchmark {
     }
 
     @Override
- public boolean compares() { return true; }
+    public boolean compares() {
+        return true;
+    }
 
- @Override
- public List<Step> steps() {
+    @Override
+    public List<Step> steps() {
         return List.of(Accept::alone, Accept::crowd);
     }
 

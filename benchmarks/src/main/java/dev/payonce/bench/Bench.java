@@ -11,8 +11,17 @@ import org.springframework.boot.logging.LoggingSystem;
 
 /** {@code ./payonce bench}. */
 public final class Bench {
-    static final List<Benchmark> BENCHMARKS =
-            List.of(new Accept(), new Drain(), new Latency(), new SlowGateway(), new Overload(), new Refunding(), new Deliveries(), new Reconciling(), new Billing(), new Pacing());
+    static final List<Benchmark> BENCHMARKS = List.of(
+            new Accept(),
+            new Drain(),
+            new Latency(),
+            new SlowGateway(),
+            new Overload(),
+            new Refunding(),
+            new Deliveries(),
+            new Reconciling(),
+            new Billing(),
+            new Pacing());
     static final List<Design> DESIGNS = List.of(new Payonce(), new Textbook());
 
     private static final int WARM_UP_BURST = 2000;
@@ -78,9 +87,11 @@ public final class Bench {
         }
     }
 
-    private static boolean applies(Benchmark benchmark, Design design) { return benchmark.compares() || design instanceof Payonce; }
+    private static boolean applies(Benchmark benchmark, Design design) {
+        return benchmark.compares() || design instanceof Payonce;
+    }
 
- private static void warmUp(Pipeline pipeline, Duration time) {
+    private static void warmUp(Pipeline pipeline, Duration time) {
         long start = System.nanoTime();
         while (System.nanoTime() - start < time.toNanos()) {
             pipeline.load().post(Load.CROWD, WARM_UP_BURST, Until.ACCEPTED);
@@ -94,8 +105,9 @@ public final class Bench {
         for (Benchmark.Step step : benchmark.steps()) {
             for (Pipeline pipeline : pipelines) {
                 if (applies(benchmark, pipeline.design())) {
-                step.run(pipeline, scale, results.of(benchmark.name(), pipeline.name()));
-                pipeline.freeze(); }
+                    step.run(pipeline, scale, results.of(benchmark.name(), pipeline.name()));
+                    pipeline.freeze();
+                }
             }
         }
     }

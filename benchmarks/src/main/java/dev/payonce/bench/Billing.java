@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-
 import org.HdrHistogram.Histogram;
 
 /** Half a million renewals at the default rate: accepting them, checkout behind them, their report and their cancel. */
@@ -52,12 +51,14 @@ final class Billing implements Benchmark {
     }
 
     private static void cancel(BulkRun run, Pipeline pipeline, Duration scale, Figures figures) {
-        String marked = "select count(*) from payment where account_seq = 1 and batch = '%s' and status in ('processing', 'unknown', 'succeeded') and marked"
-                .formatted(run.batch());
+        String marked =
+                "select count(*) from payment where account_seq = 1 and batch = '%s' and status in ('processing', 'unknown', 'succeeded') and marked"
+                        .formatted(run.batch());
         long start = System.nanoTime();
         figures.add("cancel_answer_seconds", seconds(run::cancel));
         long markedAtAnswer = pipeline.tables().number(marked);
-        CompletableFuture<Void> checkout = CompletableFuture.runAsync(() -> checkout("during_cancel", pipeline, scale, figures));
+        CompletableFuture<Void> checkout =
+                CompletableFuture.runAsync(() -> checkout("during_cancel", pipeline, scale, figures));
         AtomicLong longest = new AtomicLong();
         pipeline.awaitZero(
                 () -> {
@@ -77,14 +78,21 @@ final class Billing implements Benchmark {
         pipeline.reset();
         pipeline.setRate(DEFAULT_RATE);
         new BulkRun(pipeline, pipeline.api())
-                .send(size(scale), Map.of("priority", "interactive", "scheduled_at", Instant.now().plus(Duration.ofDays(7)).toString()));
+                .send(
+                        size(scale),
+                        Map.of(
+                                "priority",
+                                "interactive",
+                                "scheduled_at",
+                                Instant.now().plus(Duration.ofDays(7)).toString()));
         checkout("behind_scheduled", pipeline, scale, figures);
         pipeline.setRate(0);
         pipeline.tables().empty();
     }
 
     private static void checkout(String when, Pipeline pipeline, Duration scale, Figures figures) {
-        Histogram nanos = pipeline.load().postSteadily(CHECKOUTS_PER_SECOND, scale.multipliedBy(3).dividedBy(2), Until.OUTCOME);
+        Histogram nanos = pipeline.load()
+                .postSteadily(CHECKOUTS_PER_SECOND, scale.multipliedBy(3).dividedBy(2), Until.OUTCOME);
         figures.add("p99_ms_" + when, nanos.getValueAtPercentile(99) / 1e6);
     }
 

@@ -6,10 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
-
-import java.util.stream.Gatherers;
 
 /** A batch of renewals, sent in bulk requests by two clients. */
 record BulkRun(Pipeline pipeline, Api api, String batch) {
@@ -23,7 +22,8 @@ record BulkRun(Pipeline pipeline, Api api, String batch) {
     /** Every payment also has these fields. Sent again, it is the same run. */
     Load.Burst send(int payments, Map<String, String> fields) {
         long start = System.nanoTime();
-        int accepted = IntStream.range(0, payments).boxed()
+        int accepted = IntStream.range(0, payments)
+                .boxed()
                 .gather(Gatherers.windowFixed(PER_REQUEST))
                 .gather(Gatherers.mapConcurrent(CLIENTS, numbers -> request(numbers, fields)))
                 .reduce(0, Integer::sum);
@@ -45,7 +45,10 @@ record BulkRun(Pipeline pipeline, Api api, String batch) {
     List<String> finish() {
         pipeline.awaitZero(() -> pipeline.tables().unfinished(batch), Duration.ofMillis(200));
         return api.list("/v1/payments?status=succeeded&batch=" + batch).stream()
-                .map(payment -> pipeline.load().acknowledge(payment.path("id").asString(), payment.path("amount").asInt()))
+                .map(payment -> pipeline.load()
+                        .acknowledge(
+                                payment.path("id").asString(),
+                                payment.path("amount").asInt()))
                 .toList();
     }
 
@@ -54,10 +57,24 @@ record BulkRun(Pipeline pipeline, Api api, String batch) {
         for (int number : numbers) {
             Map<String, Object> item = new HashMap<>(fields);
             item.putAll(Map.of(
-                    "idempotency_key", batch + "/" + number, "amount", 500 + number % 5000, "currency", "USD", "payment_method", "pm_card_visa",
-                    "customer", "cus_" + Integer.toHexString(number * 0x9E3779B1), "batch", batch));
+                    "idempotency_key",
+                    batch + "/" + number,
+                    "amount",
+                    500 + number % 5000,
+                    "currency",
+                    "USD",
+                    "payment_method",
+                    "pm_card_visa",
+                    "customer",
+                    "cus_" + Integer.toHexString(number * 0x9E3779B1),
+                    "batch",
+                    batch));
             items.add(item);
         }
-        return (int) api.send("POST", "/v1/payments/bulk", Map.of("payments", items)).path("results").valueStream().filter(result -> result.has("payment")).count();
+        return (int) api.send("POST", "/v1/payments/bulk", Map.of("payments", items))
+                .path("results")
+                .valueStream()
+                .filter(result -> result.has("payment"))
+                .count();
     }
 }

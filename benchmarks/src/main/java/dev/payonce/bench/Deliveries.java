@@ -1,16 +1,15 @@
 package dev.payonce.bench;
 
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import tools.jackson.databind.JsonNode;
-
-import com.sun.net.httpserver.HttpServer;
-import java.net.InetSocketAddress;
 
 /** Webhooks and the feed: how fast events get out, and what an endpoint that hangs costs the charges. */
 final class Deliveries implements Benchmark {
@@ -43,8 +42,11 @@ final class Deliveries implements Benchmark {
             long start = System.nanoTime();
             pipeline.awaitUnfinished(0);
             // What is left once the charges have ended goes out with the cores to itself.
-            figures.add("deliveries_per_second", Load.Burst.since(start, Math.toIntExact(left)).perSecond());
-            if (pipeline.tables().number("select count(*) from delivery where error is null") != (long) payments * EVENTS_PER_PAYMENT) {
+            figures.add(
+                    "deliveries_per_second",
+                    Load.Burst.since(start, Math.toIntExact(left)).perSecond());
+            if (pipeline.tables().number("select count(*) from delivery where error is null")
+                    != (long) payments * EVENTS_PER_PAYMENT) {
                 throw new BenchException("Some events were not delivered; see " + Rig.LOG + ".");
             }
             readFeed(pipeline.api(), figures);
@@ -65,7 +67,11 @@ final class Deliveries implements Benchmark {
     }
 
     private static String subscribe(Pipeline pipeline, String url) {
-        return "/v1/webhook-endpoints/" + pipeline.api().send("POST", "/v1/webhook-endpoints", Map.of("url", url)).path("id").asString();
+        return "/v1/webhook-endpoints/"
+                + pipeline.api()
+                        .send("POST", "/v1/webhook-endpoints", Map.of("url", url))
+                        .path("id")
+                        .asString();
     }
 
     private static double charge(Pipeline pipeline, int payments) {
@@ -88,19 +94,23 @@ final class Deliveries implements Benchmark {
                 read = page.path("data").size();
             }
             if (pass == 1) {
-                figures.add("feed_events_per_second", Load.Burst.since(start, events).perSecond());
+                figures.add(
+                        "feed_events_per_second",
+                        Load.Burst.since(start, events).perSecond());
             }
         }
         long start = System.nanoTime();
         for (int poll = 0; poll < POLLS; poll++) {
             api.get("/v1/events?limit=1000" + cursor);
         }
-        figures.add("feed_empty_polls_per_second", Load.Burst.since(start, POLLS).perSecond());
+        figures.add(
+                "feed_empty_polls_per_second", Load.Burst.since(start, POLLS).perSecond());
     }
 
     private static HttpServer listen(CompletableFuture<Boolean> over) {
         try {
-            HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), Load.CROWD);
+            HttpServer server =
+                    HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), Load.CROWD);
             server.setExecutor(Thread::startVirtualThread);
             server.createContext("/", exchange -> {
                 try (exchange) {

@@ -14,10 +14,12 @@ final class Drain implements Benchmark {
     }
 
     @Override
- public boolean compares() { return true; }
+    public boolean compares() {
+        return true;
+    }
 
- @Override
- public List<Step> steps() {
+    @Override
+    public List<Step> steps() {
         return List.of(Drain::backlog, Drain::endToEnd);
     }
 

@@ -17,10 +17,12 @@ final class Latency implements Benchmark {
     }
 
     @Override
- public boolean compares() { return true; }
+    public boolean compares() {
+        return true;
+    }
 
- @Override
- public List<Step> steps() {
+    @Override
+    public List<Step> steps() {
         return List.of(Latency::measure);
     }
 

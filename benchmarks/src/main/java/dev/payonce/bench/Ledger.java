@@ -1,7 +1,5 @@
 package dev.payonce.bench;
 
-import tools.jackson.databind.JsonNode;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
@@ -15,6 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** What clients were promised, to be held against what the gateway did. */
@@ -57,15 +56,22 @@ final class Ledger {
     }
 
     void limits(int account, int endpoint) {
-        call("PUT", "settings", "{\"account_limit\": %d, \"endpoint_limit\": %d}".formatted(account, endpoint), JsonMapper.shared()::readTree);
+        call(
+                "PUT",
+                "settings",
+                "{\"account_limit\": %d, \"endpoint_limit\": %d}".formatted(account, endpoint),
+                JsonMapper.shared()::readTree);
     }
 
     /** The requests so far, and how many of them got 429. */
     record Traffic(long requests, long limited) {}
 
     Traffic traffic() {
-        JsonNode statuses = call("GET", "stats", answer -> JsonMapper.shared().readTree(answer).path("statuses"));
-        return new Traffic(statuses.valueStream().mapToLong(JsonNode::asLong).sum(), statuses.path("429").asLong(0));
+        JsonNode statuses = call(
+                "GET", "stats", answer -> JsonMapper.shared().readTree(answer).path("statuses"));
+        return new Traffic(
+                statuses.valueStream().mapToLong(JsonNode::asLong).sum(),
+                statuses.path("429").asLong(0));
     }
 
     void latency(Duration call) {

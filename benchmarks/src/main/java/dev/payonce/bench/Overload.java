@@ -21,10 +21,12 @@ final class Overload implements Benchmark {
     }
 
     @Override
- public boolean compares() { return true; }
+    public boolean compares() {
+        return true;
+    }
 
- @Override
- public List<Step> steps() {
+    @Override
+    public List<Step> steps() {
         return List.of(Overload::measure);
     }
 

@@ -27,7 +27,9 @@ final class Pacing implements Benchmark {
 
     private static void measure(Pipeline pipeline, Duration scale, Figures figures) {
         pipeline.reset();
-        List<Child> more = Stream.of(Role.RELAY, Role.WORKER, Role.WORKER).map(pipeline::start).toList();
+        List<Child> more = Stream.of(Role.RELAY, Role.WORKER, Role.WORKER)
+                .map(pipeline::start)
+                .toList();
         more.forEach(Child::awaitReady);
         pipeline.setRate(Billing.DEFAULT_RATE);
         BulkRun run = new BulkRun(pipeline, pipeline.api());
@@ -43,7 +45,8 @@ final class Pacing implements Benchmark {
             Ledger.Traffic after = pipeline.ledger().traffic();
             double requests = (double) (after.requests() - before.requests());
             double limited = (double) (after.limited() - before.limited());
-            figures.add("percent_used_at_" + rate, 100 * (requests - limited) / (rate * (System.nanoTime() - start) / 1e9));
+            figures.add(
+                    "percent_used_at_" + rate, 100 * (requests - limited) / (rate * (System.nanoTime() - start) / 1e9));
             figures.add("percent_429_at_" + rate, 100 * limited / requests);
         }
         run.cancel();

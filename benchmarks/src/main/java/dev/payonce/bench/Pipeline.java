@@ -1,6 +1,5 @@
 package dev.payonce.bench;
 
-import java.util.Base64;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.dev.Accounts;
@@ -11,6 +10,7 @@ import dev.payonce.dev.Program;
 import dev.payonce.dev.Programs;
 import dev.payonce.dev.Queues;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -32,13 +32,13 @@ final class Pipeline {
     private record CommitCount(Figures figures, long commitsBefore, int paymentsBefore) {}
 
     private final Design design;
- private final Rig rig;
- private final Database database;
- private final Queues queues;
- private final int port = Ports.free();
- private final int adminPort = Ports.free();
- private final String adminPassword = Accounts.newKey();
- private final Api api;
+    private final Rig rig;
+    private final Database database;
+    private final Queues queues;
+    private final int port = Ports.free();
+    private final int adminPort = Ports.free();
+    private final String adminPassword = Accounts.newKey();
+    private final Api api;
     private final Tables tables;
     private final Load load;
     private final Map<Role, Child> services = new EnumMap<>(Role.class);
@@ -96,11 +96,20 @@ final class Pipeline {
     }
 
     Api newAccount() {
-        return new Api(api.url(), "Bearer " + admin().send("POST", "/admin/v1/accounts", Map.of("name", "other")).path("api_key").asString());
+        return new Api(
+                api.url(),
+                "Bearer "
+                        + admin().send("POST", "/admin/v1/accounts", Map.of("name", "other"))
+                                .path("api_key")
+                                .asString());
     }
 
     Api admin() {
-        return new Api(Ports.url(adminPort), "Basic " + Base64.getEncoder().encodeToString((Programs.ADMIN_USER + ":" + adminPassword).getBytes(UTF_8)));
+        return new Api(
+                Ports.url(adminPort),
+                "Basic "
+                        + Base64.getEncoder()
+                                .encodeToString((Programs.ADMIN_USER + ":" + adminPassword).getBytes(UTF_8)));
     }
 
     void setRate(int rate) {
@@ -155,7 +164,8 @@ final class Pipeline {
     }
 
     /** Asks the gateway, because polling the outbox would add to the work that is being measured. */
-    void awaitCharges() { rig.ledger().expect(backlog());
+    void awaitCharges() {
+        rig.ledger().expect(backlog());
         settled = load.acknowledged();
         awaitZero(rig.ledger()::outstanding, LEDGER_POLL);
     }
@@ -163,7 +173,6 @@ final class Pipeline {
     void awaitUnfinished(long atMost) {
         awaitZero(() -> tables.unfinished() - atMost, LEDGER_POLL);
     }
-
 
     /** Leaves it running and idle, with empty tables. */
     void reset() {
@@ -222,8 +231,7 @@ final class Pipeline {
                 least = left;
                 lastProgress = System.nanoTime();
             } else if (System.nanoTime() - lastProgress > STALL_LIMIT.toNanos()) {
-                throw new BenchException(
-                        "%s is stuck; see %s.".formatted(name(), Rig.LOG));
+                throw new BenchException("%s is stuck; see %s.".formatted(name(), Rig.LOG));
             }
             Pause.of(poll);
         }

@@ -1,10 +1,11 @@
 package dev.payonce.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
 import tools.jackson.databind.JsonNode;
 
 /** The time and the worker's memory to reconcile 10,000 payments, and ten times as many. */
@@ -45,15 +46,22 @@ final class Reconciling implements Benchmark {
         Api admin = pipeline.admin();
         long start = System.nanoTime();
         String path = "/admin/v1/reconciliations/"
-                + admin.send("POST", "/admin/v1/reconciliations", Map.of("from", from.toString(), "to", to.toString())).path("id").asString();
+                + admin.send("POST", "/admin/v1/reconciliations", Map.of("from", from.toString(), "to", to.toString()))
+                        .path("id")
+                        .asString();
         Duration poll = Duration.ofMillis(100);
-        pipeline.awaitZero(() -> payments * 3L / 4 - admin.get(path).path("compared").asLong(), poll);
-        figures.add("worker_live_heap_mb_" + payments, Jcmd.liveMegabytes(requireNonNull(pipeline.services().get(Role.WORKER))));
+        pipeline.awaitZero(
+                () -> payments * 3L / 4 - admin.get(path).path("compared").asLong(), poll);
+        figures.add(
+                "worker_live_heap_mb_" + payments,
+                Jcmd.liveMegabytes(requireNonNull(pipeline.services().get(Role.WORKER))));
         pipeline.awaitUnfinished(0);
         figures.add("seconds_" + payments, (System.nanoTime() - start) / 1e9);
         JsonNode run = admin.get(path);
-        if (run.path("compared").asInt() != payments || run.path("finding_count").asInt() > 0) {
-            throw new BenchException("The reconciliation compared " + run.path("compared") + " payments and had " + run.path("finding_count") + " findings.");
+        if (run.path("compared").asInt() != payments
+                || run.path("finding_count").asInt() > 0) {
+            throw new BenchException("The reconciliation compared " + run.path("compared") + " payments and had "
+                    + run.path("finding_count") + " findings.");
         }
     }
 

@@ -3,7 +3,6 @@ package dev.payonce.bench;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-
 import java.util.stream.Gatherers;
 
 /** Refunds a second, from the first POST to the last outcome. */
@@ -36,9 +35,17 @@ final class Refunding implements Benchmark {
     private static Load.Burst refund(Pipeline pipeline, List<String> ids, String round) {
         long start = System.nanoTime();
         List<String> refunds = ids.stream()
-                .gather(Gatherers.mapConcurrent(Load.CROWD, id -> pipeline.api()
-                        .send("POST", "/v1/payments/" + id + "/refunds", Map.of("amount", 100), "Idempotency-Key", round + id)
-                        .path("id").asString()))
+                .gather(Gatherers.mapConcurrent(
+                        Load.CROWD,
+                        id -> pipeline.api()
+                                .send(
+                                        "POST",
+                                        "/v1/payments/" + id + "/refunds",
+                                        Map.of("amount", 100),
+                                        "Idempotency-Key",
+                                        round + id)
+                                .path("id")
+                                .asString()))
                 .toList();
         pipeline.awaitUnfinished(0);
         return Load.Burst.since(start, refunds.size());

@@ -59,9 +59,12 @@ final class Rig implements AutoCloseable {
         return child;
     }
 
-    void end(Child child) { children.remove(child); child.stop(); }
+    void end(Child child) {
+        children.remove(child);
+        child.stop();
+    }
 
- Database database(String name) {
+    Database database(String name) {
         return postgres.database(name);
     }
 

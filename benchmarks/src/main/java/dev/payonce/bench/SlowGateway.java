@@ -19,10 +19,12 @@ final class SlowGateway implements Benchmark {
     }
 
     @Override
- public boolean compares() { return true; }
+    public boolean compares() {
+        return true;
+    }
 
- @Override
- public List<Step> steps() {
+    @Override
+    public List<Step> steps() {
         return List.of((pipeline, _, figures) -> measure(pipeline, figures));
     }
 

@@ -25,6 +25,9 @@ public final class Lane {
     /** An endpoint that hangs holds no more of the workers' slots than this. */
     private static final int MAX_IN_FLIGHT_PER_ENDPOINT = 32;
 
+    /** With one more publish, no more than one worker's slots hold. */
+    private static final int WEBHOOKS_IN_FLIGHT = 300;
+
     private static final String WINDOW = "least(%d, greatest(1, floor(%s * %d / %d)))::int"
             .formatted(MAX_WINDOW, Pace.RATE, SECONDS_OF_WINDOW, TOKENS_PER_ROW);
 
@@ -38,16 +41,22 @@ public final class Lane {
 
     private static final String EVERY_FLOW = "select priority, flow, null::int as most from due";
 
+    // An endpoint's cap is a quarter of what is left, so those that hang leave slots free however many of them there
+    // are.
     private static final String FLOWS_UNDER_THEIR_CAP = """
-            select min(priority) as priority, flow, %d - coalesce(min(busy.rows), 0) as most
-            from due left join (
+            with busy as (
                 select flow, count(*) as rows from outbox where lane = $lane and state in ('queued', 'leased')
-                group by flow) busy using (flow)
-            group by flow having coalesce(min(busy.rows), 0) < %1$d
-            """.formatted(MAX_IN_FLIGHT_PER_ENDPOINT);
+                group by flow),
+            cap as (select greatest(2, least(%d, (%d - coalesce(sum(rows), 0)::int) / 4)) as rows from busy)
+            select min(priority) as priority, flow, (table cap) - coalesce(min(busy.rows), 0) as most
+            from due left join busy using (flow)
+            group by flow having coalesce(min(busy.rows), 0) < (table cap)
+            """.formatted(MAX_IN_FLIGHT_PER_ENDPOINT, WEBHOOKS_IN_FLIGHT);
 
     // "heads" hops through the index from flow to flow, so its cost does not grow with a flow's backlog. The flows of
-    // a priority share the room evenly, and chance decides among them when there is too little for all.
+    // a rank share the room evenly, and chance decides among them when there is too little for all. Looks rank with
+    // interactive rows, so that a flood of them cannot stop checkout. While the gateway is down all rank alike, or
+    // calls of one kind that fail could take every probe.
     //
     // The lane is locked only when there is work, so an idle relay writes nothing. It must be unchanged since this
     // statement's snapshot, or the counts would miss what another relay has just queued.
@@ -64,7 +73,10 @@ public final class Lane {
                 select priority, flow from heads
                 where due_at <= now() and priority < (select least(paused_from, ?::int) from lane where name = $lane)),
             turns as materialized (
-                select *, count(*) over (partition by priority) as rivals from (%s) flows order by priority, random()),
+                select *, count(*) over (partition by rank) as rivals
+                from (select *, case when (select down from lane where name = $lane) then 0 else greatest(1, priority) end as rank
+                      from (%s) flows) ranked
+                order by rank, random()),
             bucket as materialized (
                 select %s as tokens, %s as most_queued from lane
                 where name = $lane and refilled_at = (select refilled_at from lane where name = $lane)

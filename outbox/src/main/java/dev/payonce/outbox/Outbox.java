@@ -76,13 +76,18 @@ public final class Outbox {
      * A statement that makes work due now for the subjects of a query, which gives their {@code seq} and {@code
      * account_seq}. It ends any lease, because that worker may already have read what has now changed.
      */
-    public static String wake(OutboxKind kind, Priority priority, String subjects) {
+    public static String wake(OutboxKind kind, String subjects) {
+        return wake(kind, Integer.toString(Priority.LOOK.rank()), subjects);
+    }
+
+    /** The same for work that is more than a look, with SQL for its priority. */
+    public static String wake(OutboxKind kind, String priority, String subjects) {
         return """
                 insert into outbox (id, kind, flow, priority)
-                select seq, '%s', account_seq, %d from (%s) subjects order by seq
+                select seq, '%s', account_seq, %s from (%s) subjects order by seq
                 on conflict (id) do update
                 set state = 'waiting', lease = null, due_at = now(), failures = 0, priority = excluded.priority
-                """.formatted(kind.getLiteral(), priority.rank(), subjects);
+                """.formatted(kind.getLiteral(), priority, subjects);
     }
 
     /** Ends the wait of those rows that are waiting. Any other is about to be looked at anyway. */

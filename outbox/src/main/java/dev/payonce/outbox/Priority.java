@@ -7,6 +7,9 @@ public enum Priority {
     INTERACTIVE(1),
     BULK(2);
 
+    /** SQL for the rank of a row with a {@code bulk} column. */
+    public static final String AS_ASKED = "case when bulk then %d else %d end".formatted(BULK.rank, INTERACTIVE.rank);
+
     private final int rank;
 
     Priority(int rank) {

@@ -20,12 +20,15 @@ final class Audience implements AutoCloseable {
 
     private final Feed feed;
     private final Receiver receiver = new Receiver();
-    private final ScheduledExecutorService reader = Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
+    private final ScheduledExecutorService reader =
+            Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
 
     @SuppressWarnings("FutureReturnValueIgnored") // If the reader fails, the last read fails too.
     Audience(Client client, long seed) {
         Random random = new Random(seed);
-        receiver.answering(exchange -> Receiver.status(random.nextInt(FAILS_ONE_IN) == 0 ? 500 : 204).answer(exchange)).subscribe(client);
+        receiver.answering(exchange -> Receiver.status(random.nextInt(FAILS_ONE_IN) == 0 ? 500 : 204)
+                        .answer(exchange))
+                .subscribe(client);
         feed = new Feed(client);
         reader.scheduleWithFixedDelay(feed::catchUp, 0, 200, TimeUnit.MILLISECONDS);
     }
@@ -36,7 +39,10 @@ final class Audience implements AutoCloseable {
     }
 
     private static long distinct(List<JsonNode> events) {
-        return events.stream().map(event -> event.path("id").asString()).distinct().count();
+        return events.stream()
+                .map(event -> event.path("id").asString())
+                .distinct()
+                .count();
     }
 
     @Override

@@ -1,8 +1,5 @@
 package dev.payonce.chaos;
 
-import java.time.Instant;
-import tools.jackson.databind.JsonNode;
-
 import dev.payonce.audit.Auditor;
 import dev.payonce.audit.Auditor.Verdict;
 import dev.payonce.audit.Violation.Kind;
@@ -15,12 +12,14 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.logging.LogManager;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** {@code ./payonce chaos}: load under faults, then the audit. The seed fixes the faults, not the scheduling. */
 public final class Chaos {
@@ -86,13 +85,23 @@ public final class Chaos {
         }
     }
 
-    private static boolean report(Storm.Result result, Verdict verdict, Audience.Tally events, JsonNode reconciliation, PrintStream out) {
+    private static boolean report(
+            Storm.Result result, Verdict verdict, Audience.Tally events, JsonNode reconciliation, PrintStream out) {
         out.println("\nInjected");
         result.injected().forEach((mishap, count) -> out.printf("  %4d  %s%n", count, mishap));
-        out.printf("%nOutcomes    %s; %d good cards not charged%n", new TreeMap<>(verdict.statuses()), result.uncharged());
-        out.printf("Events      %,d written, %d not in the feed, %d not at the endpoint%n", events.written(), events.notInFeed(), events.notAtEndpoint());
-        List<JsonNode> findings = reconciliation.path("findings").valueStream().filter(each -> !each.path("kind").asString().equals("outside_refund")).toList();
-        out.printf("Reconciled  %,d payments and refunds, %d findings besides the refunds made outside%n", reconciliation.path("compared").asInt(), findings.size());
+        out.printf(
+                "%nOutcomes    %s; %d good cards not charged%n", new TreeMap<>(verdict.statuses()), result.uncharged());
+        out.printf(
+                "Events      %,d written, %d not in the feed, %d not at the endpoint%n",
+                events.written(), events.notInFeed(), events.notAtEndpoint());
+        List<JsonNode> findings = reconciliation
+                .path("findings")
+                .valueStream()
+                .filter(each -> !each.path("kind").asString().equals("outside_refund"))
+                .toList();
+        out.printf(
+                "Reconciled  %,d payments and refunds, %d findings besides the refunds made outside%n",
+                reconciliation.path("compared").asInt(), findings.size());
         findings.forEach(out::println);
         out.printf(
                 "Recovered   %.1f s after the last fault ended%n",
@@ -102,8 +111,12 @@ public final class Chaos {
                 verdict.count(Kind.LOST), verdict.count(Kind.DOUBLED), verdict.count(Kind.WRONG));
         result.crashed().forEach(node -> out.println("Crashed     " + node + " exited by itself"));
         out.print(verdict.explanation());
-        boolean passed =
-                verdict.violations().isEmpty() && result.crashed().isEmpty() && result.uncharged() == 0 && findings.isEmpty() && events.notInFeed() == 0 && events.notAtEndpoint() == 0;
+        boolean passed = verdict.violations().isEmpty()
+                && result.crashed().isEmpty()
+                && result.uncharged() == 0
+                && findings.isEmpty()
+                && events.notInFeed() == 0
+                && events.notAtEndpoint() == 0;
         out.println("Verdict     " + (passed ? "PASSED" : "FAILED"));
         return passed;
     }

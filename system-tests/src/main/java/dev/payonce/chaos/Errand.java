@@ -30,7 +30,9 @@ enum Errand {
     REFUND_AT_THE_GATEWAY(2),
     DISPUTE(2);
 
-    private static final List<Errand> DECK = Stream.of(values()).flatMap(errand -> Collections.nCopies(errand.share, errand).stream()).toList();
+    private static final List<Errand> DECK = Stream.of(values())
+            .flatMap(errand -> Collections.nCopies(errand.share, errand).stream())
+            .toList();
 
     private final int share;
 
@@ -52,7 +54,10 @@ enum Errand {
             case EXPIRE_SOON -> order.with("expires_in", 1);
             case CAPTURE_PART, CAPTURE_AND_VOID -> order.with("capture", "manual");
             case SHARE_A_UNIQUE_KEY -> order.with("unique_key", order.key());
-            case SCHEDULE -> order.with("scheduled_at", Instant.now().plusSeconds(order.amount() % 7 * 5L).toString());
+            case SCHEDULE ->
+                order.with(
+                        "scheduled_at",
+                        Instant.now().plusSeconds(order.amount() % 7 * 5L).toString());
             case PAY, CANCEL, REFUND_TWICE, REPLACE_METADATA, REFUND_AT_THE_GATEWAY, DISPUTE -> order;
         };
     }
@@ -64,22 +69,41 @@ enum Errand {
         switch (this) {
             case PAY, EXPIRE_SOON, SCHEDULE -> {}
             case CANCEL -> client.cancel(id);
-            case REPLACE_METADATA -> client.insist("PATCH", "/v1/payments/" + id, Map.of("metadata", Map.of("seen", "yes"))).ok();
+            case REPLACE_METADATA ->
+                client.insist("PATCH", "/v1/payments/" + id, Map.of("metadata", Map.of("seen", "yes")))
+                        .ok();
             case SHARE_A_UNIQUE_KEY -> {
                 Order rival = Order.good().with("unique_key", order.key());
                 client.insist("POST", "/v1/payments", rival.body(), "Idempotency-Key", rival.key());
             }
-            case CAPTURE_PART -> once(client, id, "authorized", _ -> client.ask("capture", id, part).ok());
-            case CAPTURE_AND_VOID -> once(client, id, "authorized", _ -> Parallel.run(2, 2, i -> client.ask(i == 0 ? "capture" : "cancel", id, null)));
-            case REFUND_TWICE -> once(client, id, "succeeded", _ -> Parallel.run(3, 3, i -> client.refund(id, order.key() + i % 2, i == 1 ? null : part)));
-            case DISPUTE -> once(client, id, "succeeded", intent -> gateway.call("POST", "intents/" + intent + "/dispute", null));
-            case REFUND_AT_THE_GATEWAY -> once(client, id, "succeeded", intent -> {
-                try {
-                    gateway.outsider("/v1/refunds", "payment_intent=" + intent);
-                } catch (UncheckedIOException garbled) {
-                    // It may have been made or not.
-                }
-            });
+            case CAPTURE_PART ->
+                once(
+                        client,
+                        id,
+                        "authorized",
+                        _ -> client.ask("capture", id, part).ok());
+            case CAPTURE_AND_VOID ->
+                once(
+                        client,
+                        id,
+                        "authorized",
+                        _ -> Parallel.run(2, 2, i -> client.ask(i == 0 ? "capture" : "cancel", id, null)));
+            case REFUND_TWICE ->
+                once(
+                        client,
+                        id,
+                        "succeeded",
+                        _ -> Parallel.run(3, 3, i -> client.refund(id, order.key() + i % 2, i == 1 ? null : part)));
+            case DISPUTE ->
+                once(client, id, "succeeded", intent -> gateway.call("POST", "intents/" + intent + "/dispute", null));
+            case REFUND_AT_THE_GATEWAY ->
+                once(client, id, "succeeded", intent -> {
+                    try {
+                        gateway.outsider("/v1/refunds", "payment_intent=" + intent);
+                    } catch (UncheckedIOException garbled) {
+                        // It may have been made or not.
+                    }
+                });
         }
     }
 

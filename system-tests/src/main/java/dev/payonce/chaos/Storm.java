@@ -1,8 +1,5 @@
 package dev.payonce.chaos;
 
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-
 import dev.payonce.chaos.Mishap.Blow;
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
@@ -17,10 +14,12 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -56,9 +55,9 @@ final class Storm {
     private final List<Mishap> schedule = new ArrayList<>();
     private final List<Blow> blows;
     private final List<Order> orders;
- private final List<Errand> errands;
- private final Set<String> mustSucceed = ConcurrentHashMap.newKeySet();
- private final Queue<CompletableFuture<Void>> followUps = new ConcurrentLinkedQueue<>();
+    private final List<Errand> errands;
+    private final Set<String> mustSucceed = ConcurrentHashMap.newKeySet();
+    private final Queue<CompletableFuture<Void>> followUps = new ConcurrentLinkedQueue<>();
     private final Semaphore released = new Semaphore(0);
     private final AtomicInteger acknowledged = new AtomicInteger();
     private final Set<Node> crashed = ConcurrentHashMap.newKeySet();
@@ -75,8 +74,10 @@ final class Storm {
             schedule.addAll(deck);
         }
         this.blows = schedule.stream().map(mishap -> mishap.aim(rig, random)).toList();
-        this.errands = Stream.generate(() -> Errand.draw(random)).limit(payments).toList();
- this.orders = errands.stream().map(errand -> errand.shape(order(random))).toList();
+        this.errands =
+                Stream.generate(() -> Errand.draw(random)).limit(payments).toList();
+        this.orders =
+                errands.stream().map(errand -> errand.shape(order(random))).toList();
     }
 
     Result run() {
@@ -112,12 +113,14 @@ final class Storm {
         long calmNanos = System.nanoTime();
         clients.forEach(CompletableFuture::join);
         noteCrashes(rig.nodes());
-        awaitRest(); Duration recovery = Duration.ofNanos(System.nanoTime() - calmNanos);
+        awaitRest();
+        Duration recovery = Duration.ofNanos(System.nanoTime() - calmNanos);
         noteCrashes(rig.nodes());
 
         Map<Mishap, Integer> injected = new EnumMap<>(Mishap.class);
         schedule.forEach(mishap -> injected.merge(mishap, 1, Integer::sum));
-        client.list("/v1/payments?status=succeeded").forEach(payment -> mustSucceed.remove(payment.path("id").asString()));
+        client.list("/v1/payments?status=succeeded")
+                .forEach(payment -> mustSucceed.remove(payment.path("id").asString()));
         return new Result(injected, mustSucceed.size(), recovery, List.copyOf(crashed));
     }
 
@@ -137,7 +140,9 @@ final class Storm {
             String id = client.pay(orders.get(i));
             acknowledged.incrementAndGet();
             followUp(errands.get(i), orders.get(i), id);
-            if (i % 10 == 0) { client.pay(orders.get(i / 2)); } else if (i % 10 == 5 && earlier != null) {
+            if (i % 10 == 0) {
+                client.pay(orders.get(i / 2));
+            } else if (i % 10 == 5 && earlier != null) {
                 client.read(earlier);
             }
             earlier = id;
@@ -148,7 +153,8 @@ final class Storm {
         if (errand.mustSucceed() && !order.paymentMethod().matches(".*(Declined|Required)")) {
             mustSucceed.add(id);
         }
-        followUps.add(CompletableFuture.runAsync(() -> errand.followUp(client, rig.gateway(), order, id), Thread::startVirtualThread));
+        followUps.add(CompletableFuture.runAsync(
+                () -> errand.followUp(client, rig.gateway(), order, id), Thread::startVirtualThread));
     }
 
     /** Waits until no work is left. Once nothing is on its way to the gateway, it cuts short the waits of hours. */
@@ -159,7 +165,8 @@ final class Storm {
                     rig.execute(PASS_THE_QUIET_TIME);
                     rig.execute(END_WEBHOOK_WAITS);
                 }
-                return followUps.stream().allMatch(CompletableFuture::isDone) && rig.count("select count(*) from outbox") == 0;
+                return followUps.stream().allMatch(CompletableFuture::isDone)
+                        && rig.count("select count(*) from outbox") == 0;
             });
         } catch (AssertionError stuck) {
             say("work is left, which the audit will name");

@@ -62,14 +62,11 @@ public record Gateway(URI url) {
     /** A request to Stripe's API by somebody other than Payonce, such as its dashboard. A form makes it a POST. */
     public Http.Reply outsider(String path, @Nullable String form) {
         return Http.send(
-                        form == null ? "GET" : "POST",
-                        url.resolve(path),
-                        form,
-                        Map.of(
-                                "Authorization",
-                                "Bearer sk_test_outsider",
-                                "Content-Type",
-                                "application/x-www-form-urlencoded"), Http.PATIENT);
+                form == null ? "GET" : "POST",
+                url.resolve(path),
+                form,
+                Map.of("Authorization", "Bearer sk_test_outsider", "Content-Type", "application/x-www-form-urlencoded"),
+                Http.PATIENT);
     }
 
     public JsonNode stats() {

@@ -177,7 +177,9 @@ public final class Rig implements AutoCloseable {
             if (Files.exists(folder.resolve(to))) {
                 PathUtils.deleteDirectory(folder.resolve(to));
             }
-            Process copy = new ProcessBuilder("cp", "-a", from, to).directory(folder.toFile()).start();
+            Process copy = new ProcessBuilder("cp", "-a", from, to)
+                    .directory(folder.toFile())
+                    .start();
             if (copy.onExit().join().exitValue() != 0) {
                 throw new IOException("Could not copy " + from + ".");
             }
@@ -191,9 +193,15 @@ public final class Rig implements AutoCloseable {
         Map<String, Object> request = Map.of(
                 "from", from.toString(), "to", Instant.now().plusSeconds(1).toString(), "repair", repair);
         // A pool may still hold connections to a database that has restarted.
-        Await.until("the database answers", () -> admin("GET", "/admin/v1/gateway", null).isSuccess());
-        String path = "/admin/v1/reconciliations/" + admin("POST", "/admin/v1/reconciliations", request).ok().text("id");
-        Await.until("the reconciliation has finished", Duration.ofMinutes(3), () -> admin("GET", path, null).ok().text("status").equals("finished"));
+        Await.until(
+                "the database answers",
+                () -> admin("GET", "/admin/v1/gateway", null).isSuccess());
+        String path = "/admin/v1/reconciliations/"
+                + admin("POST", "/admin/v1/reconciliations", request).ok().text("id");
+        Await.until(
+                "the reconciliation has finished",
+                Duration.ofMinutes(3),
+                () -> admin("GET", path, null).ok().text("status").equals("finished"));
         return admin("GET", path, null).json();
     }
 

@@ -1,5 +1,7 @@
 package dev.payonce.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Gateway.Fault;
 import dev.payonce.rig.Http.Reply;
@@ -12,7 +14,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 class CancelFaultsTest extends SystemTest {
@@ -96,11 +97,13 @@ class CancelFaultsTest extends SystemTest {
     void ofACaptureAndAVoidOneWinsAndIsCarriedOut() {
         List<String> ids = Parallel.run(60, 30, _ -> client.payUntil(Order.manual(), "authorized"));
 
-        List<Reply> replies = Parallel.run(120, 120, i -> client.ask(i % 2 == 0 ? "capture" : "cancel", ids.get(i / 2), null));
+        List<Reply> replies =
+                Parallel.run(120, 120, i -> client.ask(i % 2 == 0 ? "capture" : "cancel", ids.get(i / 2), null));
 
         for (int i = 0; i < ids.size(); i++) {
             Reply capture = replies.get(2 * i);
-            assertThat(List.of(capture.status(), replies.get(2 * i + 1).status())).containsExactlyInAnyOrder(202, 409);
+            assertThat(List.of(capture.status(), replies.get(2 * i + 1).status()))
+                    .containsExactlyInAnyOrder(202, 409);
             client.awaitStatus(ids.get(i), capture.isSuccess() ? "succeeded" : "canceled");
         }
     }
@@ -125,7 +128,8 @@ class CancelFaultsTest extends SystemTest {
     @Test
     void authorizationLeftAloneFailsWhenItLapses() {
         String id = client.payUntil(Order.manual(), "authorized");
-        assertThat(rig.count("select count(*) from outbox where due_at between now() + '23 hours' and now() + '1 day'")).isOne();
+        assertThat(rig.count("select count(*) from outbox where due_at between now() + '23 hours' and now() + '1 day'"))
+                .isOne();
 
         gateway.call("POST", "intents/" + text(client.read(id), "gateway_reference") + "/lapse", null);
         rig.execute(END_WAITS);
@@ -146,7 +150,22 @@ class CancelFaultsTest extends SystemTest {
         assertThat(List.of(refused.status(), refused.text("payment_id"))).containsExactly(409, retry);
         List<Reply> won = replies.stream().filter(Reply::isSuccess).toList();
         assertThat(won).hasSize(1);
-        assertThat(replies).filteredOn(reply -> !reply.isSuccess()).extracting(reply -> reply.text("payment_id")).containsOnly(won.getFirst().text("id"));
+        assertThat(replies)
+                .filteredOn(reply -> !reply.isSuccess())
+                .extracting(reply -> reply.text("payment_id"))
+                .containsOnly(won.getFirst().text("id"));
         newClient().payUntil(Order.good().with("unique_key", "invoice-1"), "succeeded");
+    }
+
+    @Test
+    void lapseThatComesWhileAWorkerHasJustSeenTheHoldIsNotMissed() {
+        gateway.sendWebhooks(api, 1);
+        Fault confirm = gateway.fault("confirm", "hold", "after");
+        String id = client.pay(Order.manual());
+        confirm.awaitFired(1);
+
+        gateway.call("POST", "intents/" + text(client.read(id), "gateway_reference") + "/lapse", null);
+
+        client.awaitStatus(id, "failed");
     }
 }

@@ -1,7 +1,5 @@
 package dev.payonce.faults;
 
-import dev.payonce.rig.Receiver;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Await;
@@ -11,6 +9,7 @@ import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Node;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
+import dev.payonce.rig.Receiver;
 import dev.payonce.rig.Rig.Role;
 import dev.payonce.rig.Sql;
 import dev.payonce.rig.Trap;
@@ -188,9 +187,12 @@ class DatabaseFaultsTest extends SystemTest {
             receiver.subscribe(client);
             gateway.sendWebhooks(api, 1);
             Instant at = Instant.now().plusSeconds(2);
-            JsonNode payment = client.read(client.payUntil(Order.good().with("scheduled_at", at.toString()).with("expires_in", 120), "succeeded"));
+            JsonNode payment = client.read(client.payUntil(
+                    Order.good().with("scheduled_at", at.toString()).with("expires_in", 120), "succeeded"));
             gateway.call("POST", "intents/" + text(payment, "gateway_reference") + "/dispute", null);
-            Await.until("the dispute has come round", () -> texts(receiver.taken(), "type").contains("payment.disputed"));
+            Await.until(
+                    "the dispute has come round",
+                    () -> texts(receiver.taken(), "type").contains("payment.disputed"));
             assertThat(Instant.parse(text(payment, "succeeded_at"))).isAfter(at);
         }
     }

@@ -1,5 +1,9 @@
 package dev.payonce.faults;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Feed;
 import dev.payonce.rig.Gateway;
@@ -11,6 +15,8 @@ import dev.payonce.rig.Sql;
 import dev.payonce.system.SystemTest;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -20,17 +26,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import tools.jackson.databind.json.JsonMapper;
-
-import java.net.ServerSocket;
-import java.net.SocketTimeoutException;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.json.JsonMapper;
 
 class EventFaultsTest extends SystemTest {
     @Test
@@ -45,7 +45,9 @@ class EventFaultsTest extends SystemTest {
                         execute function stall()""");
             try {
                 CompletableFuture<Reply> cancel = inBackground(() -> client.cancel(slow));
-                Await.until("the cancel is stalled", () -> sql.number("select count(*) from pg_stat_activity where wait_event = 'PgSleep'") > 0);
+                Await.until(
+                        "the cancel is stalled",
+                        () -> sql.number("select count(*) from pg_stat_activity where wait_event = 'PgSleep'") > 0);
                 CompletableFuture<List<String>> later = inBackground(() -> client.payMany(300));
                 Await.until("all have committed", () -> !feed.catchUp().isEmpty() && cancel.isDone() && later.isDone());
             } finally {
@@ -61,7 +63,8 @@ class EventFaultsTest extends SystemTest {
     @Test
     void endpointsThatHangRedirectStreamOrAreNotAllowedHoldUpNothing(@TempDir Path folder) throws IOException {
         Path hosts = Files.writeString(folder.resolve("hosts"), "127.0.0.1 localhost hooks.payonce.test\n");
-        worker.runWith(Map.of("JAVA_TOOL_OPTIONS", "-Djdk.net.hosts.file=" + hosts)).start();
+        worker.runWith(Map.of("JAVA_TOOL_OPTIONS", "-Djdk.net.hosts.file=" + hosts))
+                .start();
         CompletableFuture<Boolean> over = new CompletableFuture<>();
         try (Receiver good = new Receiver();
                 Receiver elsewhere = new Receiver();
@@ -84,7 +87,10 @@ class EventFaultsTest extends SystemTest {
                     hanging.subscribe(client), "no answer within 15000 ms",
                     redirecting.subscribe(client), "HTTP 307",
                     streaming.subscribe(client), "HTTP 500",
-                    client.send("POST", "/v1/webhook-endpoints", Map.of("url", privateUrl)).ok().text("id"), "the host has a private address");
+                    client.send("POST", "/v1/webhook-endpoints", Map.of("url", privateUrl))
+                                    .ok()
+                                    .text("id"),
+                            "the host has a private address");
 
             // More events than the worker has slots for webhooks.
             List<String> ids = client.payMany(300);
@@ -94,7 +100,9 @@ class EventFaultsTest extends SystemTest {
             assertThat(hanging.requests()).isBetween(1, 199);
             errors.forEach((id, error) -> {
                 String path = "/v1/webhook-endpoints/" + id + "/deliveries";
-                Await.until("a try has ended with " + error, () -> text(client.get(path), "data/0/error").startsWith(error));
+                Await.until(
+                        "a try has ended with " + error,
+                        () -> text(client.get(path), "data/0/error").startsWith(error));
             });
             assertThat(elsewhere.requests()).isZero();
             inside.setSoTimeout(1);
@@ -116,7 +124,12 @@ class EventFaultsTest extends SystemTest {
 
         for (String id : List.of(early, declined, charged, held)) {
             for (String status : List.of("succeeded", "canceled", "requires_payment_method")) {
-                assertThat(send(event(text(client.read(id), "gateway_reference"), id, status), Instant.now(), Gateway.WEBHOOK_SECRET).status()).isEqualTo(200);
+                assertThat(send(
+                                        event(text(client.read(id), "gateway_reference"), id, status),
+                                        Instant.now(),
+                                        Gateway.WEBHOOK_SECRET)
+                                .status())
+                        .isEqualTo(200);
             }
         }
         Reply foreign = send(event("pi_of_somebody_else", charged, "canceled"), Instant.now(), Gateway.WEBHOOK_SECRET);
@@ -124,9 +137,11 @@ class EventFaultsTest extends SystemTest {
 
         assertThat(foreign.status()).isEqualTo(200);
         client.awaitStatus(early, "succeeded");
-        assertThat(Stream.of(declined, charged, held).map(client::status)).containsExactly("failed", "succeeded", "authorized");
+        assertThat(Stream.of(declined, charged, held).map(client::status))
+                .containsExactly("failed", "succeeded", "authorized");
         // An echo of our own call costs no further one.
-        assertThat(List.of(early, declined, charged)).allSatisfy(id -> assertThat(gateway.operations(id)).containsExactly("create", "confirm"));
+        assertThat(List.of(early, declined, charged))
+                .allSatisfy(id -> assertThat(gateway.operations(id)).containsExactly("create", "confirm"));
         gateway.call("POST", "intents/" + text(client.read(held), "gateway_reference") + "/lapse", null);
         client.awaitStatus(held, "failed");
     }
@@ -139,21 +154,34 @@ class EventFaultsTest extends SystemTest {
                 send(body, Instant.now(), "whsec_wrong"),
                 send(body, Instant.now().minusSeconds(400), Gateway.WEBHOOK_SECRET),
                 client.send("POST", "/v1/gateway-events/stripe", body),
-                client.send("POST", "/v1/gateway-events/stripe", body, "Stripe-Signature", "t=99999999999999999999,v1=zz"));
+                client.send(
+                        "POST", "/v1/gateway-events/stripe", body, "Stripe-Signature", "t=99999999999999999999,v1=zz"));
 
-        assertThat(replies).extracting(reply -> reply.status() + " " + reply.text("code")).containsOnly("400 invalid_signature");
+        assertThat(replies)
+                .extracting(reply -> reply.status() + " " + reply.text("code"))
+                .containsOnly("400 invalid_signature");
     }
 
     private static String event(String intent, String paymentId, String status) {
-        Map<String, Object> object = Map.of("object", "payment_intent", "id", intent, "status", status, "metadata", Map.of("payonce_id", paymentId));
-        return JsonMapper.shared().writeValueAsString(Map.of("type", "payment_intent." + status, "data", Map.of("object", object)));
+        Map<String, Object> object = Map.of(
+                "object",
+                "payment_intent",
+                "id",
+                intent,
+                "status",
+                status,
+                "metadata",
+                Map.of("payonce_id", paymentId));
+        return JsonMapper.shared()
+                .writeValueAsString(Map.of("type", "payment_intent." + status, "data", Map.of("object", object)));
     }
 
     private Reply send(String body, Instant time, String secret) {
         try {
             Mac mac = Mac.getInstance("HmacSHA256");
             mac.init(new SecretKeySpec(secret.getBytes(UTF_8), "HmacSHA256"));
-            String signature = HexFormat.of().formatHex(mac.doFinal((time.getEpochSecond() + "." + body).getBytes(UTF_8)));
+            String signature =
+                    HexFormat.of().formatHex(mac.doFinal((time.getEpochSecond() + "." + body).getBytes(UTF_8)));
             String header = "t=%d,v1=%s,v1=%s".formatted(time.getEpochSecond(), "0".repeat(64), signature);
             return client.send("POST", "/v1/gateway-events/stripe", body, "Stripe-Signature", header);
         } catch (GeneralSecurityException e) {

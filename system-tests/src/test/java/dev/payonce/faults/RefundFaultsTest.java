@@ -1,5 +1,8 @@
 package dev.payonce.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Feed;
 import dev.payonce.rig.Gateway.Fault;
@@ -14,8 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import tools.jackson.databind.JsonNode;
 
 class RefundFaultsTest extends SystemTest {
@@ -24,7 +25,8 @@ class RefundFaultsTest extends SystemTest {
     void concurrentRefundsOfAHundredthOnTwoApisLeaveExactlyNothing(int threads) {
         String id = client.payUntil(Order.good().costing(10_000, "USD"), "succeeded");
 
-        List<Reply> replies = Parallel.run(threads, threads, i -> client.refund(id, "refund-" + i, Map.of("amount", 100)));
+        List<Reply> replies =
+                Parallel.run(threads, threads, i -> client.refund(id, "refund-" + i, Map.of("amount", 100)));
 
         assertThat(replies).filteredOn(Reply::isSuccess).hasSize(100);
         assertThat(replies).filteredOn(reply -> reply.status() == 422).hasSize(threads - 100);
@@ -37,7 +39,8 @@ class RefundFaultsTest extends SystemTest {
     void theDatabaseItselfRefusesToReserveMoreThanWasCaptured() {
         client.payUntil(Order.good(), "succeeded");
 
-        assertThatThrownBy(() -> rig.execute("update payment set amount_reserved = amount + 1 where seq = (select max(seq) from payment)"))
+        assertThatThrownBy(() -> rig.execute(
+                        "update payment set amount_reserved = amount + 1 where seq = (select max(seq) from payment)"))
                 .hasMessageContaining("refunds_fit_the_capture");
     }
 
@@ -52,7 +55,8 @@ class RefundFaultsTest extends SystemTest {
         client.awaitRefund(refund, "succeeded");
         assertThat(fault.fired()).isOne();
         assertThat(keysSent(refund)).hasSize(sends).containsOnly(refund + "-0");
-        assertThat(texts(new Feed(client).catchUp(), "type")).containsSubsequence("refund.created", "refund.unknown", "refund.succeeded");
+        assertThat(texts(new Feed(client).catchUp(), "type"))
+                .containsSubsequence("refund.created", "refund.unknown", "refund.succeeded");
     }
 
     @ParameterizedTest
@@ -62,7 +66,9 @@ class RefundFaultsTest extends SystemTest {
         Fault send = gateway.fault("refund", "answer", answer, "effect", "skip", "hold", "after", "times", 1);
         String refund = client.refund(id, 500);
         send.awaitFired(1);
-        rig.execute("update refund set round_began_at = round_began_at - ?::interval where seq in (select id from outbox)", age);
+        rig.execute(
+                "update refund set round_began_at = round_began_at - ?::interval where seq in (select id from outbox)",
+                age);
         Fault lists = gateway.fault("list", "delay_ms", 1);
         send.remove();
 
@@ -111,10 +117,12 @@ class RefundFaultsTest extends SystemTest {
 
         Await.until("our books have followed", () -> {
             JsonNode payment = client.read(id);
-            return payment.path("disputed").asBoolean() && payment.path("amount_refunded").asInt() == 250;
+            return payment.path("disputed").asBoolean()
+                    && payment.path("amount_refunded").asInt() == 250;
         });
         assertAmounts(id, 250, 750);
-        assertThat(text(client.awaitRefund(text(refund, "id"), "failed"), "failure/code")).isEqualTo("expired_or_canceled_card");
+        assertThat(text(client.awaitRefund(text(refund, "id"), "failed"), "failure/code"))
+                .isEqualTo("expired_or_canceled_card");
         assertThat(texts(new Feed(client).catchUp(), "type"))
                 .contains("refund.failed", "payment.updated")
                 .containsOnlyOnce("payment.disputed")
@@ -140,7 +148,10 @@ class RefundFaultsTest extends SystemTest {
 
     private void assertAmounts(String id, int refunded, int refundable) {
         JsonNode payment = client.read(id);
-        assertThat(List.of(payment.path("amount_refunded").asInt(), payment.path("amount_refundable").asInt())).containsExactly(refunded, refundable);
+        assertThat(List.of(
+                        payment.path("amount_refunded").asInt(),
+                        payment.path("amount_refundable").asInt()))
+                .containsExactly(refunded, refundable);
     }
 
     private static List<String> keysSent(String refund) {

@@ -1,5 +1,7 @@
 package dev.payonce.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Feed;
@@ -12,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 class RestoreFaultsTest extends SystemTest {
@@ -24,14 +25,16 @@ class RestoreFaultsTest extends SystemTest {
         Order order = Order.good();
         rig.backUp();
         String id = before.payUntil(order, "succeeded");
-        String refund = before.refund(id, "refund-1", Map.of("amount", 500)).ok().text("id");
+        String refund =
+                before.refund(id, "refund-1", Map.of("amount", 500)).ok().text("id");
         before.awaitRefund(refund, "succeeded");
 
         rig.restore();
 
         assertThat(client.insist("GET", "/v1/payments/" + id, null).status()).isEqualTo(404);
         assertThat(client.payUntil(order, "succeeded")).isEqualTo(id);
-        assertThat(client.refund(id, "refund-1", Map.of("amount", 500)).ok().text("id")).isEqualTo(refund);
+        assertThat(client.refund(id, "refund-1", Map.of("amount", 500)).ok().text("id"))
+                .isEqualTo(refund);
         client.awaitRefund(refund, "succeeded");
         assertThat(gateway.operations(id)).containsOnlyOnce("refund");
     }
@@ -63,11 +66,16 @@ class RestoreFaultsTest extends SystemTest {
         Client ofPausedApi = new Client(List.of(api.url()), client.apiKey());
         String untouched = client.pay(Order.good());
         assertThat(ofPausedApi.status(inBackup)).isEqualTo("pending");
-        assertThat(ofPausedApi.send("POST", "/v1/payments/" + inBackup + "/cancel", null).text("code")).isEqualTo("gateway_paused");
+        assertThat(ofPausedApi
+                        .send("POST", "/v1/payments/" + inBackup + "/cancel", null)
+                        .text("code"))
+                .isEqualTo("gateway_paused");
 
-        List<JsonNode> findings = rig.reconcile(start, true).path("findings").valueStream().toList();
+        List<JsonNode> findings =
+                rig.reconcile(start, true).path("findings").valueStream().toList();
 
-        assertThat(findings).extracting(each -> text(each, "kind") + " " + text(each, "payment_id"))
+        assertThat(findings)
+                .extracting(each -> text(each, "kind") + " " + text(each, "payment_id"))
                 .contains("missing_here " + lostId, "status_differs " + inBackup);
         assertThat(client.post(lost.costing(5, "USD")).text("code")).isEqualTo("idempotency_key_reused");
         assertThat(client.pay(lost)).isEqualTo(lostId);
@@ -76,9 +84,11 @@ class RestoreFaultsTest extends SystemTest {
         assertThat(gateway.operations(untouched)).isEmpty();
         Reply replay = client.refund(lostId, "refund-1", null).ok();
         assertThat(List.of(replay.text("id"), replay.text("status"))).containsExactly(refund, "succeeded");
-        assertThat(List.of(inBackup, lostId)).allSatisfy(id -> assertThat(gateway.operations(id)).containsOnlyOnce("create", "confirm"));
+        assertThat(List.of(inBackup, lostId))
+                .allSatisfy(id -> assertThat(gateway.operations(id)).containsOnlyOnce("create", "confirm"));
         // The reader's cursor is from a future that the database has lost.
-        assertThat(texts(feed.catchUp().stream().skip(read).toList(), "type")).contains("payment.created", "payment.succeeded");
+        assertThat(texts(feed.catchUp().stream().skip(read).toList(), "type"))
+                .contains("payment.created", "payment.succeeded");
         List.of(api, worker).forEach(node -> node.runWith(Map.of()));
         awaitAllSucceeded(3);
     }

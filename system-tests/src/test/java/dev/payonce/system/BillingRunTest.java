@@ -1,7 +1,10 @@
 package dev.payonce.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
+import dev.payonce.rig.Feed;
 import dev.payonce.rig.Gateway.Fault;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
@@ -15,7 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 class BillingRunTest extends SystemTest {
@@ -28,18 +30,39 @@ class BillingRunTest extends SystemTest {
         client.payUntil(alone, "succeeded");
 
         List<JsonNode> results = client.payInBulk(List.of(
-                twice, Order.good().costing(0, "USD"), twice, twice.costing(5, "USD"), Order.good().with("unique_key", "invoice-1"), alone,
-                new Order(" ", 500, "USD", Order.GOOD_CARD, Map.of()), Order.good().with("metadata", Map.of("a", "x".repeat(70_000))), Order.good()));
+                twice,
+                Order.good().costing(0, "USD"),
+                twice,
+                twice.costing(5, "USD"),
+                Order.good().with("unique_key", "invoice-1"),
+                alone,
+                new Order(" ", 500, "USD", Order.GOOD_CARD, Map.of()),
+                Order.good().with("metadata", Map.of("a", "x".repeat(70_000))),
+                Order.good()));
 
-        assertThat(results).extracting(each -> String.join(" ", text(each, "status"), text(each, "replayed"), text(each, "error/code")).replace("200", "202"))
+        assertThat(results)
+                .extracting(
+                        each -> String.join(" ", text(each, "status"), text(each, "replayed"), text(each, "error/code"))
+                                .replace("200", "202"))
                 .containsExactly(
-                        "202 false ", "422 false invalid_request", "202 true ", "422 false idempotency_key_reused", "409 false unique_key_taken", "202 true ",
-                        "400 false idempotency_key_invalid", "413 false content_too_large", "202 false ");
+                        "202 false ",
+                        "422 false invalid_request",
+                        "202 true ",
+                        "422 false idempotency_key_reused",
+                        "409 false unique_key_taken",
+                        "202 true ",
+                        "400 false idempotency_key_invalid",
+                        "413 false content_too_large",
+                        "202 false ");
         assertThat(text(results.getFirst(), "payment/priority")).isEqualTo("bulk");
         assertThat(client.post(twice).header("Idempotent-Replayed")).isEqualTo("true");
         assertThat(client.post(alone.with("priority", "bulk")).status()).isEqualTo(422);
-        assertThat(client.send("POST", "/v1/payments/bulk", Map.of("payments", Collections.nCopies(1001, Map.of()))).status()).isEqualTo(422);
-        assertThat(client.send("POST", "/v1/payments/bulk", "{\"payments\": [" + "{},".repeat(200_000) + "{}]}").status()).isEqualTo(400);
+        assertThat(client.send("POST", "/v1/payments/bulk", Map.of("payments", Collections.nCopies(1001, Map.of())))
+                        .status())
+                .isEqualTo(422);
+        assertThat(client.send("POST", "/v1/payments/bulk", "{\"payments\": [" + "{},".repeat(200_000) + "{}]}")
+                        .status())
+                .isEqualTo(400);
         awaitAllSucceeded(3);
     }
 
@@ -47,9 +70,14 @@ class BillingRunTest extends SystemTest {
     void anItemThatTheDatabaseRefusesBlocksNoOther() {
         rig.execute("alter table payment add constraint refuse_777 check (amount <> 777) not valid");
         try {
-            List<JsonNode> results = client.payInBulk(IntStream.range(770, 780).mapToObj(amount -> Order.good().costing(amount, "USD")).toList());
+            List<JsonNode> results = client.payInBulk(IntStream.range(770, 780)
+                    .mapToObj(amount -> Order.good().costing(amount, "USD"))
+                    .toList());
 
-            assertThat(texts(results, "status")).containsOnlyOnce("503").element(7).isEqualTo("503");
+            assertThat(texts(results, "status"))
+                    .containsOnlyOnce("503")
+                    .element(7)
+                    .isEqualTo("503");
         } finally {
             rig.execute("alter table payment drop constraint refuse_777");
         }
@@ -59,17 +87,33 @@ class BillingRunTest extends SystemTest {
     @Test
     void aRunSentAgainOnTwoApisAtOnceChargesOnceAndItsBatchAddsUp() {
         List<Order> run = IntStream.range(0, 1000)
-                .mapToObj(i -> Order.of(i % 10 == 0 ? Order.DECLINED_CARD : Order.GOOD_CARD).costing(1000, i % 2 == 0 ? "USD" : "JPY").with("batch", "2027/01 ü"))
+                .mapToObj(i -> Order.of(i % 10 == 0 ? Order.DECLINED_CARD : Order.GOOD_CARD)
+                        .costing(1000, i % 2 == 0 ? "USD" : "JPY")
+                        .with("batch", "2027/01 ü"))
                 .toList();
 
         List<List<JsonNode>> answers = Parallel.run(2, 2, i -> client.payInBulk(i == 0 ? run : run.reversed()));
 
-        assertThat(answers.stream().flatMap(List::stream).filter(each -> !each.path("replayed").asBoolean())).hasSize(1000);
+        assertThat(answers.stream()
+                        .flatMap(List::stream)
+                        .filter(each -> !each.path("replayed").asBoolean()))
+                .hasSize(1000);
         awaitNoWork();
         JsonNode batch = client.get("/v1/batches/2027%2F01%20%C3%BC");
-        assertThat(Stream.of("total", "counts/succeeded", "counts/pending", "amounts/succeeded/USD", "amounts/succeeded/JPY", "amounts/failed/USD", "failures_by_code/card_declined").map(path -> text(batch, path)))
+        assertThat(Stream.of(
+                                "total",
+                                "counts/succeeded",
+                                "counts/pending",
+                                "amounts/succeeded/USD",
+                                "amounts/succeeded/JPY",
+                                "amounts/failed/USD",
+                                "failures_by_code/card_declined")
+                        .map(path -> text(batch, path)))
                 .containsExactly("1000", "900", "0", "400000", "500000", "100000", "100");
-        assertThat(newClient().send("GET", "/v1/batches/2027%2F01%20%C3%BC", null).status()).isEqualTo(404);
+        assertThat(newClient()
+                        .send("GET", "/v1/batches/2027%2F01%20%C3%BC", null)
+                        .status())
+                .isEqualTo(404);
     }
 
     @Test
@@ -79,13 +123,17 @@ class BillingRunTest extends SystemTest {
         Client other = newClient();
         String others = other.pay(Order.nextWeek().with("batch", "run"));
         for (int i = 0; i < 3; i++) {
-            client.payInBulk(Stream.generate(() -> Order.nextWeek().with("batch", "run")).limit(800).toList());
+            client.payInBulk(Stream.generate(() -> Order.nextWeek().with("batch", "run"))
+                    .limit(800)
+                    .toList());
         }
 
         client.send("POST", "/v1/batches/run/cancel", null).ok();
 
         client.payUntil(Order.good().with("batch", "run"), "succeeded");
-        Await.until("the rest is canceled", () -> text(client.get("/v1/batches/run"), "counts/canceled").equals("2401"));
+        Await.until(
+                "the rest is canceled",
+                () -> text(client.get("/v1/batches/run"), "counts/canceled").equals("2401"));
         assertThat(List.of(client.status(done), other.status(others))).containsExactly("succeeded", "pending");
         other.cancel(others).ok();
     }
@@ -103,16 +151,23 @@ class BillingRunTest extends SystemTest {
                         execute function stall()""");
             try (Sql locker = rig.sql()) {
                 // A sweep skips a locked row, so only the mark's own check can stop this one.
- locker.run("begin");
+                locker.run("begin");
                 locker.run("select 1 from payment where seq in (select id from outbox) for share");
                 String inFlight = client.pay(Order.good().with("batch", "run"));
-                Await.until("a mark has passed the gate", () -> sql.number("select count(*) from pg_stat_activity where wait_event = 'PgSleep'") > 0);
+                Await.until(
+                        "a mark has passed the gate",
+                        () -> sql.number("select count(*) from pg_stat_activity where wait_event = 'PgSleep'") > 0);
 
-                (request.equals("pause") ? rig.admin("POST", GATEWAY + "/pause", null) : client.send("POST", "/v1/batches/run/cancel", null)).ok();
+                (request.equals("pause")
+                                ? rig.admin("POST", GATEWAY + "/pause", null)
+                                : client.send("POST", "/v1/batches/run/cancel", null))
+                        .ok();
 
                 assertThat(client.status(inFlight)).isNotEqualTo("pending");
                 create.remove();
-                Await.until("the other mark waits", () -> sql.number("select count(*) from pg_locks where not granted") > 0);
+                Await.until(
+                        "the other mark waits",
+                        () -> sql.number("select count(*) from pg_locks where not granted") > 0);
                 locker.run("commit");
                 client.awaitStatus(inFlight, "succeeded");
             } finally {
@@ -127,7 +182,8 @@ class BillingRunTest extends SystemTest {
     void aPauseHoldsChargesCapturesAndRefundsAndAPauseOfBulkOnlyThose() {
         String charged = client.payUntil(Order.good(), "succeeded");
         String authorized = client.payUntil(Order.manual(), "authorized");
-        JsonNode paused = rig.admin("POST", GATEWAY + "/pause", Map.of("priority", "bulk", "reason", "wrong prices")).json();
+        JsonNode paused = rig.admin("POST", GATEWAY + "/pause", Map.of("priority", "bulk", "reason", "wrong prices"))
+                .json();
         String bulk = client.pay(Order.good().with("priority", "bulk"));
         client.payUntil(Order.good(), "succeeded");
 
@@ -138,10 +194,14 @@ class BillingRunTest extends SystemTest {
         // Reading goes on, and so these two are looked at and must stop at the gate.
         rig.execute("update outbox set priority = 0 where kind = 'refund'");
         rig.admin("POST", "/admin/v1/payments/" + authorized + "/sync", null).ok();
-        Await.until("all four wait", () -> rig.count("select count(*) from outbox where state = 'waiting' and priority > 0") == 4);
+        Await.until(
+                "all four wait",
+                () -> rig.count("select count(*) from outbox where state = 'waiting' and priority > 0") == 4);
 
-        assertThat(List.of(text(paused, "paused_priority"), text(paused, "reason"))).containsExactly("bulk", "wrong prices");
-        assertThat(Stream.of(bulk, interactive, refund).flatMap(id -> gateway.operations(id).stream())).isEmpty();
+        assertThat(List.of(text(paused, "paused_priority"), text(paused, "reason")))
+                .containsExactly("bulk", "wrong prices");
+        assertThat(Stream.of(bulk, interactive, refund).flatMap(id -> gateway.operations(id).stream()))
+                .isEmpty();
         assertThat(gateway.operations(authorized)).containsExactly("create", "confirm", "retrieve");
         assertThat(rig.admin("POST", GATEWAY + "/resume", null).text("paused")).isEqualTo("false");
         awaitAllSucceeded(5);
@@ -152,7 +212,8 @@ class BillingRunTest extends SystemTest {
         assertThat(rig.admin("PATCH", GATEWAY, Map.of("rate", 20)).text("rate")).isEqualTo("20");
         client.payInBulk(Stream.generate(Order::good).limit(1000).toList());
         Client other = newClient();
-        List<String> small = texts(other.payInBulk(Stream.generate(Order::good).limit(5).toList()), "payment/id");
+        List<String> small =
+                texts(other.payInBulk(Stream.generate(Order::good).limit(5).toList()), "payment/id");
 
         client.payUntil(Order.good(), "succeeded");
         small.forEach(id -> other.awaitStatus(id, "succeeded"));
@@ -172,11 +233,15 @@ class BillingRunTest extends SystemTest {
 
         Await.until("it has slowed to about what gets through", () -> {
             JsonNode state = rig.admin("GET", GATEWAY, null).json();
-            return text(state, "state").equals("slowed") && state.path("current_rate").asInt() < 40 && text(state, "last_error").contains("rate");
+            return text(state, "state").equals("slowed")
+                    && state.path("current_rate").asInt() < 40
+                    && text(state, "last_error").contains("rate");
         });
         gateway.heal();
 
-        Await.until("it is back at its rate", () -> rig.admin("GET", GATEWAY, null).text("state").equals("running"));
+        Await.until(
+                "it is back at its rate",
+                () -> rig.admin("GET", GATEWAY, null).text("state").equals("running"));
         awaitAllSucceeded(300);
     }
 
@@ -185,7 +250,9 @@ class BillingRunTest extends SystemTest {
     void anOutageBringsATrickleOfProbesAndTheRecoveryFullSpeed(String answer, String why) {
         Fault outage = gateway.fault("any", "answer", answer, "effect", "skip");
         client.payMany(12);
-        Await.until("it is seen to be down", () -> rig.admin("GET", GATEWAY, null).text("state").equals("down"));
+        Await.until(
+                "it is seen to be down",
+                () -> rig.admin("GET", GATEWAY, null).text("state").equals("down"));
         client.payInBulk(Stream.generate(Order::good).limit(300).toList());
 
         outage.awaitFired(outage.fired() + 2);
@@ -193,7 +260,11 @@ class BillingRunTest extends SystemTest {
         assertThat(rig.count("select count(*) from outbox where failures = 0")).isGreaterThan(250);
         assertThat(rig.admin("GET", GATEWAY, null).text("last_error")).contains(why);
         outage.remove();
-        report("back at full speed", Await.until("it runs again", () -> rig.admin("GET", GATEWAY, null).text("state").equals("running")));
+        report(
+                "back at full speed",
+                Await.until(
+                        "it runs again",
+                        () -> rig.admin("GET", GATEWAY, null).text("state").equals("running")));
         awaitAllSucceeded(312);
     }
 
@@ -204,6 +275,57 @@ class BillingRunTest extends SystemTest {
 
         client.payUntil(Order.good(), "failed");
 
-        Await.until("the cancel is paid for", () -> rig.count("select floor(tokens) from lane where name = 'payments'") == -1);
+        Await.until(
+                "the cancel is paid for",
+                () -> rig.count("select floor(tokens) from lane where name = 'payments'") == -1);
+    }
+
+    @Test
+    void aFloodOfVoidsDoesNotStopCheckout() {
+        client.payInBulk(Stream.generate(() -> Order.manual().with("batch", "run"))
+                .limit(600)
+                .toList());
+        Await.until(
+                "all are authorized",
+                () -> text(client.get("/v1/batches/run"), "counts/authorized").equals("600"));
+        rig.admin("PATCH", GATEWAY, Map.of("rate", 20)).ok();
+        client.send("POST", "/v1/batches/run/cancel", null).ok();
+
+        client.payUntil(Order.good(), "succeeded");
+
+        assertThat(client.get("/v1/batches/run").at("/counts/authorized").asInt())
+                .isGreaterThan(300);
+    }
+
+    @Test
+    void callsOfOneKindThatFailCannotKeepTheFleetAtATrickle() {
+        String id = client.payUntil(Order.good(), "succeeded");
+        gateway.fault("list", "answer", "html_502");
+        Parallel.run(40, 8, _ -> client.refund(id, 10));
+        Await.until(
+                "it is seen to be down",
+                () -> rig.admin("GET", GATEWAY, null).text("state").equals("down"));
+
+        client.payUntil(Order.good().with("priority", "bulk"), "succeeded");
+
+        assertThat(client.read(id).path("amount_refunded").asInt()).isZero();
+    }
+
+    @Test
+    void aSmallBulkRequestThatReplaysLargePaymentsIsAnsweredInPart() {
+        List<Order> run = Stream.generate(Order::good).limit(200).toList();
+        List<String> ids = texts(client.payInBulk(run), "payment/id");
+        Map<String, Object> large = Map.of("metadata", Map.of("text", "x".repeat(60_000)));
+        Parallel.run(
+                ids.size(),
+                8,
+                i -> client.insist("PATCH", "/v1/payments/" + ids.get(i), large).ok());
+
+        List<JsonNode> results = client.payInBulk(run);
+
+        assertThat(results).filteredOn(each -> each.has("payment")).hasSize(100);
+        assertThat(results.getLast().path("status").asInt()).isEqualTo(503);
+        assertThat(client.get("/v1/events?limit=1000").path("data").size()).isBetween(1, 40);
+        assertThat(new Feed(client).catchUp()).hasSizeGreaterThanOrEqualTo(400);
     }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.audit.Auditor;
 import dev.payonce.rig.Await;
-import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Node;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;

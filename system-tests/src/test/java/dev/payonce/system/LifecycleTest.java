@@ -1,5 +1,8 @@
 package dev.payonce.system;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
@@ -11,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -22,20 +23,39 @@ class LifecycleTest extends SystemTest {
     void partOfAnAuthorizationIsCapturedOnceAndOnlyThatCanBeRefunded() {
         String id = client.payUntil(Order.manual().costing(100_000, "MGA"), "authorized");
 
-        assertThat(client.ask("capture", id, Map.of("amount", 100_100)).status()).isEqualTo(422);
-        assertThat(client.ask("capture", id, Map.of("amount", 50)).text("detail")).contains("multiple of 100");
+        assertThat(client.ask("capture", id, Map.of("amount", 100_100)).status())
+                .isEqualTo(422);
+        assertThat(client.ask("capture", id, Map.of("amount", 50)).text("detail"))
+                .contains("multiple of 100");
         assertThat(client.refund(id, "early", null).status()).isEqualTo(409);
-        Reply captured = client.send("POST", "/v1/payments/" + id + "/capture", Map.of("amount", 60_000), "Prefer", "wait=30");
+        Reply captured =
+                client.send("POST", "/v1/payments/" + id + "/capture", Map.of("amount", 60_000), "Prefer", "wait=30");
 
-        assertThat(List.of(captured.status(), captured.text("status"), captured.text("amount_captured"))).containsExactly(200, "succeeded", "60000");
+        assertThat(List.of(captured.status(), captured.text("status"), captured.text("amount_captured")))
+                .containsExactly(200, "succeeded", "60000");
         assertThat(client.ask("capture", id, Map.of("amount", 60_000)).status()).isEqualTo(200);
-        assertThat(List.of(client.ask("capture", id, null).status(), client.cancel(id).status())).containsOnly(409);
-        assertThat(client.refund(id, "too-much", Map.of("amount", 60_100)).text("detail")).contains("at most 60000");
-        assertThat(client.refund(id, "early", null, "Prefer", "wait=30").text("amount")).isEqualTo("60000");
+        assertThat(List.of(
+                        client.ask("capture", id, null).status(),
+                        client.cancel(id).status()))
+                .containsOnly(409);
+        assertThat(client.refund(id, "too-much", Map.of("amount", 60_100)).text("detail"))
+                .contains("at most 60000");
+        assertThat(client.refund(id, "early", null, "Prefer", "wait=30").text("amount"))
+                .isEqualTo("60000");
         assertThat(client.refund(id, "nothing-left", null).status()).isEqualTo(422);
         assertThat(client.timeline(id))
-                .extracting(event -> String.join(" ", text(event, "type"), text(event, "data/requested_action"), text(event, "data/amount_captured"), text(event, "data/amount_refunded")))
-                .containsExactly("payment.created  0 0", "payment.authorized  0 0", "payment.updated capture 0 0", "payment.succeeded capture 60000 0", "payment.updated capture 60000 60000");
+                .extracting(event -> String.join(
+                        " ",
+                        text(event, "type"),
+                        text(event, "data/requested_action"),
+                        text(event, "data/amount_captured"),
+                        text(event, "data/amount_refunded")))
+                .containsExactly(
+                        "payment.created  0 0",
+                        "payment.authorized  0 0",
+                        "payment.updated capture 0 0",
+                        "payment.succeeded capture 60000 0",
+                        "payment.updated capture 60000 60000");
     }
 
     @Test
@@ -46,14 +66,20 @@ class LifecycleTest extends SystemTest {
 
         assertThat(voided.text("status")).isEqualTo("canceled");
         assertThat(text(gateway.ledger().getLast(), "status")).isEqualTo("canceled");
-        assertThat(List.of(client.cancel(id).status(), client.ask("capture", id, null).status())).containsExactly(200, 409);
+        assertThat(List.of(
+                        client.cancel(id).status(),
+                        client.ask("capture", id, null).status()))
+                .containsExactly(200, 409);
         assertThat(newClient().cancel(id).status()).isEqualTo(404);
     }
 
     @Test
     void aScheduledPaymentStartsNoEarlierEvenIfItsRowComesDue() {
         Instant at = Instant.now().plusSeconds(2);
-        String id = client.pay(Order.good().with("scheduled_at", at.atOffset(java.time.ZoneOffset.ofHours(5)).toString().replace('T', ' ')));
+        String id = client.pay(Order.good()
+                .with(
+                        "scheduled_at",
+                        at.atOffset(java.time.ZoneOffset.ofHours(5)).toString().replace('T', ' ')));
         rig.execute("update outbox set due_at = now()");
 
         client.awaitStatus(id, "succeeded");
@@ -63,7 +89,11 @@ class LifecycleTest extends SystemTest {
     @Test
     void anExpiredPaymentFailsWithNoCallAlsoWhileItWaitsOrIsPaused() {
         rig.admin("POST", "/admin/v1/gateway/pause", null).ok();
-        List<String> ids = Stream.of(Order.good().with("expires_at", "2020-01-01T00:00:00Z"), Order.nextWeek().with("expires_in", 1)).map(client::pay).toList();
+        List<String> ids = Stream.of(
+                        Order.good().with("expires_at", "2020-01-01T00:00:00Z"),
+                        Order.nextWeek().with("expires_in", 1))
+                .map(client::pay)
+                .toList();
 
         for (String id : ids) {
             client.awaitStatus(id, "failed");
@@ -74,15 +104,26 @@ class LifecycleTest extends SystemTest {
 
     @Test
     void gatewayOptionsReachTheGatewayAndMetadataDoesNot() {
-        Map<String, Object> options = Map.of("metadata", Map.of("order", "a&b=ü"), "statement_descriptor_suffix", "JAN", "receipt_email", "a@example.com");
-        String id = client.payUntil(Order.good().with("gateway_options", options).with("metadata", Map.of("private", "x")), "succeeded");
+        Map<String, Object> options = Map.of(
+                "metadata",
+                Map.of("order", "a&b=ü"),
+                "statement_descriptor_suffix",
+                "JAN",
+                "receipt_email",
+                "a@example.com");
+        String id = client.payUntil(
+                Order.good().with("gateway_options", options).with("metadata", Map.of("private", "x")), "succeeded");
         JsonNode payment = client.read(id);
 
-        JsonNode intent = gateway.outsider("/v1/payment_intents/" + text(payment, "gateway_reference"), null).json();
+        JsonNode intent = gateway.outsider("/v1/payment_intents/" + text(payment, "gateway_reference"), null)
+                .json();
 
-        assertThat(payment.path("gateway_options")).isEqualTo(JsonMapper.shared().valueToTree(options));
-        assertThat(intent.path("metadata")).isEqualTo(JsonMapper.shared().valueToTree(Map.of("order", "a&b=ü", "payonce_id", id)));
-        assertThat(List.of(text(intent, "statement_descriptor_suffix"), text(intent, "receipt_email"))).containsExactly("JAN", "a@example.com");
+        assertThat(payment.path("gateway_options"))
+                .isEqualTo(JsonMapper.shared().valueToTree(options));
+        assertThat(intent.path("metadata"))
+                .isEqualTo(JsonMapper.shared().valueToTree(Map.of("order", "a&b=ü", "payonce_id", id)));
+        assertThat(List.of(text(intent, "statement_descriptor_suffix"), text(intent, "receipt_email")))
+                .containsExactly("JAN", "a@example.com");
     }
 
     @Test
@@ -92,10 +133,17 @@ class LifecycleTest extends SystemTest {
         String path = "/v1/payments/" + id;
         String tag = client.send("GET", path, null).header("ETag");
 
-        List<Reply> replies = Parallel.run(100, 100, i -> client.insist("PATCH", path, Map.of("metadata", Map.of("n", "" + i)), "If-Match", tag));
+        List<Reply> replies = Parallel.run(
+                100, 100, i -> client.insist("PATCH", path, Map.of("metadata", Map.of("n", "" + i)), "If-Match", tag));
 
         assertThat(replies).filteredOn(reply -> reply.status() == 412).hasSize(99);
-        String winner = text(replies.stream().filter(Reply::isSuccess).findFirst().orElseThrow().json(), "metadata/n");
+        String winner = text(
+                replies.stream()
+                        .filter(Reply::isSuccess)
+                        .findFirst()
+                        .orElseThrow()
+                        .json(),
+                "metadata/n");
         client.send("PATCH", path, Map.of("metadata", Map.of())).ok();
         assertThat(texts(client.timeline(id), "data/metadata/n")).containsExactly("first", "first", winner, "");
         assertThat(client.post(order).header("Idempotent-Replayed")).isEqualTo("true");
@@ -106,15 +154,32 @@ class LifecycleTest extends SystemTest {
         String id = client.payUntil(Order.good(), "succeeded");
         String other = client.payUntil(Order.good(), "succeeded");
 
-        List<Reply> twins = Parallel.run(20, 20, _ -> client.refund(id, "key", Map.of("reason", "Duplicate"), "Prefer", "wait=30").ok());
+        List<Reply> twins = Parallel.run(
+                20,
+                20,
+                _ -> client.refund(id, "key", Map.of("reason", "Duplicate"), "Prefer", "wait=30")
+                        .ok());
 
-        assertThat(twins).extracting(reply -> reply.status() + reply.text("status") + reply.text("amount")).containsOnly("200succeeded1999");
-        assertThat(twins).filteredOn(reply -> reply.header("Idempotent-Replayed") == null).hasSize(1);
-        assertThat(List.of(client.refund(id, "key", Map.of("amount", 5)), client.refund(other, "key", Map.of("reason", "Duplicate"))))
+        assertThat(twins)
+                .extracting(reply -> reply.status() + reply.text("status") + reply.text("amount"))
+                .containsOnly("200succeeded1999");
+        assertThat(twins)
+                .filteredOn(reply -> reply.header("Idempotent-Replayed") == null)
+                .hasSize(1);
+        assertThat(List.of(
+                        client.refund(id, "key", Map.of("amount", 5)),
+                        client.refund(other, "key", Map.of("reason", "Duplicate"))))
                 .extracting(reply -> reply.text("code"))
                 .containsOnly("idempotency_key_reused");
-        assertThat(text(gateway.outsider("/v1/refunds/" + twins.getFirst().text("gateway_reference"), null).json(), "reason")).isEqualTo("duplicate");
-        assertThat(newClient().send("GET", twins.getFirst().header("Location"), null).status()).isEqualTo(404);
+        assertThat(text(
+                        gateway.outsider("/v1/refunds/" + twins.getFirst().text("gateway_reference"), null)
+                                .json(),
+                        "reason"))
+                .isEqualTo("duplicate");
+        assertThat(newClient()
+                        .send("GET", twins.getFirst().header("Location"), null)
+                        .status())
+                .isEqualTo(404);
     }
 
     @Test
@@ -128,7 +193,8 @@ class LifecycleTest extends SystemTest {
         JsonNode page = client.get("/v1/payments/" + id + "/refunds?limit=1");
         assertThat(text(page, "data/0/id")).isEqualTo(pending);
         assertThat(texts(client.list("/v1/refunds"), "id")).containsExactly(pending, refused);
-        assertThat(text(client.get("/v1/refunds?cursor=" + text(page, "next_cursor")), "data/0/id")).isEqualTo(refused);
+        assertThat(text(client.get("/v1/refunds?cursor=" + text(page, "next_cursor")), "data/0/id"))
+                .isEqualTo(refused);
     }
 
     @Test
@@ -137,16 +203,22 @@ class LifecycleTest extends SystemTest {
         try {
             for (int i = 0; i < 200; i++) {
                 sockets.add(new Socket(api.url().getHost(), api.url().getPort()));
-                String body = JsonMapper.shared().writeValueAsString(Order.good().body());
-                String request = "POST /v1/payments HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nAuthorization: Bearer %s\r\nIdempotency-Key: %d\r\n"
-                        + "Content-Type: application/json\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n";
-                sockets.getLast().getOutputStream().write(request.formatted(client.apiKey(), i, body.length(), body).getBytes(UTF_8));
+                String body =
+                        JsonMapper.shared().writeValueAsString(Order.good().body());
+                String request =
+                        "POST /v1/payments HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nAuthorization: Bearer %s\r\nIdempotency-Key: %d\r\n"
+                                + "Content-Type: application/json\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n";
+                sockets.getLast()
+                        .getOutputStream()
+                        .write(request.formatted(client.apiKey(), i, body.length(), body)
+                                .getBytes(UTF_8));
             }
             for (Socket socket : sockets) {
                 socket.getOutputStream().write("0\r\n\r\n".getBytes(UTF_8));
             }
             for (Socket socket : sockets) {
-                assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8)).startsWith("HTTP/1.1 202");
+                assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+                        .startsWith("HTTP/1.1 202");
             }
         } finally {
             for (Socket socket : sockets) {

@@ -1,5 +1,7 @@
 package dev.payonce.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
@@ -13,14 +15,14 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 class ReconciliationTest extends SystemTest {
-    private static final String FREE_THE_LOCK = "update shedlock set lock_until = '2000-01-01' where name = 'reconciliation'";
+    private static final String FREE_THE_LOCK =
+            "update shedlock set lock_until = '2000-01-01' where name = 'reconciliation'";
 
     private final Instant start = Instant.now();
- private final String stranger = "pay_" + UUID.randomUUID().toString().replace("-", "");
+    private final String stranger = "pay_" + UUID.randomUUID().toString().replace("-", "");
 
     @Test
     void booksThatAgreeGiveNoFindingsOverSeveralPagesEvenUnderLoadAndInOverlappingRuns() {
@@ -45,10 +47,18 @@ class ReconciliationTest extends SystemTest {
     void eachKindOfDifferenceIsFoundInBothDirections() {
         List<String> ids = client.payMany(5);
         awaitNoWork();
-        List<String> intents = ids.stream().map(id -> text(client.read(id), "gateway_reference")).toList();
-        String authorize = "amount=1999&currency=usd&payment_method=pm_card_visa&capture_method=manual&confirm=true&metadata[payonce_id]=";
-        List<String> strays = Stream.of(ids.get(0), stranger).map(id -> gateway.outsider("/v1/payment_intents", authorize + id).text("id")).toList();
-        gateway.outsider("/v1/payment_intents", "amount=500&currency=usd&payment_method=pm_card_visa_chargeDeclined&confirm=true");
+        List<String> intents = ids.stream()
+                .map(id -> text(client.read(id), "gateway_reference"))
+                .toList();
+        String authorize =
+                "amount=1999&currency=usd&payment_method=pm_card_visa&capture_method=manual&confirm=true&metadata[payonce_id]=";
+        List<String> strays = Stream.of(ids.get(0), stranger)
+                .map(id ->
+                        gateway.outsider("/v1/payment_intents", authorize + id).text("id"))
+                .toList();
+        gateway.outsider(
+                "/v1/payment_intents",
+                "amount=500&currency=usd&payment_method=pm_card_visa_chargeDeclined&confirm=true");
         gateway.outsider("/v1/refunds", "payment_intent=" + intents.get(1)).ok();
         String change = "update payment set %s where gateway_reference like ?";
         rig.execute(change.formatted("amount = 2000"), intents.get(2));
@@ -58,13 +68,19 @@ class ReconciliationTest extends SystemTest {
         try {
             assertThat(findings(rig.reconcile(start, false)))
                     .containsExactlyInAnyOrder(
-                            "duplicate " + ids.get(0), "missing_here " + stranger, "outside_refund " + ids.get(1), "amount_differs " + ids.get(2),
-                            "status_differs " + ids.get(3), "missing_at_gateway " + ids.get(4), "duplicate " + ids.get(4));
+                            "duplicate " + ids.get(0),
+                            "missing_here " + stranger,
+                            "outside_refund " + ids.get(1),
+                            "amount_differs " + ids.get(2),
+                            "status_differs " + ids.get(3),
+                            "missing_at_gateway " + ids.get(4),
+                            "duplicate " + ids.get(4));
         } finally {
             strays.forEach(intent -> gateway.outsider("/v1/payment_intents/" + intent + "/cancel", ""));
             rig.execute(change.formatted("amount = 1999"), intents.get(2));
             rig.execute(change.formatted("status = 'succeeded', succeeded_at = updated_at"), intents.get(3));
-            rig.execute(change.formatted("gateway_reference = replace(gateway_reference, '_x', '')"), intents.get(4) + "%");
+            rig.execute(
+                    change.formatted("gateway_reference = replace(gateway_reference, '_x', '')"), intents.get(4) + "%");
         }
     }
 
@@ -84,7 +100,9 @@ class ReconciliationTest extends SystemTest {
                 insert into outbox (id, kind, flow, priority) select seq, 'reconciliation', 0, 0 from run""", from.toString());
 
         client.awaitRefund(text(refund, "id"), "failed");
-        Await.until("the dispute is known", () -> client.read(ids.getLast()).path("disputed").asBoolean());
+        Await.until(
+                "the dispute is known",
+                () -> client.read(ids.getLast()).path("disputed").asBoolean());
         awaitNoWork();
         rig.execute("update reconciliation set hourly = false");
     }
@@ -92,7 +110,8 @@ class ReconciliationTest extends SystemTest {
     @Test
     void singletonsLockOutlastsItsCommitAndTheNextHolderSeesTheWrite() {
         String runs = "select count(*) from reconciliation where hourly";
-        String held = "select count(*) from shedlock where name = 'reconciliation' and lock_until > locked_at + '5 minutes'";
+        String held =
+                "select count(*) from shedlock where name = 'reconciliation' and lock_until > locked_at + '5 minutes'";
         String holder = "select hashtext(locked_by) from shedlock where name = 'reconciliation'";
         Trap committed = worker.database().trap(Moment.AFTER, "insert into reconciliation");
         rig.execute("update account set created_at = now() - interval '2 hours' where seq = 1");
@@ -120,7 +139,8 @@ class ReconciliationTest extends SystemTest {
     @Test
     void aRunThatCannotReadTheGatewayFailsAndSaysWhy() {
         gateway.fault("list", "answer", "lock_timeout_429");
-        Map<String, String> range = Map.of("from", start.toString(), "to", start.plusSeconds(60).toString());
+        Map<String, String> range =
+                Map.of("from", start.toString(), "to", start.plusSeconds(60).toString());
         String path = rig.admin("POST", "/admin/v1/reconciliations", range).header("Location");
 
         Await.until("it has failed", () -> {
@@ -129,14 +149,21 @@ class ReconciliationTest extends SystemTest {
         });
 
         assertThat(rig.admin("GET", path, null).text("error")).contains("HTTP 429");
-        assertThat(rig.admin("POST", "/admin/v1/reconciliations", Map.of("from", range.get("to"), "to", range.get("from"))).status()).isEqualTo(422);
+        assertThat(rig.admin(
+                                "POST",
+                                "/admin/v1/reconciliations",
+                                Map.of("from", range.get("to"), "to", range.get("from")))
+                        .status())
+                .isEqualTo(422);
     }
 
     /** The gateway's lists go by whole seconds, so a run may also see the end of the test before. */
     private List<String> findings(JsonNode run) {
         List<String> ours = texts(client.list("/v1/payments"), "id");
-        return run.path("findings").valueStream()
-                .filter(each -> ours.contains(text(each, "payment_id")) || text(each, "payment_id").equals(stranger))
+        return run.path("findings")
+                .valueStream()
+                .filter(each -> ours.contains(text(each, "payment_id"))
+                        || text(each, "payment_id").equals(stranger))
                 .map(each -> text(each, "kind") + " " + text(each, "payment_id"))
                 .toList();
     }

@@ -29,7 +29,7 @@ import tools.jackson.databind.JsonNode;
  * the rig and auditing. The processes' output is in {@code target/rig-N.log}.
  */
 public abstract class SystemTest {
-    protected static final Path LOG = Path.of("target", "rig-" + System.getProperty("fork", "1") + ".log");
+    protected static final Path LOG = Path.of("target", System.getProperty("rig", "rig") + ".log");
     protected static final Rig rig = start();
     protected static final Gateway gateway = rig.gateway();
     protected static final Node api = rig.nodes(Role.API).getFirst();
@@ -43,7 +43,8 @@ public abstract class SystemTest {
             "update lane set rate = 0, paused = false, bulk_paused = false, down = false, slowed_at = null, last_error = null";
 
     /** A test's endpoints end with it. */
-    private static final String END_WEBHOOKS = "with ended as (update endpoint set secret = null) delete from outbox where kind = 'webhook'";
+    private static final String END_WEBHOOKS =
+            "with ended as (update endpoint set secret = null) delete from outbox where kind = 'webhook'";
 
     protected Client client;
     private final List<Client> clients = new ArrayList<>();

@@ -1,6 +1,9 @@
 package dev.payonce.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.payonce.rig.Await;
+import dev.payonce.rig.Client;
 import dev.payonce.rig.Feed;
 import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Order;
@@ -10,11 +13,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import tools.jackson.databind.JsonNode;
-
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** The feed and webhooks, as a client meets them. */
 class WebhooksTest extends SystemTest {
@@ -38,14 +41,30 @@ class WebhooksTest extends SystemTest {
 
         List<JsonNode> feed = new Feed(client).catchUp();
 
-        assertThat(texts(feed, "type")).containsExactlyInAnyOrder("payment.created", "payment.succeeded", "refund.created", "refund.succeeded", "payment.updated");
+        assertThat(texts(feed, "type"))
+                .containsExactlyInAnyOrder(
+                        "payment.created",
+                        "payment.succeeded",
+                        "refund.created",
+                        "refund.succeeded",
+                        "payment.updated");
         assertThat(receiver.taken()).containsExactlyInAnyOrderElementsOf(feed);
         assertThat(feed).containsAll(client.timeline(id));
     }
 
     @Test
     void onlyTheTypesAskedForAreSentAndAnEventCanBeSentAgain() {
-        Reply made = client.send("POST", ENDPOINTS, Map.of("url", receiver.url(), "secret", Receiver.SECRET, "event_types", List.of(" Payment.Failed"))).ok();
+        Reply made = client.send(
+                        "POST",
+                        ENDPOINTS,
+                        Map.of(
+                                "url",
+                                receiver.url(),
+                                "secret",
+                                Receiver.SECRET,
+                                "event_types",
+                                List.of(" Payment.Failed")))
+                .ok();
         client.payUntil(Order.good(), "succeeded");
         client.payUntil(Order.of(Order.DECLINED_CARD), "failed");
         awaitNoWork();
@@ -72,20 +91,25 @@ class WebhooksTest extends SystemTest {
             return outboxSize() == 0;
         });
 
-        List<JsonNode> tries = client.list(ENDPOINTS + "/" + endpoint + "/deliveries").reversed();
+        List<JsonNode> tries =
+                client.list(ENDPOINTS + "/" + endpoint + "/deliveries").reversed();
         List<Duration> waits = tries.subList(0, tries.size() - 1).stream()
-                .map(each -> Duration.between(Instant.parse(text(each, "tried_at")), Instant.parse(text(each, "next_try_at"))))
+                .map(each -> Duration.between(
+                        Instant.parse(text(each, "tried_at")), Instant.parse(text(each, "next_try_at"))))
                 .toList();
         assertThat(texts(tries, "status_code")).hasSize(receiver.requests()).containsOnly("503");
         assertThat(waits).isSorted().startsWith(Duration.ofSeconds(5));
-        assertThat(waits.stream().reduce(Duration.ZERO, Duration::plus)).isBetween(Duration.ofDays(3), Duration.ofDays(4));
+        assertThat(waits.stream().reduce(Duration.ZERO, Duration::plus))
+                .isBetween(Duration.ofDays(3), Duration.ofDays(4));
     }
 
     @Test
     void anAnswerOf410DisablesTheEndpoint() {
         receiver.answering(Receiver.status(410)).subscribe(client);
         String id = client.pay(Order.nextWeek());
-        Await.until("it is disabled", () -> !text(client.get(ENDPOINTS), "data/0/disabled_at").isEmpty());
+        Await.until(
+                "it is disabled",
+                () -> !text(client.get(ENDPOINTS), "data/0/disabled_at").isEmpty());
 
         client.cancel(id).ok();
 
@@ -96,13 +120,22 @@ class WebhooksTest extends SystemTest {
     @Test
     void aSecretIsShownOnceAndBadEndpointsAreRefused() {
         Reply made = client.send("POST", ENDPOINTS, Map.of("url", receiver.url()));
-        Reply bad = client.send("POST", ENDPOINTS, Map.of("url", "ftp://localhost", "secret", "short", "event_types", List.of("payment.created", 5)));
+        Reply bad = client.send(
+                "POST",
+                ENDPOINTS,
+                Map.of("url", "ftp://localhost", "secret", "short", "event_types", List.of("payment.created", 5)));
 
         assertThat(made.text("secret")).matches("whsec_[\\w+/]{43}=");
         assertThat(client.get(ENDPOINTS).toString()).contains(made.text("id")).doesNotContain("whsec_");
-        assertThat(bad.json().path("errors").findValuesAsString("pointer")).containsExactly("/url", "/event_types/1", "/secret");
-        assertThat(newClient().send("DELETE", ENDPOINTS + "/" + made.text("id"), null).status()).isEqualTo(404);
-        assertThat(Parallel.run(20, 20, _ -> client.insist("POST", ENDPOINTS, Map.of("url", receiver.url())))).filteredOn(Reply::isSuccess).hasSize(15);
+        assertThat(bad.json().path("errors").findValuesAsString("pointer"))
+                .containsExactly("/url", "/event_types/1", "/secret");
+        assertThat(newClient()
+                        .send("DELETE", ENDPOINTS + "/" + made.text("id"), null)
+                        .status())
+                .isEqualTo(404);
+        assertThat(Parallel.run(20, 20, _ -> client.insist("POST", ENDPOINTS, Map.of("url", receiver.url()))))
+                .filteredOn(Reply::isSuccess)
+                .hasSize(15);
     }
 
     @Test
@@ -113,7 +146,8 @@ class WebhooksTest extends SystemTest {
         Await.until("the first event is read", () -> behind.catchUp().size() == 1);
         client.cancel(old).ok();
         Await.until("both events are read", () -> current.catchUp().size() == 2);
-        rig.execute("update event set occurred_at = now() - interval '91 days' where account_seq = (select max(seq) from account)");
+        rig.execute(
+                "update event set occurred_at = now() - interval '91 days' where account_seq = (select max(seq) from account)");
         String recent = client.payUntil(Order.good(), "succeeded");
 
         rig.execute("update shedlock set lock_until = '2000-01-01' where name = 'retention'");
@@ -129,5 +163,25 @@ class WebhooksTest extends SystemTest {
                                    disputed, has_reference, bulk)
                 select seq, 0, now(), version, account_seq, 'payment.canceled', status, 0, 0, false, false, false from payment
                 where account_seq = (select max(seq) from account) and status = 'canceled'""");
+    }
+
+    @Test
+    void anAccountWhoseEndpointsAllHangHoldsUpNoOtherAccount() {
+        CompletableFuture<Boolean> over = new CompletableFuture<>();
+        try (Receiver hanging = new Receiver().answering(_ -> over.join())) {
+            Client other = newClient();
+            IntStream.range(0, 16).forEach(_ -> hanging.subscribe(other));
+            other.payMany(40);
+            Await.until("they hang", () -> hanging.requests() > 200);
+            receiver.subscribe(client);
+
+            client.payMany(20);
+
+            Await.until("every event has come", () -> receiver.taken().size() == 40);
+            assertThat(rig.count("select count(*) from outbox where state = 'leased'"))
+                    .isLessThan(450);
+        } finally {
+            over.complete(false);
+        }
     }
 }

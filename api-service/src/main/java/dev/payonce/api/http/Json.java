@@ -6,6 +6,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.springframework.http.HttpStatus;
@@ -26,6 +27,9 @@ public final class Json {
 
     /** More than a thousand payments with every field have. It bounds the memory of a body that is all brackets. */
     private static final int MAX_TOKENS = 250_000;
+
+    /** A slow upload must not keep its ticket from others for long. */
+    private static final Duration MAX_UPLOAD = Duration.ofSeconds(30);
 
     private static final int MAX_DEPTH = 32;
     private static final Pattern JSON_TYPE =
@@ -87,17 +91,23 @@ public final class Json {
             return in.readNBytes((int) length);
         }
         ByteArrayOutputStream body = new ByteArrayOutputStream();
-        while (true) {
-            byte[] unit = in.readNBytes(Admission.BYTES_PER_UNIT);
-            body.writeBytes(unit);
+        long start = System.nanoTime();
+        byte[] buffer = new byte[Admission.BYTES_PER_UNIT];
+        for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
+            int units = body.size() / buffer.length;
+            body.write(buffer, 0, read);
             if (body.size() > max) {
                 throw tooLarge(max);
             }
-            if (unit.length < Admission.BYTES_PER_UNIT) {
-                return body.toByteArray();
+            if (System.nanoTime() - start > MAX_UPLOAD.toNanos()) {
+                throw Problem.of(
+                        HttpStatus.REQUEST_TIMEOUT, "The body took over " + MAX_UPLOAD.toSeconds() + " s to arrive.");
             }
-            afterEachUnit.run();
+            if (body.size() / buffer.length > units) {
+                afterEachUnit.run();
+            }
         }
+        return body.toByteArray();
     }
 
     private static void requireJson(HttpServletRequest request) {

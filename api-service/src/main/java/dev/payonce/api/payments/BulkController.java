@@ -88,8 +88,8 @@ record BulkController(Callers callers, Inserts inserts, Admission admission) {
             Optional<Acceptance> acceptance = accepted.next();
             results.put(
                     i,
-                    Result.of(() -> acceptance.orElseThrow(() ->
-                            Problem.unavailable("database_unavailable", "The database did not take this payment."))));
+                    Result.of(() -> acceptance.orElseThrow(() -> Problem.unavailable(
+                            "database_unavailable", "This item could not be answered together with the others."))));
         }
         return results.values();
     }

@@ -81,8 +81,14 @@ final class StripeEventsController {
 
     /** Most of these echo our own calls. Waking for each would spend a good part of the gateway's rate on reads. */
     private void aboutIntent(Payment payment, String status) {
-        if (!payment.status().isFinal()
-                && !(payment.status() == Status.AUTHORIZED && status.equals("requires_capture"))) {
+        if (payment.status().isFinal()
+                || (payment.status() == Status.AUTHORIZED && status.equals("requires_capture"))) {
+            return;
+        }
+        if (payment.request().manual() && payment.requested() == null && status.matches("canceled|succeeded")) {
+            // This one is not ours, and a worker that has just seen the amount held would leave it for a day.
+            wakes.payments(List.of(payment.seq()));
+        } else {
             outbox.hurry(List.of(payment.seq()));
         }
     }

@@ -31,14 +31,19 @@ public final class Batches {
             returning canceled_at
             """;
 
-    // Each status is a run of the index, of which a sweep takes the head.
-    private static final String STOPPABLE = """
-            select seq from unnest('{pending,processing,authorized}'::payment_status[]) wanted, lateral (
-                select seq from payment
-                where account_seq = ? and batch = ? and status = wanted and created_at <= ?::timestamptz and (%s) is true
-                order by created_at %%s) run
-            limit %d
-            """.formatted(Stops.STOPPABLE, Stops.CHUNK);
+    // The heads of three runs of an index. An authorization leaves its run once its void has been asked for.
+    private static final String STOPPABLE =
+            """
+            select seq from (select ?::int as account, ?::text collate "C" as name, ?::timestamptz as until) given, lateral (
+                select * from (
+                    select seq from payment where %1$s and status = 'pending' and not marked order by created_at %%1$s) a
+                union all select * from (
+                    select seq from payment where %1$s and status = 'processing' and not marked order by created_at %%1$s) b
+                union all select * from (
+                    select seq from payment where %1$s and status = 'authorized' and requested is null
+                    order by created_at %%1$s) c) runs
+            limit %2$d
+            """.formatted("account_seq = account and batch = name and created_at <= until", Stops.CHUNK);
 
     private static final String SWEEP = Stops.cancel(STOPPABLE.formatted("for no key update skip locked"));
 

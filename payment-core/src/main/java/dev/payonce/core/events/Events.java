@@ -12,13 +12,9 @@ import dev.payonce.core.events.Event.Cursor;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.outbox.db.Columns;
 import dev.payonce.outbox.db.Database;
-import dev.payonce.schema.generated.tables.records.EventRecord;
-import dev.payonce.schema.generated.tables.records.PaymentRecord;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jooq.Field;
 import org.jooq.JSON;
@@ -34,31 +30,34 @@ public final class Events {
             .flatMap(Arrays::stream)
             .toList();
 
-    // One statement, so that an event and its subject come from one snapshot.
+    // One statement, so that an event and its subject come from one snapshot. Its last parameter bounds their text.
     private static final String WITH_SUBJECTS =
             """
-            select %s, %s, %s, later.old_metadata as metadata_then
-            from (%%s) event
-            left join lateral (select * from payment where seq = event.subject limit 1) payment on true
-            left join lateral (select * from refund where seq = event.subject limit 1) refund on true
-            left join lateral (
-                select old_metadata from event newer
-                where subject = event.subject and version > event.version and old_metadata is not null
-                order by version limit 1) later on true
+            select * from (
+                select %s, %s, %s, later.old_metadata as metadata_then,
+                    sum(octet_length(concat(payment.description, payment.metadata, payment.gateway_options,
+                                            later.old_metadata))) over (order by number) as bytes,
+                    number
+                from (select *, row_number() over () as number from (%%s) chosen) event
+                left join lateral (select * from payment where seq = event.subject limit 1) payment on true
+                left join lateral (select * from refund where seq = event.subject limit 1) refund on true
+                left join lateral (
+                    select old_metadata from event newer
+                    where subject = event.subject and version > event.version and old_metadata is not null
+                    order by version limit 1) later on true) whole
+            where bytes <= ? order by number
             """.formatted(Stored.columns(EVENT), Stored.columns(PAYMENT), Stored.columns(REFUND));
 
     // Only transactions older than the oldest that is still open, so none can later commit behind the cursor.
-    private static final String FEED =
-            WITH_SUBJECTS.formatted("""
+    private static final String FEED = WITH_SUBJECTS.formatted("""
             select * from event
             where account_seq = ? and (place, subject, version) > (?, ?, ?)
               and place < (select shift + pg_snapshot_xmin(pg_current_snapshot())::text::bigint from feed)
             order by place, subject, version limit ?
-            """) + "order by event.place, event.subject, event.version";
+            """);
 
     private static final String TIMELINE =
-            WITH_SUBJECTS.formatted("select * from event where subject = ? and version > ? order by version limit ?")
-                    + "order by event.version";
+            WITH_SUBJECTS.formatted("select * from event where subject = ? and version > ? order by version limit ?");
 
     private static final String BY_ID = WITH_SUBJECTS.formatted("""
             select * from event
@@ -74,15 +73,11 @@ public final class Events {
                 lateral (select * from event where subject = key.subject and version = key.version limit 1) found
             """.formatted(KEYS.unnest("key")));
 
-    /** A page is read in parts and ends once it has this much metadata, so that large payments cannot fill the heap. */
-    private static final int MAX_PAGE_TEXT = 2 << 20;
-
-    private static final int ROWS_PER_READ = 200;
+    /** Far more than one event can hold, so a page is never empty for its size. */
+    private static final int MAX_PAGE_BYTES = 2 << 20;
 
     /** A page of the feed. {@code next} is where to go on, also if the page is empty. */
     public record Feed(List<Event> events, Cursor next) {}
-
-    private record Sized(Event event, int text) {}
 
     private final Database database;
 
@@ -93,11 +88,8 @@ public final class Events {
     /** Empty if retention has deleted events that follow the cursor. Without one, it starts at the oldest. */
     public Optional<Feed> feed(Caller caller, @Nullable Cursor given, int limit) {
         Cursor from = given == null ? start(caller) : given;
-        List<Event> events = page(
-                from,
-                limit,
-                (after, rows) ->
-                        read(FEED, caller.accountSeq(), after.place(), after.subject(), after.version(), rows));
+        List<Event> events =
+                read(FEED, caller.accountSeq(), from.place(), from.subject(), from.version(), limit, MAX_PAGE_BYTES);
         // Asked afterwards, because retention may have run meanwhile.
         return given != null && given.compareTo(start(caller)) < 0
                 ? Optional.empty()
@@ -107,48 +99,26 @@ public final class Events {
 
     /** The payment's events after a version, oldest first. */
     public Found<Event> timeline(Payment payment, int afterVersion, int limit) {
-        List<Event> events = page(
-                new Cursor(0, 0, afterVersion),
-                limit,
-                (after, rows) -> read(TIMELINE, payment.seq(), after.version(), rows));
+        List<Event> events = read(TIMELINE, payment.seq(), afterVersion, limit, MAX_PAGE_BYTES);
         boolean more = !events.isEmpty()
                 && events.getLast().id().version() < payment.version()
-                && !read(TIMELINE, payment.seq(), events.getLast().id().version(), 1)
+                && !read(TIMELINE, payment.seq(), events.getLast().id().version(), 1, MAX_PAGE_BYTES)
                         .isEmpty();
         return new Found<>(events, more);
     }
 
     public Optional<Event> find(Caller caller, EventId id) {
-        return read(BY_ID, id.subject(), id.subject(), id.version(), caller.accountSeq()).stream()
-                .map(Sized::event)
+        return read(BY_ID, id.subject(), id.subject(), id.version(), caller.accountSeq(), MAX_PAGE_BYTES).stream()
                 .filter(event -> event.id().equals(id))
                 .findFirst();
     }
 
     /** Those of the events that still exist. A key's {@code place} is not used. */
     public List<Event> byKey(List<Cursor> keys) {
-        return read(BY_KEYS, KEYS.of(keys)).stream().map(Sized::event).toList();
-    }
-
-    private static List<Event> page(Cursor from, int limit, BiFunction<Cursor, Integer, List<Sized>> read) {
-        List<Event> events = new ArrayList<>();
-        int text = 0;
-        while (events.size() < limit) {
-            int rows = Math.min(limit - events.size(), ROWS_PER_READ);
-            List<Sized> part =
-                    read.apply(events.isEmpty() ? from : events.getLast().cursor(), rows);
-            for (Sized each : part) {
-                events.add(each.event());
-                text += each.text();
-                if (text > MAX_PAGE_TEXT) {
-                    return events;
-                }
-            }
-            if (part.size() < rows) {
-                break;
-            }
-        }
-        return events;
+        return read(
+                BY_KEYS,
+                Stream.concat(Stream.of(KEYS.of(keys)), Stream.of(Integer.MAX_VALUE))
+                        .toArray());
     }
 
     private Cursor start(Caller caller) {
@@ -157,22 +127,11 @@ public final class Events {
                 .orElse(Cursor.START);
     }
 
-    private List<Sized> read(String statement, Object... values) {
+    private List<Event> read(String statement, Object... values) {
         return database.statement(sql ->
                         sql.resultQuery(statement, values).coerce(COLUMNS).fetch())
-                .map(row -> {
-                    EventRecord event = row.into(EVENT);
-                    if (row.get(PAYMENT.SEQ) == null) {
-                        return new Sized(Event.of(event, row.into(REFUND)), 0);
-                    }
-                    PaymentRecord payment = row.into(PAYMENT);
-                    return new Sized(
-                            Event.of(event, payment, row.get(METADATA_THEN)),
-                            length(payment.getMetadata()) + length(payment.getGatewayOptions()));
-                });
-    }
-
-    private static int length(@Nullable JSON stored) {
-        return stored == null ? 0 : stored.data().length();
+                .map(row -> row.get(PAYMENT.SEQ) == null
+                        ? Event.of(row.into(EVENT), row.into(REFUND))
+                        : Event.of(row.into(EVENT), row.into(PAYMENT), row.get(METADATA_THEN)));
     }
 }

@@ -33,7 +33,7 @@ public final class Actions {
             """.formatted(
                     Announce.PAYMENT_COLUMNS,
                     Announce.payments("altered", "'payment.updated'"),
-                    Outbox.wake(OutboxKind.payment, Priority.INTERACTIVE, "table altered"));
+                    Outbox.wake(OutboxKind.payment, Priority.AS_ASKED, "table altered"));
 
     private static final String CANCEL = Stops.cancel("select seq from payment where seq = ?");
 

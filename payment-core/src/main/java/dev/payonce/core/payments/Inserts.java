@@ -17,11 +17,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Gatherers;
 
 /** Writes any number of new payments, with their events and outbox rows, in one statement. */
 public final class Inserts {
     /** An item is held over only when an earlier one with one of its keys was itself turned away. */
     private static final int MAX_ROUNDS = 4;
+
+    /** As much as a bulk request can hold. Its payments exceed that only if their metadata has since been replaced. */
+    private static final int MAX_REPLAYED_TEXT = 4 << 20;
+
+    private static final int PAYMENTS_PER_READ = 100;
 
     private static final Columns<Submission> GIVEN = new Columns<Submission>()
             .and("id", "uuid", each -> each.id().hash())
@@ -70,15 +76,14 @@ public final class Inserts {
             announced as (%s),
             scheduled as (
                 insert into outbox (id, kind, flow, priority, due_at)
-                select seq, 'payment', account_seq, case when bulk then %d else %d end, greatest(now(), scheduled_at)
+                select seq, 'payment', account_seq, %s, greatest(now(), scheduled_at)
                 from created)
             select id, seq, updated_at, gateway_reference from created
             """.formatted(
                     GIVEN.unnest("given"),
                     Announce.PAYMENT_COLUMNS,
                     Announce.payments("created", "'payment.created'"),
-                    Priority.BULK.rank(),
-                    Priority.INTERACTIVE.rank());
+                    Priority.AS_ASKED);
 
     private static final Columns<Submission> TURNED_AWAY = new Columns<Submission>()
             .and("id", "uuid", each -> each.id().hash())
@@ -111,7 +116,9 @@ public final class Inserts {
         for (int round = 0; round < MAX_ROUNDS && !open.isEmpty(); round++) {
             insert(firstOfEachKey(open), results);
             // Further statements, because the insert cannot see a twin whose commit it waited for.
-            findPayments(without(open, results), results);
+            if (!findPayments(without(open, results), results)) {
+                break;
+            }
             findObstacles(without(open, results), results);
             open = without(open, results);
         }
@@ -143,11 +150,28 @@ public final class Inserts {
         }
     }
 
-    private void findPayments(List<Submission> submissions, IdentityHashMap<Submission, Acceptance> results) {
-        Map<PaymentId, Payment> existing =
-                payments.byId(submissions.stream().map(Submission::id).toList());
-        submissions.forEach(each -> Optional.ofNullable(existing.get(each.id()))
-                .ifPresent(payment -> results.put(each, each.met(payment))));
+    /** False if it stopped early, because the payments that are replayed hold too much text. */
+    private boolean findPayments(List<Submission> submissions, IdentityHashMap<Submission, Acceptance> results) {
+        long text = 0;
+        for (List<Submission> part : submissions.stream()
+                .gather(Gatherers.windowFixed(PAYMENTS_PER_READ))
+                .toList()) {
+            if (text > MAX_REPLAYED_TEXT) {
+                return false;
+            }
+            Map<PaymentId, Payment> existing =
+                    payments.byId(part.stream().map(Submission::id).toList());
+            for (Submission each : part) {
+                Payment payment = existing.get(each.id());
+                if (payment != null) {
+                    results.put(each, each.met(payment));
+                    text += results.get(each) instanceof Acceptance.Replayed
+                            ? payment.request().metadataLength()
+                            : 0;
+                }
+            }
+        }
+        return true;
     }
 
     private void findObstacles(List<Submission> submissions, IdentityHashMap<Submission, Acceptance> results) {

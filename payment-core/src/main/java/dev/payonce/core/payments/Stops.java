@@ -3,7 +3,6 @@ package dev.payonce.core.payments;
 import dev.payonce.core.Stored;
 import dev.payonce.core.events.Announce;
 import dev.payonce.outbox.Outbox;
-import dev.payonce.outbox.Priority;
 import dev.payonce.outbox.db.Database;
 import dev.payonce.schema.generated.enums.OutboxKind;
 
@@ -13,7 +12,7 @@ public final class Stops {
     public static final int CHUNK = 500;
 
     /** Whether a payment can still be canceled or voided. */
-    public static final String STOPPABLE =
+    private static final String STOPPABLE =
             "requested is null and (status = 'authorized' or (not marked and status in ('pending', 'processing')))";
 
     private static final String EXPIRE =
@@ -57,7 +56,7 @@ public final class Stops {
                 STOPPABLE,
                 Announce.PAYMENT_COLUMNS,
                 Announce.payments("altered", "case when marked then 'payment.updated' else 'payment.canceled' end"),
-                Outbox.wake(OutboxKind.payment, Priority.LOOK, "select * from altered where marked"));
+                Outbox.wake(OutboxKind.payment, "select * from altered where marked"));
     }
 
     /**

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.outbox.Outbox;
-import dev.payonce.outbox.Priority;
 import dev.payonce.outbox.db.Columns;
 import dev.payonce.outbox.db.Database;
 import dev.payonce.schema.generated.enums.OutboxKind;
@@ -33,8 +32,7 @@ public final class LostIntents {
             where (select took_money from found where id = excluded.id)
             """.formatted(LOST.unnest("lost"));
 
-    private static final String ADOPT =
-            """
+    private static final String ADOPT = """
             with chunk as materialized (select id, intent from lost_intent where id > ?::uuid order by id limit %d),
             adopted as (
                 update payment set version = version + 1, updated_at = now(), status = 'processing', marked = true,
@@ -45,7 +43,7 @@ public final class LostIntents {
                 returning seq, account_seq),
             woken as (%s)
             select id from chunk order by id desc limit 1
-            """.formatted(CHUNK, Outbox.wake(OutboxKind.payment, Priority.LOOK, "table adopted"));
+            """.formatted(CHUNK, Outbox.wake(OutboxKind.payment, "table adopted"));
 
     private final Database database;
 

@@ -10,13 +10,12 @@ import org.jooq.DSLContext;
 /** Has payments and refunds read from the gateway again. News from outside does no more than this. */
 public final class Wakes {
     // Nothing can have happened to a payment that is not marked, and one that has failed or been canceled stays so.
-    private static final String PAYMENTS = Outbox.wake(OutboxKind.payment, Priority.LOOK, """
+    private static final String PAYMENTS = Outbox.wake(OutboxKind.payment, """
             select seq, account_seq from payment
             where seq = any(?::bigint[]) and marked and status not in ('failed', 'canceled')""");
 
     private static final String REFUNDS = Outbox.wake(
             OutboxKind.refund,
-            Priority.LOOK,
             "select seq, account_seq from refund where seq = any(?::bigint[]) and status <> 'failed'");
 
     private static final String BEING_READ = """

@@ -20,6 +20,8 @@ import dev.payonce.worker.gateway.Answer.Unclear;
 import dev.payonce.worker.gateway.Books;
 import dev.payonce.worker.gateway.Shift;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -39,9 +41,13 @@ public final class RefundAttempt {
     /** A worker that stood still for this long after its mark does not send, since the quiet time counts from the mark. */
     private static final Duration MAX_DELAY = RefundWrites.QUIET_TIME.dividedBy(4);
 
+    private static final Duration MIN_POLL = Duration.ofSeconds(1);
+    private static final Duration MAX_POLL = Duration.ofHours(1);
+
     private final RefundWrites writes;
     private final Shift shift;
     private final Lease lease;
+    private final Instant claimedAt;
     private final Job job;
     private RefundProgress progress;
     private int version;
@@ -50,7 +56,8 @@ public final class RefundAttempt {
         this.writes = writes;
         this.shift = shift;
         this.lease = claim.lease();
-        this.job = writes.read(lease, claim.claimedAt());
+        this.claimedAt = claim.claimedAt();
+        this.job = writes.read(lease, claimedAt);
         this.progress = job.progress();
         this.version = job.refund().version();
     }
@@ -77,9 +84,20 @@ public final class RefundAttempt {
         if (!progress.closed() && !job.aged()) {
             return send(progress);
         }
-        return job.untilQuiet().isPositive()
-                ? retry(progress.unclear(), "waiting until the last send can no longer take effect")
-                : send(progress.newRound());
+        return job.untilQuiet().isPositive() ? awaitQuiet() : send(progress.newRound());
+    }
+
+    private boolean awaitQuiet() {
+        Duration wait =
+                Collections.min(List.of(poll(RefundWrites.QUIET_TIME.minus(job.untilQuiet())), job.untilQuiet()));
+        return commit(
+                progress.unclear(),
+                new Next.Later(wait, Priority.LOOK, "waiting until the last send can no longer take effect"));
+    }
+
+    /** A quarter of the time waited so far, so that many slow refunds take little of the gateway's rate. */
+    private static Duration poll(Duration waited) {
+        return Duration.ofMillis(Math.clamp(waited.toMillis() / 4, MIN_POLL.toMillis(), MAX_POLL.toMillis()));
     }
 
     private boolean send(RefundProgress round) {
@@ -115,7 +133,9 @@ public final class RefundAttempt {
 
     private boolean follow(GatewayRefund seen) {
         if (seen.status() == Status.PROCESSING) {
-            return retry(progress.follow(seen), "the gateway is still processing it");
+            return commit(
+                    progress.follow(seen),
+                    new Next.Later(poll(Duration.between(job.refund().createdAt(), claimedAt)), Priority.LOOK, null));
         }
         return (seen.status() == Status.FAILED && shift.isFrozen())
                 ? standBy()
