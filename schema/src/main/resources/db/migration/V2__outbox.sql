@@ -65,7 +65,9 @@ create table outbox (
     -- The event that a webhook carries.
     event_subject bigint,
     event_version integer,
-    last_error    text
+    last_error    text,
+    -- The W3C traceparent of the request that asked for the work, if that was traced.
+    trace         text
 ) with (
     -- Every row dies within moments, so vacuum by count and at full speed. Truncating would lock the table.
     autovacuum_vacuum_scale_factor = 0,
@@ -77,6 +79,7 @@ create table outbox (
 
 create index outbox_waiting on outbox (lane, priority, flow, due_at) where state = 'waiting';
 create index outbox_in_flight on outbox (lane, state, due_at) where state in ('queued', 'leased');
+create index outbox_retrying on outbox (lane, failures) where failures > 0;
 
 -- ShedLock's table, for the jobs that one worker runs at a time.
 create table shedlock (

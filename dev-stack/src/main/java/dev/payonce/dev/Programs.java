@@ -50,6 +50,7 @@ public final class Programs {
     private static Program service(String module, String databaseUrl, int adminPort) {
         return new Program(module)
                 .env("PAYONCE_DATABASE_URL", databaseUrl)
+                .env("PAYONCE_LOG_FORMAT", "text")
                 .env("PAYONCE_BIND_ADDRESS", Ports.HOST)
                 .env("PAYONCE_WEBHOOK_ALLOWED_HOSTS", "localhost,127.0.0.1,::1")
                 .env("PAYONCE_ADMIN_PORT", adminPort)

@@ -7,7 +7,12 @@ import dev.payonce.outbox.service.Freeze;
 import dev.payonce.outbox.service.Service;
 import dev.payonce.outbox.service.ServiceConfiguration;
 import dev.payonce.outbox.service.Settings;
+import dev.payonce.outbox.telemetry.Gauges;
+import dev.payonce.outbox.telemetry.Traces;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Bean;
@@ -29,16 +34,37 @@ public class OutboxRelay {
         Service.run("relay", OutboxRelay.class);
     }
 
+    record Queues(Queue payments, Queue webhooks) {}
+
     @Bean
-    Relay payments(Settings settings, Database database, Pace pace, Freeze freeze, SqsAsyncClient sqs) {
-        Queue queue = Queue.open(sqs, settings, "PAYONCE_PAYMENTS_QUEUE_URL");
-        pace.configure(settings.integer("PAYONCE_GATEWAY_RATE", DEFAULT_RATE, 0, Pace.MAX_RATE));
-        return new Relay(Lane.payments(database, freeze.on()), queue, PAYMENTS_IDLE_POLL);
+    Queues queues(Settings settings, SqsAsyncClient sqs, Traces traces) {
+        return new Queues(
+                Queue.open(sqs, settings, "PAYONCE_PAYMENTS_QUEUE_URL", traces),
+                Queue.open(sqs, settings, "PAYONCE_WEBHOOKS_QUEUE_URL", traces));
     }
 
     @Bean
-    Relay webhooks(Settings settings, Database database, SqsAsyncClient sqs) {
-        return new Relay(
-                Lane.webhooks(database), Queue.open(sqs, settings, "PAYONCE_WEBHOOKS_QUEUE_URL"), WEBHOOKS_IDLE_POLL);
+    Relay payments(Settings settings, Database database, Pace pace, Freeze freeze, Queues queues) {
+        pace.configure(settings.integer("PAYONCE_GATEWAY_RATE", DEFAULT_RATE, 0, Pace.MAX_RATE));
+        return new Relay(Lane.payments(database, freeze.on()), queues.payments(), PAYMENTS_IDLE_POLL);
+    }
+
+    @Bean
+    Relay webhooks(Database database, Queues queues) {
+        return new Relay(Lane.webhooks(database), queues.webhooks(), WEBHOOKS_IDLE_POLL);
+    }
+
+    @Bean
+    Gauges deadLetters(Queues queues, MeterRegistry meters) {
+        return new Gauges("queue", () -> countDeadLetters(queues), meters);
+    }
+
+    private static Map<Gauges.Series, Double> countDeadLetters(Queues queues) {
+        Map<Gauges.Series, Double> counts = new HashMap<>();
+        Map.of("payments", queues.payments(), "webhooks", queues.webhooks())
+                .forEach((lane, queue) -> queue.deadLetters()
+                        .ifPresent(count -> counts.put(
+                                Gauges.Series.of("payonce.dead.letters", "lane", lane), count.doubleValue())));
+        return counts;
     }
 }

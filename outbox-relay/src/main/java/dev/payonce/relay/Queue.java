@@ -2,14 +2,24 @@ package dev.payonce.relay;
 
 import static java.util.stream.Collectors.toSet;
 import static software.amazon.awssdk.services.sqs.model.QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES;
+import static software.amazon.awssdk.services.sqs.model.QueueAttributeName.REDRIVE_POLICY;
 
+import dev.payonce.outbox.Lane;
 import dev.payonce.outbox.QueueMessage;
 import dev.payonce.outbox.service.CannotStart;
 import dev.payonce.outbox.service.Reason;
 import dev.payonce.outbox.service.Settings;
+import dev.payonce.outbox.telemetry.RowTraces;
+import dev.payonce.outbox.telemetry.Traces;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.StatusCode;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.stream.IntStream;
@@ -18,7 +28,10 @@ import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.services.sqs.SqsAsyncClient;
 import software.amazon.awssdk.services.sqs.model.BatchResultErrorEntry;
+import software.amazon.awssdk.services.sqs.model.MessageAttributeValue;
+import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequestEntry;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The sending end of one SQS queue. */
 final class Queue {
@@ -34,16 +47,18 @@ final class Queue {
 
     private final SqsAsyncClient sqs;
     private final String url;
+    private final Traces traces;
 
-    private Queue(SqsAsyncClient sqs, String url) {
+    private Queue(SqsAsyncClient sqs, String url, Traces traces) {
+        this.traces = traces;
         this.sqs = sqs;
         this.url = url;
     }
 
     /** Checks that the queue exists, so that a typo stops the relay instead of every payment. */
-    static Queue open(SqsAsyncClient sqs, Settings settings, String variable) {
+    static Queue open(SqsAsyncClient sqs, Settings settings, String variable, Traces traces) {
         String url = settings.required(variable);
-        Queue queue = new Queue(sqs, url);
+        Queue queue = new Queue(sqs, url, traces);
         try {
             log.info("Publishing to {}, which holds {} messages", url, queue.depth());
         } catch (CompletionException e) {
@@ -53,19 +68,49 @@ final class Queue {
     }
 
     /** Tries for a moment. Whatever is not sent is not lost: its rows come due again. */
-    void send(List<Long> ids) {
-        List<QueueMessage> messages = QueueMessage.pack(ids);
-        List<SendMessageBatchRequestEntry> unsent = IntStream.range(0, messages.size())
-                .mapToObj(i -> SendMessageBatchRequestEntry.builder()
-                        .id(Integer.toString(i))
-                        .messageBody(messages.get(i).body())
-                        .build())
-                .toList();
+    void send(List<Lane.Row> rows) {
+        List<Span> spans = new ArrayList<>();
+        Map<Long, String> parents = new HashMap<>();
+        for (Lane.Row row : rows) {
+            Span span = traces.follow("publish", SpanKind.PRODUCER, row.trace());
+            String parent = Traces.traceparent(span);
+            if (parent != null) {
+                spans.add(span);
+                parents.put(row.id(), parent);
+            }
+        }
+        List<QueueMessage> messages =
+                QueueMessage.pack(rows.stream().map(Lane.Row::id).toList());
+        boolean sent = deliver(IntStream.range(0, messages.size())
+                .mapToObj(i -> entry(i, messages.get(i), parents))
+                .toList());
+        spans.forEach(span ->
+                span.setStatus(sent ? StatusCode.UNSET : StatusCode.ERROR).end());
+    }
+
+    private static SendMessageBatchRequestEntry entry(int number, QueueMessage message, Map<Long, String> parents) {
+        var entry = SendMessageBatchRequestEntry.builder()
+                .id(Integer.toString(number))
+                .messageBody(message.body());
+        String attribute = RowTraces.write(message.ids(), parents);
+        if (!attribute.isEmpty()) {
+            entry.messageAttributes(Map.of(
+                    RowTraces.ATTRIBUTE,
+                    MessageAttributeValue.builder()
+                            .dataType("String")
+                            .stringValue(attribute)
+                            .build()));
+        }
+        return entry.build();
+    }
+
+    private boolean deliver(List<SendMessageBatchRequestEntry> entries) {
+        List<SendMessageBatchRequestEntry> unsent = entries;
         try {
             for (int tries = 0; tries < MAX_TRIES; tries++) {
                 unsent = refused(unsent);
                 if (unsent.isEmpty()) {
-                    return;
+                    return true;
                 }
                 Thread.sleep(FIRST_PAUSE.multipliedBy(1L << tries));
             }
@@ -73,6 +118,7 @@ final class Queue {
         } catch (CompletionException | InterruptedException e) {
             log.warn("Could not send {} messages; their rows will come due again: {}", unsent.size(), Reason.of(e));
         }
+        return false;
     }
 
     /** Sends the entries and returns those that failed. SQS answers 200 even then. */
@@ -90,11 +136,31 @@ final class Queue {
 
     /** Roughly how many messages wait for a worker. */
     int depth() {
-        return Integer.parseInt(Objects.requireNonNull(sqs.getQueueAttributes(request -> request.queueUrl(url)
-                        .attributeNames(APPROXIMATE_NUMBER_OF_MESSAGES)
-                        .overrideConfiguration(BOUNDED))
+        return depth(url);
+    }
+
+    /** Roughly how many messages its dead-letter queue holds. Empty if it has none. */
+    Optional<Integer> deadLetters() {
+        // SQS keeps the two in one account and region, so their URLs differ only in the name.
+        return attribute(url, REDRIVE_POLICY)
+                .map(policy -> JsonMapper.shared()
+                        .readTree(policy)
+                        .path("deadLetterTargetArn")
+                        .asString())
+                .map(arn ->
+                        depth(url.substring(0, url.lastIndexOf('/') + 1) + arn.substring(arn.lastIndexOf(':') + 1)));
+    }
+
+    private int depth(String queueUrl) {
+        return Integer.parseInt(
+                attribute(queueUrl, APPROXIMATE_NUMBER_OF_MESSAGES).orElseThrow());
+    }
+
+    private Optional<String> attribute(String queueUrl, QueueAttributeName name) {
+        return Optional.ofNullable(sqs.getQueueAttributes(request ->
+                        request.queueUrl(queueUrl).attributeNames(name).overrideConfiguration(BOUNDED))
                 .join()
                 .attributes()
-                .get(APPROXIMATE_NUMBER_OF_MESSAGES)));
+                .get(name));
     }
 }

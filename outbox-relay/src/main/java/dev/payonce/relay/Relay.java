@@ -61,19 +61,19 @@ final class Relay implements SmartLifecycle {
         return room > 0 && send(lane::republish, room) == Queue.MAX_IDS_PER_SEND ? Duration.ZERO : OVERDUE_CHECK;
     }
 
-    private int send(IntFunction<List<Long>> admit, int limit) throws InterruptedException {
-        List<Long> ids = admit.apply(limit);
-        if (!ids.isEmpty()) {
+    private int send(IntFunction<List<Lane.Row>> admit, int limit) throws InterruptedException {
+        List<Lane.Row> rows = admit.apply(limit);
+        if (!rows.isEmpty()) {
             sends.acquire();
             senders.execute(() -> {
                 try {
-                    queue.send(ids);
+                    queue.send(rows);
                 } finally {
                     sends.release();
                 }
             });
         }
-        return ids.size();
+        return rows.size();
     }
 
     private void repeat(Pass pass) {

@@ -102,7 +102,7 @@ public final class Lane {
                 from bucket where name = $lane and exists (select from admitted))
             update outbox set state = 'queued', due_at = now() + %s
             where id = any(array(select id from admitted))
-            returning id
+            returning id, trace
             """.replace("$deserted", DESERTED);
 
     private static final String OVERDUE =
@@ -114,8 +114,11 @@ public final class Lane {
     private static final String REPUBLISH = """
             update outbox set due_at = now() + %s
             where id = any(array(%s order by due_at limit ? for update skip locked))
-            returning id
+            returning id, trace
             """.formatted(Outbox.HOLD, OVERDUE);
+
+    /** A row to send, with its traceparent if it is traced. */
+    public record Row(long id, @Nullable String trace) {}
 
     private final Database database;
     private final @Nullable Integer heldFrom;
@@ -146,8 +149,8 @@ public final class Lane {
     }
 
     /** Marks as queued as many due rows as the tokens and the window allow. The caller then sends their ids. */
-    public List<Long> publish(int limit) {
-        return numbers(publish, heldFrom, limit);
+    public List<Row> publish(int limit) {
+        return rows(publish, heldFrom, limit);
     }
 
     /** The most rows that may be queued, if one has gone unclaimed: its message was lost, or no worker is free. */
@@ -156,8 +159,14 @@ public final class Lane {
     }
 
     /** Gives overdue rows another turn in the queue. They have paid their tokens already. */
-    public List<Long> republish(int limit) {
-        return numbers(republish, limit);
+    public List<Row> republish(int limit) {
+        return rows(republish, limit);
+    }
+
+    private List<Row> rows(String statement, @Nullable Object... values) {
+        return database.statement(sql -> sql.resultQuery(statement, values)
+                .coerce(OUTBOX.ID, OUTBOX.TRACE)
+                .fetch(row -> new Row(row.value1(), row.value2())));
     }
 
     private List<Long> numbers(String statement, @Nullable Object... values) {

@@ -6,8 +6,12 @@ import dev.payonce.outbox.Outbox;
 import dev.payonce.outbox.Priority;
 import dev.payonce.outbox.service.Reason;
 import dev.payonce.outbox.service.Ticker;
+import dev.payonce.outbox.telemetry.Traces;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.StatusCode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -28,23 +32,33 @@ final class Attempts implements AutoCloseable {
     private final Work work;
     private final Outbox outbox;
     private final Duration longestLease;
+    private final Traces traces;
+    private final Counter started;
     private final Counter fenced;
     private final Map<Lease, Long> startNanos = new ConcurrentHashMap<>();
     private final Ticker renewer;
 
-    Attempts(Work work, Outbox outbox, Duration callTimeout, MeterRegistry meters) {
+    Attempts(Work work, Outbox outbox, Duration callTimeout, MeterRegistry meters, Traces traces) {
         this.work = work;
         this.outbox = outbox;
         this.longestLease = callTimeout.multipliedBy(MAX_TIMEOUTS_PER_LEASE);
+        this.traces = traces;
+        this.started = meters.counter("payonce.attempts", "lane", work.lane());
         this.fenced = meters.counter("payonce.fenced.writes");
         this.renewer = new Ticker("renew leases", RENEW_EVERY, this::renew);
     }
 
-    /** Starts an attempt, in a slot, for each row that it can claim. */
-    void start(List<Long> outboxIds, Slots slots) {
+    /** Starts an attempt, in a slot, for each row that it can claim. A traced row has its traceparent in the map. */
+    void start(List<Long> outboxIds, Map<Long, String> parents, Slots slots) {
         for (Work.Job job : work.claim(outboxIds)) {
             startNanos.put(job.lease(), System.nanoTime());
-            slots.run(() -> run(job));
+            started.increment();
+            String parent = parents.get(job.lease().id());
+            slots.run(() -> {
+                try (var _ = Traces.enter(traces.follow("attempt", SpanKind.CONSUMER, parent))) {
+                    run(job);
+                }
+            });
         }
     }
 
@@ -61,6 +75,7 @@ final class Attempts implements AutoCloseable {
                         job.lease().id());
             }
         } catch (RuntimeException e) {
+            Span.current().setStatus(StatusCode.ERROR);
             backOff(job.lease(), Reason.of(e));
         } finally {
             startNanos.remove(job.lease());
@@ -80,8 +95,8 @@ final class Attempts implements AutoCloseable {
     private void renew() {
         long now = System.nanoTime();
         List<Lease> longRunning = startNanos.entrySet().stream()
-                .filter(started -> now - started.getValue() > RENEW_EVERY.toNanos()
-                        && now - started.getValue() < longestLease.toNanos())
+                .filter(start -> now - start.getValue() > RENEW_EVERY.toNanos()
+                        && now - start.getValue() < longestLease.toNanos())
                 .map(Map.Entry::getKey)
                 .toList();
         if (!longRunning.isEmpty()) {

@@ -3,12 +3,15 @@ package dev.payonce.worker;
 import dev.payonce.core.charges.Charges;
 import dev.payonce.core.charges.Claim;
 import dev.payonce.core.charges.Order;
+import dev.payonce.core.payments.Status;
 import dev.payonce.core.refunds.RefundWrites;
+import dev.payonce.outbox.telemetry.Traces;
 import dev.payonce.worker.charges.Attempt;
 import dev.payonce.worker.charges.Sync;
 import dev.payonce.worker.gateway.Shift;
 import dev.payonce.worker.reconciliation.Reconciler;
 import dev.payonce.worker.refunds.RefundAttempt;
+import java.time.Duration;
 import java.util.List;
 
 /** The rows of the payments queue, all of which lead to the gateway. */
@@ -18,13 +21,21 @@ final class GatewayWork implements Work {
     private final Sync sync;
     private final Reconciler reconciler;
     private final Shift shift;
+    private final Outcomes outcomes;
 
-    GatewayWork(Charges charges, RefundWrites refunds, Sync sync, Reconciler reconciler, Shift shift) {
+    GatewayWork(
+            Charges charges, RefundWrites refunds, Sync sync, Reconciler reconciler, Shift shift, Outcomes outcomes) {
         this.charges = charges;
         this.refunds = refunds;
         this.sync = sync;
         this.reconciler = reconciler;
         this.shift = shift;
+        this.outcomes = outcomes;
+    }
+
+    @Override
+    public String lane() {
+        return "payments";
     }
 
     @Override
@@ -37,15 +48,23 @@ final class GatewayWork implements Work {
     private boolean attempt(Claim claim) {
         return switch (claim.kind()) {
             case payment -> {
+                claim.paymentId().ifPresent(id -> Traces.tag("payment_id", id));
                 Order order = claim.order();
-                yield claim.progress().status().isFinal()
-                        ? sync.run(claim)
-                        : new Attempt(charges, shift, claim, order).run();
+                Status status = claim.progress().status();
+                yield status.isFinal() ? sync.run(claim) : charge(claim, order, status);
             }
             case refund -> new RefundAttempt(refunds, shift, claim).run();
             case reconciliation -> reconciler.run(claim);
             case webhook -> throw new IllegalStateException("A webhook came through the payments queue.");
         };
+    }
+
+    private boolean charge(Claim claim, Order order, Status before) {
+        long start = System.nanoTime();
+        Attempt attempt = new Attempt(charges, shift, claim, order);
+        boolean held = attempt.run();
+        outcomes.record(claim, before, attempt.status(), Duration.ofNanos(System.nanoTime() - start));
+        return held;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.payonce.outbox.QueueMessage;
 import dev.payonce.outbox.service.CannotStart;
 import dev.payonce.outbox.service.Reason;
 import dev.payonce.outbox.service.Settings;
+import dev.payonce.outbox.telemetry.RowTraces;
 import io.awspring.cloud.sqs.listener.ListenerMode;
 import io.awspring.cloud.sqs.listener.MessageListener;
 import io.awspring.cloud.sqs.listener.QueueNotFoundStrategy;
@@ -97,12 +98,16 @@ final class Listener implements MessageListener<String>, SmartLifecycle {
         // By id, because one receive can hold a message twice, and a repeated id fails the whole delete.
         Map<UUID, Message<String>> readable = new HashMap<>();
         List<Long> ids = new ArrayList<>();
+        Map<Long, String> parents = new HashMap<>();
         for (Message<String> message : messages) {
             QueueMessage.parse(message.getPayload())
                     .ifPresentOrElse(
                             parsed -> {
                                 readable.put(requireNonNull(message.getHeaders().getId()), message);
                                 ids.addAll(parsed.ids());
+                                if (message.getHeaders().get(RowTraces.ATTRIBUTE) instanceof String attribute) {
+                                    parents.putAll(RowTraces.read(attribute));
+                                }
                             },
                             () -> reject(message));
         }
@@ -110,7 +115,7 @@ final class Listener implements MessageListener<String>, SmartLifecycle {
             return;
         }
         try {
-            attempts.start(ids, slots);
+            attempts.start(ids, parents, slots);
         } catch (RuntimeException e) {
             log.warn("Could not claim {} rows, which will come due again: {}", ids.size(), Reason.of(e));
         }

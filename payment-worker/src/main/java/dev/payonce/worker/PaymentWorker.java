@@ -12,12 +12,14 @@ import dev.payonce.outbox.service.Freeze;
 import dev.payonce.outbox.service.Service;
 import dev.payonce.outbox.service.ServiceConfiguration;
 import dev.payonce.outbox.service.Settings;
+import dev.payonce.outbox.telemetry.Traces;
 import dev.payonce.worker.charges.Sync;
 import dev.payonce.worker.chores.Chores;
 import dev.payonce.worker.gateway.Gateway;
 import dev.payonce.worker.gateway.Pulse;
 import dev.payonce.worker.gateway.Shift;
 import dev.payonce.worker.reconciliation.Reconciler;
+import dev.payonce.worker.stripe.Calls;
 import dev.payonce.worker.stripe.StripeClient;
 import dev.payonce.worker.stripe.StripeGateway;
 import dev.payonce.worker.webhooks.WebhookWork;
@@ -49,9 +51,14 @@ public class PaymentWorker {
     }
 
     @Bean
-    StripeClient stripe(WorkerSettings settings, Pulse pulse) {
+    StripeClient stripe(WorkerSettings settings, Pulse pulse, MeterRegistry meters, Traces traces) {
         return new StripeClient(
-                settings.gatewayUrl(), settings.gatewayKey(), settings.gatewayTimeout(), settings.slots(), pulse);
+                settings.gatewayUrl(),
+                settings.gatewayKey(),
+                settings.gatewayTimeout(),
+                settings.slots(),
+                pulse,
+                new Calls(meters, traces));
     }
 
     @Bean
@@ -70,14 +77,16 @@ public class PaymentWorker {
     }
 
     @Bean
-    GatewayWork gatewayWork(Database database, Charges charges, RefundWrites refunds, Shift shift) {
+    GatewayWork gatewayWork(
+            Database database, Charges charges, RefundWrites refunds, Shift shift, MeterRegistry meters) {
         Gateway gateway = shift.gateway();
         return new GatewayWork(
                 charges,
                 refunds,
                 new Sync(gateway, new Aftermath(database)),
                 new Reconciler(database, gateway.books()),
-                shift);
+                shift,
+                new Outcomes(meters));
     }
 
     @Bean
@@ -105,26 +114,32 @@ public class PaymentWorker {
             SqsAsyncClient sqs,
             GatewayWork work,
             Outbox outbox,
-            MeterRegistry meters) {
+            MeterRegistry meters,
+            Traces traces) {
         Slots slots = meters.gauge("payonce.slots.busy.ratio", new Slots(worker.slots()), Slots::busyShare);
         return new Listener(
                 "PAYONCE_PAYMENTS_QUEUE_URL",
                 settings,
                 sqs,
-                new Attempts(work, outbox, worker.gatewayTimeout(), meters),
+                new Attempts(work, outbox, worker.gatewayTimeout(), meters, traces),
                 slots,
                 meters);
     }
 
     @Bean
     Listener webhooksListener(
-            Settings settings, SqsAsyncClient sqs, WebhookWork work, Outbox outbox, MeterRegistry meters) {
+            Settings settings,
+            SqsAsyncClient sqs,
+            WebhookWork work,
+            Outbox outbox,
+            MeterRegistry meters,
+            Traces traces) {
         Slots slots = meters.gauge("payonce.webhook.slots.busy.ratio", new Slots(WebhookWork.SLOTS), Slots::busyShare);
         return new Listener(
                 "PAYONCE_WEBHOOKS_QUEUE_URL",
                 settings,
                 sqs,
-                new Attempts(work, outbox, WebhookWork.TIMEOUT, meters),
+                new Attempts(work, outbox, WebhookWork.TIMEOUT, meters, traces),
                 slots,
                 meters);
     }

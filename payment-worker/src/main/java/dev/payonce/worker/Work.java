@@ -9,6 +9,9 @@ public interface Work {
     /** The attempt returns false if the lease had passed on, so that a write was refused. */
     record Job(Lease lease, BooleanSupplier attempt) {}
 
+    /** The lane's name, as a label. */
+    String lane();
+
     /** Leases those of the rows that are queued. */
     List<Job> claim(List<Long> outboxIds);
 

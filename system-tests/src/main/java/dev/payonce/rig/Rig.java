@@ -237,6 +237,10 @@ public final class Rig implements AutoCloseable {
         sqs.queues().call("PurgeQueue", Map.of("QueueUrl", queueUrl));
     }
 
+    public String adminPassword() {
+        return adminPassword;
+    }
+
     public Gateway gateway() {
         return gateway;
     }

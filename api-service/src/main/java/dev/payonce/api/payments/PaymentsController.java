@@ -19,6 +19,7 @@ import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.PaymentView;
 import dev.payonce.core.payments.Submission;
 import dev.payonce.outbox.service.Freeze;
+import io.opentelemetry.api.trace.Span;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -102,7 +103,9 @@ record PaymentsController(
     private void sendAwaited(Payment changed, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         Payment payment = waiters.await(changed, request);
-        response.setHeader("Location", "/v1/payments/" + payment.id());
+        String id = payment.id().toString();
+        Span.current().setAttribute("payment_id", id);
+        response.setHeader("Location", "/v1/payments/" + id);
         send(response, Outcome.status(payment), payment);
     }
 

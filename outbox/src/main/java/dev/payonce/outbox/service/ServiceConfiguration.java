@@ -6,13 +6,16 @@ import dev.payonce.outbox.Outbox;
 import dev.payonce.outbox.Pace;
 import dev.payonce.outbox.db.Database;
 import dev.payonce.outbox.db.Pool;
+import dev.payonce.outbox.telemetry.Telemetry;
 import dev.payonce.schema.Migration;
 import org.jooq.exception.DataAccessException;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 
 /** What every service needs: its settings, and a database whose schema is new enough. */
 @Configuration(proxyBeanMethods = false)
+@Import(Telemetry.class)
 public class ServiceConfiguration {
     private static final String UNDEFINED_TABLE = "42P01";
 

@@ -17,6 +17,7 @@ import dev.payonce.schema.generated.enums.OutboxKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jooq.Field;
@@ -39,6 +40,7 @@ public final class Claim {
             PAYMENT.GATEWAY_OPTIONS,
             PAYMENT.MANUAL,
             PAYMENT.BULK,
+            PAYMENT.CREATED_AT,
             PAYMENT.SCHEDULED_AT,
             PAYMENT.STATUS,
             PAYMENT.CREATE_ROUND,
@@ -85,6 +87,17 @@ public final class Claim {
     /** The database's time. */
     public Instant claimedAt() {
         return row.get(Outbox.CLAIMED_AT);
+    }
+
+    public Optional<PaymentId> paymentId() {
+        return Optional.ofNullable(row.get(PAYMENT.ID)).map(PaymentId::new);
+    }
+
+    /** From the acceptance, or from the scheduled time if that is later, to this claim. */
+    public Duration waited() {
+        Instant accepted = row.get(PAYMENT.CREATED_AT);
+        Instant scheduled = row.get(PAYMENT.SCHEDULED_AT);
+        return Duration.between(scheduled != null && scheduled.isAfter(accepted) ? scheduled : accepted, claimedAt());
     }
 
     public Order order() {

@@ -9,6 +9,8 @@ import dev.payonce.core.payments.Submission.UniqueKey;
 import dev.payonce.outbox.Priority;
 import dev.payonce.outbox.db.Columns;
 import dev.payonce.outbox.db.Database;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -18,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Gatherers;
+import java.util.stream.Stream;
 
 /** Writes any number of new payments, with their events and outbox rows, in one statement. */
 public final class Inserts {
@@ -75,8 +78,9 @@ public final class Inserts {
                 returning id, scheduled_at, %s),
             announced as (%s),
             scheduled as (
-                insert into outbox (id, kind, flow, priority, due_at)
-                select seq, 'payment', account_seq, %s, greatest(now(), scheduled_at)
+                insert into outbox (id, kind, flow, priority, due_at, trace)
+                select seq, 'payment', account_seq, %s, greatest(now(), scheduled_at),
+                    (select ?::jsonb) ->> id::text
                 from created)
             select id, seq, updated_at, gateway_reference from created
             """.formatted(
@@ -103,8 +107,10 @@ public final class Inserts {
 
     private final Database database;
     private final Payments payments;
+    private final Counter accepted;
 
-    public Inserts(Database database, Payments payments) {
+    public Inserts(Database database, Payments payments, MeterRegistry meters) {
+        this.accepted = meters.counter("payonce.accepted");
         this.database = database;
         this.payments = payments;
     }
@@ -141,13 +147,24 @@ public final class Inserts {
     }
 
     private void insert(Map<UUID, Submission> byId, IdentityHashMap<Submission, Acceptance> results) {
-        var rows = database.statement(sql -> sql.resultQuery(INSERT, GIVEN.of(List.copyOf(byId.values())))
+        var rows = database.statement(sql -> sql.resultQuery(INSERT, values(byId))
                 .coerce(PAYMENT.ID, PAYMENT.SEQ, PAYMENT.CREATED_AT, PAYMENT.GATEWAY_REFERENCE)
                 .fetch());
+        accepted.increment(rows.size());
         for (var row : rows) {
             Submission submission = requireNonNull(byId.get(row.value1()));
             results.put(submission, submission.created(row.value2(), row.value3(), row.value4()));
         }
+    }
+
+    /** The arrays, and the traceparents by payment id. */
+    private static Object[] values(Map<UUID, Submission> byId) {
+        Map<String, String> traces = new HashMap<>();
+        byId.forEach(
+                (id, each) -> Optional.ofNullable(each.trace()).ifPresent(trace -> traces.put(id.toString(), trace)));
+        return Stream.concat(
+                        Stream.of(GIVEN.of(List.copyOf(byId.values()))), Stream.of(String.valueOf(Stored.json(traces))))
+                .toArray();
     }
 
     /** False if it stopped early, because the payments that are replayed hold too much text. */

@@ -1,13 +1,20 @@
 package dev.payonce.core.payments;
 
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.outbox.telemetry.Traces;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A valid request on its way into the database. */
-public record Submission(Caller caller, String idempotencyKey, PaymentRequest request, PaymentId id, UUID fingerprint) {
+/** A valid request on its way into the database. It takes its thread's trace along, since another thread writes it. */
+public record Submission(
+        Caller caller,
+        String idempotencyKey,
+        PaymentRequest request,
+        PaymentId id,
+        UUID fingerprint,
+        @Nullable String trace) {
     /** In a bulk request, the default priority is bulk. */
     public static Submission of(Caller caller, String idempotencyKey, PaymentRequest request, boolean inBulk) {
         return new Submission(
@@ -15,7 +22,8 @@ public record Submission(Caller caller, String idempotencyKey, PaymentRequest re
                 idempotencyKey,
                 request,
                 PaymentId.of(caller, idempotencyKey),
-                request.fingerprint(request.bulk() != inBulk));
+                request.fingerprint(request.bulk() != inBulk),
+                Traces.current());
     }
 
     /** The payment that this submission has just created. It has an intent only if it has adopted a lost one. */

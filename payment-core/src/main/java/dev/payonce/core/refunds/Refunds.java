@@ -17,9 +17,11 @@ import dev.payonce.core.payments.Payments;
 import dev.payonce.core.payments.Refusal;
 import dev.payonce.outbox.Priority;
 import dev.payonce.outbox.db.Database;
+import dev.payonce.outbox.telemetry.Traces;
 import dev.payonce.schema.generated.enums.PaymentStatus;
 import dev.payonce.schema.generated.tables.records.PaymentRecord;
 import dev.payonce.schema.generated.tables.records.RefundRecord;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -55,8 +57,8 @@ public final class Refunds {
                 where seq = (select payment_seq from created)),
             announced as (%s),
             scheduled as (
-                insert into outbox (id, kind, flow, priority)
-                select seq, 'refund', account_seq, case when idempotency_key is null then %d else %d end from created)
+                insert into outbox (id, kind, flow, priority, trace)
+                select seq, 'refund', account_seq, case when idempotency_key is null then %d else %d end, ?::text from created)
             select %s from created refund
             """.formatted(
                     Announce.refunds("created", "'refund.created'"),
@@ -141,7 +143,9 @@ public final class Refunds {
     }
 
     private static Optional<Refund> insert(DSLContext sql, @Nullable Object... values) {
-        return sql.resultQuery(INSERT, values).coerce(REFUND).fetchOptional().map(Refund::of);
+        @Nullable Object[] withTrace = Arrays.copyOf(values, values.length + 1);
+        withTrace[values.length] = Traces.current();
+        return sql.resultQuery(INSERT, withTrace).coerce(REFUND).fetchOptional().map(Refund::of);
     }
 
     /** One that a restore lost and that was found again at the gateway has no fingerprint. */

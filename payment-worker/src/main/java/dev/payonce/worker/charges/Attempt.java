@@ -75,6 +75,11 @@ public final class Attempt {
                 () -> progress.intent() == null ? create() : confirm(intent()));
     }
 
+    /** As last committed. */
+    public Status status() {
+        return progress.status();
+    }
+
     /** No confirm has been sent, so a refusal is final and anything else is safe to try again. */
     private boolean create() {
         return switch (gateway.create(order, progress.createRound())) {

@@ -12,6 +12,7 @@ import dev.payonce.core.refunds.RefundWrites.Write;
 import dev.payonce.outbox.Lease;
 import dev.payonce.outbox.Next;
 import dev.payonce.outbox.Priority;
+import dev.payonce.outbox.telemetry.Traces;
 import dev.payonce.worker.gateway.Answer.Declined;
 import dev.payonce.worker.gateway.Answer.Invalid;
 import dev.payonce.worker.gateway.Answer.NotNow;
@@ -63,6 +64,8 @@ public final class RefundAttempt {
     }
 
     public boolean run() {
+        Traces.tag("refund_id", job.refund().id());
+        Traces.tag("payment_id", job.refund().paymentId());
         List<GatewayRefund> listed;
         try {
             listed = shift.gateway().books().refundsOf(job.intent());

@@ -124,7 +124,7 @@ final class StripeBooks implements Books {
     }
 
     private <T> T read(StripeClient.Call<T> call) {
-        return client.send(call, trouble -> {
+        return client.send(Calls.Operation.BOOKS, call, trouble -> {
             throw new Unreadable(trouble.reason());
         });
     }

@@ -10,6 +10,7 @@ import dev.payonce.worker.gateway.Pulse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What all calls to Stripe share: the key, the connections, and the watch on their answers. */
@@ -25,13 +26,15 @@ public final class StripeClient implements AutoCloseable {
     private final String url;
     private final String key;
     private final Pulse pulse;
+    private final Calls calls;
     private final PooledTransport transport;
     private final StripeResponseGetter getter;
 
-    public StripeClient(String url, String key, Duration timeout, int connections, Pulse pulse) {
+    public StripeClient(String url, String key, Duration timeout, int connections, Pulse pulse, Calls calls) {
         this.url = url;
         this.key = key;
         this.pulse = pulse;
+        this.calls = calls;
         this.transport = new PooledTransport(timeout, connections);
         this.getter = new LiveStripeResponseGetter(transport);
     }
@@ -49,11 +52,13 @@ public final class StripeClient implements AutoCloseable {
                 .build();
     }
 
-    <T> T send(Call<T> call, Function<Answer.Trouble, T> otherwise) {
+    <T> T send(Calls.Operation operation, Call<T> call, Function<Answer.Trouble, T> otherwise) {
+        IntConsumer end = calls.start(operation);
         Answer.Trouble trouble;
         int status = 0;
         try {
             T answer = call.send();
+            end.accept(200);
             pulse.saw(200, "");
             return answer;
         } catch (StripeException e) {
@@ -66,6 +71,7 @@ public final class StripeClient implements AutoCloseable {
             // stripe-java throws these for a body that is empty or of the wrong shape.
             trouble = new Answer.Unclear("an unreadable answer (" + e.getClass().getSimpleName() + ")", false);
         }
+        end.accept(status);
         pulse.saw(status, trouble.reason());
         return otherwise.apply(trouble);
     }

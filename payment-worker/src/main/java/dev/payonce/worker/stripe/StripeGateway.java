@@ -18,6 +18,7 @@ import dev.payonce.core.refunds.Refund;
 import dev.payonce.worker.gateway.Answer;
 import dev.payonce.worker.gateway.Books;
 import dev.payonce.worker.gateway.Gateway;
+import dev.payonce.worker.stripe.Calls.Operation;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -66,12 +67,14 @@ public final class StripeGateway implements Gateway {
                     .setReceiptEmail(options.receiptEmail());
         }
         params.putMetadata(GatewayOptions.OUR_ID, order.id().toString());
-        return answer(() -> intents.create(params.build(), client.options(order.id() + "-" + round)));
+        return answer(Operation.CREATE, () -> intents.create(params.build(), client.options(order.id() + "-" + round)));
     }
 
     @Override
     public Answer confirm(Order order, String intent) {
-        return answer(() -> intents.confirm(intent, order.manual() ? TO_AUTHORIZE : TO_CHARGE, withNewKey()));
+        return answer(
+                Operation.CONFIRM,
+                () -> intents.confirm(intent, order.manual() ? TO_AUTHORIZE : TO_CHARGE, withNewKey()));
     }
 
     @Override
@@ -79,17 +82,17 @@ public final class StripeGateway implements Gateway {
         PaymentIntentCaptureParams params = PaymentIntentCaptureParams.builder()
                 .setAmountToCapture(StripeUnits.amount(amount))
                 .build();
-        return answer(() -> intents.capture(intent, params, withNewKey()));
+        return answer(Operation.CAPTURE, () -> intents.capture(intent, params, withNewKey()));
     }
 
     @Override
     public Answer read(String intent) {
-        return answer(() -> intents.retrieve(intent, WITH_CHARGE, client.options(null)));
+        return answer(Operation.READ, () -> intents.retrieve(intent, WITH_CHARGE, client.options(null)));
     }
 
     @Override
     public Answer cancel(String intent) {
-        return answer(() -> intents.cancel(intent, withNewKey()));
+        return answer(Operation.CANCEL, () -> intents.cancel(intent, withNewKey()));
     }
 
     @Override
@@ -101,6 +104,7 @@ public final class StripeGateway implements Gateway {
                 .putMetadata(GatewayOptions.OUR_ID, refund.id().toString())
                 .build();
         return client.<Answer.OfRefund>send(
+                Operation.REFUND,
                 () -> new Answer.Refunded(
                         StripeAnswers.of(refunds.create(params, client.options(refund.id() + "-" + round)))),
                 trouble -> trouble);
@@ -124,7 +128,7 @@ public final class StripeGateway implements Gateway {
         return client.options(UUID.randomUUID().toString());
     }
 
-    private Answer answer(StripeClient.Call<PaymentIntent> call) {
-        return client.<Answer>send(() -> StripeAnswers.of(call.send()), trouble -> trouble);
+    private Answer answer(Operation operation, StripeClient.Call<PaymentIntent> call) {
+        return client.<Answer>send(operation, () -> StripeAnswers.of(call.send()), trouble -> trouble);
     }
 }

@@ -38,6 +38,11 @@ public final class WebhookWork implements Work, AutoCloseable {
     }
 
     @Override
+    public String lane() {
+        return "webhooks";
+    }
+
+    @Override
     public List<Job> claim(List<Long> outboxIds) {
         return webhooks.claim(outboxIds).stream()
                 .map(webhook -> new Job(webhook.lease(), () -> deliver(webhook)))

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api.telemetry;
+
+import org.jspecify.annotations.NullMarked;

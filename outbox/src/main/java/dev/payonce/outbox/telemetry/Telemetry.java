@@ -1,0 +1,42 @@
+package dev.payonce.outbox.telemetry;
+
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.metrics.micrometer.MicrometerMetricsTrackerFactory;
+import dev.payonce.outbox.db.Database;
+import dev.payonce.outbox.service.CannotStart;
+import dev.payonce.outbox.service.Settings;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.sql.SQLException;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** What every service tells about itself. */
+@Configuration(proxyBeanMethods = false)
+public class Telemetry {
+    private final String service;
+
+    Telemetry(@Value("${spring.application.name}") String service, Settings settings) {
+        this.service = service;
+        // service.properties has acted on it, before anything could be logged.
+        if (!settings.text("PAYONCE_LOG_FORMAT", "json").matches("json|text")) {
+            throw new CannotStart("PAYONCE_LOG_FORMAT must be json or text.");
+        }
+    }
+
+    @Bean
+    Traces traces(Settings settings) {
+        return Traces.open(settings, service);
+    }
+
+    @Bean
+    InitializingBean processMeters(Database database, MeterRegistry meters) throws SQLException {
+        HikariDataSource pool = database.dataSource().unwrap(HikariDataSource.class);
+        return () -> {
+            pool.setMetricsTrackerFactory(new MicrometerMetricsTrackerFactory(meters));
+            Gauge.builder("payonce.running", () -> 1).tag("role", service).register(meters);
+        };
+    }
+}

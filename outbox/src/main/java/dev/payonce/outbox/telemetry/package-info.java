@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.outbox.telemetry;
+
+import org.jspecify.annotations.NullMarked;

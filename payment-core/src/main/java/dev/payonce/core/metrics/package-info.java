@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.core.metrics;
+
+import org.jspecify.annotations.NullMarked;

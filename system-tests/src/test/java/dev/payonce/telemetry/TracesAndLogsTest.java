@@ -1,0 +1,185 @@
+package dev.payonce.telemetry;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.payonce.dev.Programs;
+import dev.payonce.rig.Await;
+import dev.payonce.rig.Client;
+import dev.payonce.rig.Gateway;
+import dev.payonce.rig.Node;
+import dev.payonce.rig.Order;
+import dev.payonce.rig.Parallel;
+import dev.payonce.rig.Receiver;
+import dev.payonce.system.SystemTest;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+class TracesAndLogsTest extends SystemTest {
+    private static final String CARD = "4242424242424242";
+    private static final String CALLERS_TRACE = "ab".repeat(16);
+    private static final String UNSAMPLED_TRACE = "cd".repeat(16);
+    private static final String REFUNDS_TRACE = "ef".repeat(16);
+    private static final String TO_GATEWAY =
+            " > payonce-relay: publish > payonce-worker: attempt > payonce-worker: gateway ";
+    private static final String PAYMENT = "payonce-api: POST /v1/payments" + TO_GATEWAY;
+    private static final String REFUND = "payonce-api: POST /v1/payments/{id}/refunds" + TO_GATEWAY;
+
+    @Test
+    void eachPaymentsTraceRunsThroughAllThreeServicesAndIntoTheLog() throws IOException {
+        try (Collector collector = new Collector()) {
+            // An empty variable is an unset one.
+            restartWith(Map.of("PAYONCE_OTLP_ENDPOINT", collector.url(), "PAYONCE_LOG_FORMAT", ""));
+            try {
+                followTraces(collector);
+            } finally {
+                restartWith(Map.of());
+            }
+        }
+    }
+
+    private void followTraces(Collector collector) {
+        Client traced = new Client(List.of(api.url()), client.apiKey());
+        Order troubled = Order.good();
+        gateway.fault("confirm", "answer", "reset", "customer", troubled.customer());
+        relay.process().freeze();
+        String retried = pay(traced, troubled, traceparent(CALLERS_TRACE, "01"));
+        String unsampled = pay(traced, Order.good(), traceparent(UNSAMPLED_TRACE, "00"));
+        String plain = pay(traced, Order.good(), "not a traceparent");
+        relay.process().thaw();
+        awaitAllSucceeded(3);
+        traced.send("GET", "/v1/payments/" + CARD + "?customer=" + CARD, null);
+        traced.refund(plain, "refund", Map.of("amount", 100), "traceparent", traceparent(REFUNDS_TRACE, "01"))
+                .ok();
+
+        assertThat(rig.sqsProxy().sent()).anyMatch(message -> message.ids().size() == 3);
+        awaitPaths(collector, REFUNDS_TRACE, REFUND + "books", REFUND + "refund");
+        awaitPaths(collector, CALLERS_TRACE, PAYMENT + "create", PAYMENT + "confirm", PAYMENT + "read");
+        String ownTrace = collector.spans().stream()
+                .filter(span -> span.service().equals("payonce-api")
+                        && plain.equals(span.attributes().get("payment_id")))
+                .findFirst()
+                .orElseThrow()
+                .trace();
+        awaitPaths(collector, ownTrace, PAYMENT + "create", PAYMENT + "confirm");
+        assertThat(collector.spans())
+                .filteredOn(
+                        span -> span.name().equals("attempt") && span.trace().equals(CALLERS_TRACE))
+                .extracting(span -> span.attributes().get("payment_id"))
+                .containsExactly(retried, retried);
+        assertThat(collector.spans().toString()).doesNotContain(UNSAMPLED_TRACE, unsampled, CARD, client.apiKey());
+
+        String line =
+                logged().filter(each -> each.contains(retried)).findFirst().orElseThrow();
+        JsonNode json = JsonMapper.shared().readTree(line.substring(line.indexOf('{')));
+        assertThat(Stream.of("service", "level", "payment_id", "trace_id").map(member -> text(json, member)))
+                .containsExactly("worker", "INFO", retried, CALLERS_TRACE);
+    }
+
+    /** It reads all that the rig has logged, and so covers the tests that ran before it too. */
+    @Test
+    void noKeySecretPasswordOrCardNumberIsLogged() {
+        try (Receiver failing = new Receiver().answering(Receiver.status(500))) {
+            String endpoint = failing.subscribe(client);
+            gateway.sendWebhooks(api, 1);
+            for (String answer : List.of("401", "stored_500", "reset")) {
+                gateway.fault("confirm", "answer", answer, "times", 1, "effect", "skip");
+                client.payUntil(Order.good().with("description", "Card " + CARD), "succeeded");
+            }
+            client.payUntil(Order.of(Order.DECLINED_CARD), "failed");
+            client.send("DELETE", "/v1/webhook-endpoints/" + endpoint, null).ok();
+            rig.execute("delete from outbox where lane = 'webhooks'");
+        }
+        assertThat(Stream.of(
+                        client.post(Order.of(CARD)),
+                        client.send("POST", "/v1/payments", "{\"amount\": x" + CARD, "Idempotency-Key", CARD),
+                        client.send("GET", "/v1/" + CARD + "?key=" + client.apiKey(), null),
+                        client.send("PUT", "/v1/payments/" + CARD, null),
+                        client.send("GET", "/v1/payments", null, "Authorization", "Bearer " + Programs.GATEWAY_KEY),
+                        client.send(
+                                "POST", "/v1/gateway-events/stripe", CARD, "Stripe-Signature", Gateway.WEBHOOK_SECRET),
+                        rig.admin("POST", "/admin/v1/accounts", "{" + rig.adminPassword())))
+                .allMatch(reply -> reply.status() / 100 == 4);
+        refuseAnEndpointInTheDatabase();
+
+        String basic = Programs.ADMIN_USER + ":" + rig.adminPassword();
+        List<String> secrets = List.of(
+                CARD,
+                client.apiKey(),
+                Programs.GATEWAY_KEY,
+                Gateway.WEBHOOK_SECRET,
+                Receiver.SECRET.substring("whsec_".length()),
+                rig.adminPassword(),
+                Base64.getEncoder().encodeToString(basic.getBytes(UTF_8)),
+                URI.create(rig.database().serviceUrl()).getUserInfo().replaceFirst(".*:", ""));
+        Pattern anyKey = Pattern.compile("payonce_[0-9a-f]{64}|sk_test_|whsec_|pi_\\w+_secret_");
+        assertThat(logged().filter(line ->
+                        anyKey.matcher(line).find() || secrets.stream().anyMatch(line::contains)))
+                .isEmpty();
+        assertThat(logged()).anyMatch(line -> line.contains("confirm: HTTP 401"));
+    }
+
+    /** PostgreSQL's error then quotes the row. */
+    private void refuseAnEndpointInTheDatabase() {
+        rig.execute("alter table endpoint add constraint refuses_all check (false) not valid");
+        try {
+            Await.until("the refusal is logged", () -> {
+                client.send(
+                        "POST", "/v1/webhook-endpoints", Map.of("url", "http://127.0.0.1/", "secret", Receiver.SECRET));
+                return logged().anyMatch(line -> line.contains("Answering 503") && line.contains("refuses_all"));
+            });
+        } finally {
+            rig.execute("alter table endpoint drop constraint refuses_all");
+        }
+    }
+
+    private static void restartWith(Map<String, String> variables) {
+        List<Node> nodes = List.of(api, relay, worker);
+        relay.process().thaw();
+        Parallel.run(nodes.size(), nodes.size(), i -> nodes.get(i).runWith(variables))
+                .forEach(Node::start);
+    }
+
+    private static String pay(Client client, Order order, String traceparent) {
+        return client.insist(
+                        "POST",
+                        "/v1/payments",
+                        order.body(),
+                        "Idempotency-Key",
+                        order.key(),
+                        "traceparent",
+                        traceparent)
+                .ok()
+                .text("id");
+    }
+
+    private static String traceparent(String trace, String flags) {
+        return "00-" + trace + "-" + "1".repeat(16) + "-" + flags;
+    }
+
+    private static void awaitPaths(Collector collector, String trace, String... paths) {
+        Await.until(
+                "trace " + trace + " is whole",
+                () -> Set.copyOf(collector.paths(trace)).equals(Set.of(paths)));
+    }
+
+    /** Without the lines that name tests, whose parameters may be card numbers. */
+    private static Stream<String> logged() {
+        try {
+            return new String(Files.readAllBytes(LOG), UTF_8).lines().filter(line -> !line.matches("\\S+ TEST .*"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
