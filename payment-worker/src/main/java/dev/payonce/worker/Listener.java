@@ -75,7 +75,7 @@ final class Listener implements MessageListener<String>, SmartLifecycle {
                         .queueNotFoundStrategy(QueueNotFoundStrategy.FAIL)
                         .queueAttributeNames(List.of(QueueAttributeName.QUEUE_ARN))
                         // Only our own, since another attribute could name a class to deserialize.
-                        .messageAttributeNames(List.of("payonce.*"))
+                        .messageAttributeNames(List.of(RowTraces.ATTRIBUTE))
                         .backPressureHandlerFactory(_ -> slots)
                         .componentsTaskExecutor(new VirtualThreadTaskExecutor())
                         .pollTimeout(POLL)

@@ -1,5 +1,7 @@
 package dev.payonce.telemetry;
 
+import java.time.Duration;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -169,9 +171,12 @@ class TracesAndLogsTest extends SystemTest {
     }
 
     private static void awaitPaths(Collector collector, String trace, String... paths) {
-        Await.until(
-                "trace " + trace + " is whole",
-                () -> Set.copyOf(collector.paths(trace)).equals(Set.of(paths)));
+        try {
+            Await.until("the trace is whole", Duration.ofSeconds(30), () -> Set.copyOf(collector.paths(trace)).equals(Set.of(paths)));
+        } finally {
+            // Says what is missing.
+            assertThat(collector.paths(trace)).containsOnly(paths);
+        }
     }
 
     /** Without the lines that name tests, whose parameters may be card numbers. */
