@@ -1,7 +1,5 @@
 package dev.payonce.telemetry;
 
-import java.time.Duration;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,6 +16,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -172,7 +171,10 @@ class TracesAndLogsTest extends SystemTest {
 
     private static void awaitPaths(Collector collector, String trace, String... paths) {
         try {
-            Await.until("the trace is whole", Duration.ofSeconds(30), () -> Set.copyOf(collector.paths(trace)).equals(Set.of(paths)));
+            Await.until(
+                    "the trace is whole",
+                    Duration.ofSeconds(30),
+                    () -> Set.copyOf(collector.paths(trace)).equals(Set.of(paths)));
         } finally {
             // Says what is missing.
             assertThat(collector.paths(trace)).containsOnly(paths);
