@@ -255,9 +255,9 @@ class BillingRunTest extends SystemTest {
                 () -> rig.admin("GET", GATEWAY, null).text("state").equals("down"));
         client.payInBulk(Stream.generate(Order::good).limit(300).toList());
 
-        outage.awaitFired(outage.fired() + 2);
+        outage.awaitFired(outage.fired() + 3);
 
-        assertThat(rig.count("select count(*) from outbox where failures = 0")).isGreaterThan(250);
+        assertThat(rig.count("select count(*) from outbox where state = 'waiting' and failures = 0")).isGreaterThan(250);
         assertThat(rig.admin("GET", GATEWAY, null).text("last_error")).contains(why);
         outage.remove();
         report(

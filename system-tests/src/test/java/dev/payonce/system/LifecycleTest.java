@@ -205,13 +205,10 @@ class LifecycleTest extends SystemTest {
                 sockets.add(new Socket(api.url().getHost(), api.url().getPort()));
                 String body =
                         JsonMapper.shared().writeValueAsString(Order.good().body());
-                String request =
-                        "POST /v1/payments HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nAuthorization: Bearer %s\r\nIdempotency-Key: %d\r\n"
-                                + "Content-Type: application/json\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n";
-                sockets.getLast()
-                        .getOutputStream()
-                        .write(request.formatted(client.apiKey(), i, body.length(), body)
-                                .getBytes(UTF_8));
+                String request = String.join(
+                        "\r\n", "POST /v1/payments HTTP/1.1", "Host: localhost", "Connection: close", "Authorization: Bearer " + client.apiKey(),
+                        "Idempotency-Key: " + i, "Content-Type: application/json", "Transfer-Encoding: chunked", "", Integer.toHexString(body.length()), body, "");
+                sockets.getLast().getOutputStream().write(request.getBytes(UTF_8));
             }
             for (Socket socket : sockets) {
                 socket.getOutputStream().write("0\r\n\r\n".getBytes(UTF_8));

@@ -178,8 +178,8 @@ class WebhooksTest extends SystemTest {
             client.payMany(20);
 
             Await.until("every event has come", () -> receiver.taken().size() == 40);
-            assertThat(rig.count("select count(*) from outbox where state = 'leased'"))
-                    .isLessThan(450);
+            // Had they filled the worker's 500 slots, these events would have come only after their timeouts.
+            assertThat(hanging.requests()).isLessThan(450);
         } finally {
             over.complete(false);
         }
