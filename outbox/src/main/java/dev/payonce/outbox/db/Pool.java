@@ -22,8 +22,6 @@ public final class Pool {
         PGSimpleDataSource source = DatabaseUrl.dataSource(url);
         source.setSocketTimeout(SOCKET_TIMEOUT_SECONDS);
         source.setTcpKeepAlive(true);
-        // An error's detail can quote a whole row, secrets included.
-        source.setLogServerErrorDetail(false);
         source.setApplicationName("payonce");
 
         HikariDataSource pool = new HikariDataSource();
