@@ -9,10 +9,11 @@
   </parent>
 
   <artifactId>api-service</artifactId>
-  <description>The client API, and the admin API on a second port</description>
+  <description>The client API, and the console and the admin API on a second port</description>
 
   <properties>
     <start-class>dev.payonce.api.ApiService</start-class>
+    <jte.version>3.2.5</jte.version>
   </properties>
 
   <dependencies>
@@ -34,10 +35,43 @@
       <groupId>org.webjars</groupId>
       <artifactId>webjars-locator-lite</artifactId>
     </dependency>
+    <dependency>
+      <groupId>gg.jte</groupId>
+      <artifactId>jte-runtime</artifactId>
+      <version>${jte.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-config</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-web</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <!-- The console's templates become classes beside its pages, so javac checks them and none is compiled at run time. -->
+      <plugin>
+        <groupId>gg.jte</groupId>
+        <artifactId>jte-maven-plugin</artifactId>
+        <version>${jte.version}</version>
+        <configuration>
+          <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
+          <contentType>Html</contentType>
+          <packageName>dev.payonce.api.console</packageName>
+          <trimControlStructures>true</trimControlStructures>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>

@@ -5,6 +5,12 @@ import dev.payonce.api.http.Waiters;
 import dev.payonce.core.accounts.Accounts;
 import dev.payonce.core.batches.Batches;
 import dev.payonce.core.events.Events;
+import dev.payonce.core.operations.Attention;
+import dev.payonce.core.operations.AuditLog;
+import dev.payonce.core.operations.Directory;
+import dev.payonce.core.operations.Histories;
+import dev.payonce.core.operations.Search;
+import dev.payonce.core.operations.Sessions;
 import dev.payonce.core.payments.Actions;
 import dev.payonce.core.payments.GroupIntake;
 import dev.payonce.core.payments.Inserts;
@@ -28,7 +34,7 @@ import org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfigura
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
-/** The client API, and the admin API on a second port. It talks only to PostgreSQL. Any number may run. */
+/** The client API, and the console and the admin API on a second port. It talks only to PostgreSQL. Any number may run. */
 @SpringBootApplication(proxyBeanMethods = false, exclude = ErrorMvcAutoConfiguration.class)
 @Import({
     ServiceConfiguration.class,
@@ -41,7 +47,13 @@ import org.springframework.context.annotation.Import;
     Wakes.class,
     Events.class,
     Endpoints.class,
-    Reconciliations.class
+    Reconciliations.class,
+    Search.class,
+    Histories.class,
+    Attention.class,
+    Directory.class,
+    AuditLog.class,
+    Sessions.class
 })
 public class ApiService {
     public static void main(String[] args) {

@@ -36,7 +36,11 @@ public final class Bench {
         }
         LoggingSystem.get(Bench.class.getClassLoader()).setLogLevel(LoggingSystem.ROOT_LOGGER_NAME, LogLevel.ERROR);
         try {
-            run(Options.parse(List.of(args)));
+            if (List.of(args).contains(Console.NAME)) {
+                Console.run(List.of(args));
+            } else {
+                run(Options.parse(List.of(args)));
+            }
         } catch (BenchException | StackException e) {
             System.err.println(e.getMessage());
             System.exit(1);

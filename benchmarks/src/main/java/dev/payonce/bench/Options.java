@@ -26,6 +26,7 @@ record Options(
 
               NAME              accept, drain, latency, slow-gateway, overload, refunds, events, reconcile,
                                 billing or pacing; all of them if none is named
+              console           Runs alone: pages and an export, over --seconds times 500,000 payments
               --json FILE       Also write each round's figures to this file
               --rounds N        Rounds of each benchmark (3)
               --warmup SECONDS  Warm-up of each system (60)

@@ -49,6 +49,10 @@ record DataFolder(Path path, FileChannel lock) {
         return PrivateFiles.keep(file, Accounts.newKey());
     }
 
+    String demoKey() {
+        return PrivateFiles.keep(path.resolve("demo-key"), Accounts.newKey());
+    }
+
     String adminPassword() {
         return PrivateFiles.keep(path.resolve("admin-password"), PrivateFiles.randomHex());
     }

@@ -50,8 +50,9 @@ final class Dev {
         }
         requireFreePorts();
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
+        Endpoints ready;
         try {
-            announce(new Stack(options, folder, settings, supervisor).start());
+            ready = new Stack(options, folder, settings, supervisor).start();
         } catch (CompletionException e) {
             if (supervisor.isStopping()) {
                 return;
@@ -59,6 +60,13 @@ final class Dev {
             // Stopped first, so that the reason comes last.
             supervisor.stop();
             throw explain(e.getCause() == null ? e : e.getCause());
+        }
+        announce(ready);
+        if (options.demo()) {
+            String key = folder.demoKey();
+            Accounts.ensure(ready.database(), "demo", key);
+            Log.say("The account demo is making payments. Watch them at " + ready.adminUrl() + "/console.");
+            new Demo(ready.apiUrls().getFirst(), key).runUntil(supervisor::isStopping);
         }
         Thread.currentThread().join();
     }

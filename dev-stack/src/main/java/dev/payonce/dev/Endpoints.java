@@ -57,7 +57,7 @@ record Endpoints(
 
                   API       %1$s (try it at %1$s/docs)
                   API key   %2$s
-                  Admin     %3$s
+                  Console   %3$s/console (user admin; the admin API is on this port too)
                   Gateway   %4$s
                   SQS       %5$s
                   Details   %6$s (the admin password, the database's URL, the processes)

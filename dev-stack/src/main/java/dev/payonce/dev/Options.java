@@ -23,7 +23,8 @@ record Options(
         int workers,
         @Nullable URI gatewayUrl,
         @Nullable URI sqsUrl,
-        @Nullable String databaseUrl) {
+        @Nullable String databaseUrl,
+        boolean demo) {
 
     static final String HELP = """
             Usage: ./payonce dev [OPTION...]
@@ -37,8 +38,10 @@ record Options(
               --gateway-url URL   A gateway to use in place of the simulator
               --sqs-url URL       An SQS emulator, such as LocalStack, in place of ElasticMQ
               --database-url URL  An empty database in place of the embedded PostgreSQL
+              --demo              Send a gentle mix of payments, to see the console alive
             """;
 
+    private static final String DEMO = "--demo";
     private static final int MAX_PORTS = 20;
     private static final int LAST_PORT = 65_535;
     private static final Set<String> NAMES = Set.of(
@@ -53,7 +56,8 @@ record Options(
             "--database-url");
 
     static Options parse(List<String> args) {
-        Map<String, String> given = byName(args);
+        Map<String, String> given =
+                byName(args.stream().filter(word -> !word.equals(DEMO)).toList());
         Options options = new Options(
                 number(given, "--port", 8080, 1, LAST_PORT - MAX_PORTS + 1),
                 Path.of(given.getOrDefault("--data", ".payonce")),
@@ -63,7 +67,12 @@ record Options(
                 number(given, "--workers", 1, 0, MAX_PORTS),
                 httpUrl(given, "--gateway-url"),
                 httpUrl(given, "--sqs-url"),
-                databaseUrl(given.get("--database-url")));
+                databaseUrl(given.get("--database-url")),
+                args.contains(DEMO));
+        if (options.demo() && options.gatewayUrl() != null) {
+            throw new StackException(
+                    "--demo uses the simulator's own test tokens, so it cannot go with --gateway-url.");
+        }
         if (options.portCount() > MAX_PORTS) {
             throw new StackException("That many processes need %d ports and dev uses at most %d, so ask for fewer."
                     .formatted(options.portCount(), MAX_PORTS));
@@ -84,6 +93,9 @@ record Options(
         for (Iterator<String> words = args.iterator(); words.hasNext(); ) {
             String[] parts = words.next().split("=", 2);
             String name = parts[0];
+            if (name.equals(DEMO)) {
+                throw new StackException(DEMO + " takes no value.");
+            }
             if (!NAMES.contains(name)) {
                 throw new StackException((name.startsWith("-") ? "There is no option " + name : "A value has no option")
                         + "; ./payonce dev --help lists the options.");

@@ -14,7 +14,7 @@ class OptionsTest {
     @Test
     void defaultsToOneOfEachOnPort8080() {
         assertThat(Options.parse(List.of()))
-                .isEqualTo(new Options(8080, Path.of(".payonce"), null, 1, 1, 1, null, null, null));
+                .isEqualTo(new Options(8080, Path.of(".payonce"), null, 1, 1, 1, null, null, null, false));
     }
 
     @Test
@@ -33,7 +33,8 @@ class OptionsTest {
                         0,
                         URI.create("http://127.0.0.1:1"),
                         URI.create("http://localhost:2"),
-                        "postgresql://me:pw@127.0.0.1:3/db"));
+                        "postgresql://me:pw@127.0.0.1:3/db",
+                        false));
     }
 
     @Test
@@ -52,6 +53,8 @@ class OptionsTest {
         "--port secret, --port must be",
         "--port 65517, --port must be",
         "--port 99999999999, --port must be",
+        "--demo=secret, --demo takes no value",
+        "--demo --gateway-url http://127.0.0.1:1, cannot go with --gateway-url",
         "--apis 0, --apis must be",
         "--relays -1, --relays must be",
         "--workers 15, need 21 ports",

@@ -8,7 +8,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 /** The migration job: the only program that changes the schema. */
 public final class Migration {
     /** The newest migration. A service refuses a database that has not reached it. */
-    public static final int VERSION = 5;
+    public static final int VERSION = 6;
 
     private Migration() {}
 

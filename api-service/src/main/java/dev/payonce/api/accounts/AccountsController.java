@@ -8,7 +8,11 @@ import dev.payonce.api.http.Fields;
 import dev.payonce.api.http.Json;
 import dev.payonce.api.http.Page;
 import dev.payonce.api.http.Problem;
+import dev.payonce.api.http.Query;
+import dev.payonce.api.operations.Controls;
+import dev.payonce.core.Found;
 import dev.payonce.core.accounts.Accounts;
+import dev.payonce.core.operations.Directory;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -22,40 +26,47 @@ import org.springframework.web.bind.annotation.RestController;
 /** Accounts and their keys, for operators. */
 @RestController
 @RequestMapping("/admin/v1/accounts")
-final class AccountsController {
-    private static final int MAX_NAME = 255;
-
-    private final Accounts accounts;
-
-    AccountsController(Accounts accounts) {
-        this.accounts = accounts;
+record AccountsController(Directory directory, Accounts accounts, Controls controls) {
+    @GetMapping
+    void list(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Query query = new Query(request.getParameterMap());
+        long[] cursor = query.cursor(1);
+        int limit = query.limit();
+        query.check();
+        Found<Directory.Account> found = directory.list(cursor == null ? 0 : cursor[0], limit);
+        Json.send(response, OK, Page.of(found, account -> new long[] {account.seq()}, account -> account));
     }
 
     @PostMapping
     void create(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Fields fields = Json.read(request);
         fields.require("name");
-        String name = fields.name("name", MAX_NAME);
+        String name = fields.name("name", Controls.MAX_NAME);
         fields.check();
-        Json.send(response, CREATED, accounts.create(requireNonNull(name)));
+        Json.send(response, CREATED, controls.createAccount(request, requireNonNull(name)));
     }
 
     @GetMapping("/{id}/keys")
     void keys(@PathVariable String id, HttpServletResponse response) throws IOException {
-        Json.send(response, OK, new Page<>(accounts.keys(account(id)), null));
+        Json.send(response, OK, new Page<>(accounts.keys(account(id).seq()), null));
     }
 
     @PostMapping("/{id}/keys")
-    void addKey(@PathVariable String id, HttpServletResponse response) throws IOException {
-        Json.send(response, CREATED, accounts.addKey(account(id)));
+    void addKey(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Json.send(response, CREATED, controls.addKey(request, account(id)));
     }
 
     @DeleteMapping("/{id}/keys/{keyId}")
-    void revoke(@PathVariable String id, @PathVariable String keyId, HttpServletResponse response) throws IOException {
-        Json.send(response, OK, accounts.revoke(account(id), keyId).orElseThrow(() -> Problem.notFound("key")));
+    void revoke(
+            @PathVariable String id,
+            @PathVariable String keyId,
+            HttpServletRequest request,
+            HttpServletResponse response)
+            throws IOException {
+        Json.send(response, OK, controls.revokeKey(request, account(id), keyId));
     }
 
-    private int account(String id) {
-        return accounts.seqOf(id).orElseThrow(() -> Problem.notFound("account"));
+    private Directory.Account account(String id) {
+        return directory.find(id).orElseThrow(() -> Problem.notFound("account"));
     }
 }

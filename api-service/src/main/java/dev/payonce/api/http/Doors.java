@@ -1,6 +1,7 @@
 package dev.payonce.api.http;
 
 import dev.payonce.api.access.Operator;
+import dev.payonce.api.console.ConsoleDoor;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpFilter;
@@ -24,8 +25,10 @@ final class Doors extends HttpFilter {
     private final int adminPort;
     private final transient Operator operator;
     private final transient Admission admission;
+    private final transient ConsoleDoor console;
 
-    Doors(Server server, Operator operator, Admission admission) {
+    Doors(Server server, Operator operator, Admission admission, ConsoleDoor console) {
+        this.console = console;
         this.admission = admission;
         this.adminPort = server.adminPort();
         this.operator = operator;
@@ -39,6 +42,8 @@ final class Doors extends HttpFilter {
             admitClient(path, request, response, chain);
         } else if (path.startsWith("/actuator/")) {
             chain.doFilter(request, response);
+        } else if (ConsoleDoor.leadsTo(path)) {
+            console.enter(request, response, chain);
         } else if (!path.startsWith("/admin/")) {
             Problem.notFound("path on the admin port").send(response);
         } else if (!operator.sent(request)) {

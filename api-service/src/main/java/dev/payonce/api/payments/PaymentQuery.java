@@ -9,8 +9,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The query of a list of payments. */
-record PaymentQuery(PaymentFilter filter, @Nullable Position after, int limit) {
-    static PaymentQuery of(Query query) {
+public record PaymentQuery(PaymentFilter filter, @Nullable Position after, int limit) {
+    public static PaymentQuery of(Query query) {
         PaymentFilter filter = new PaymentFilter(
                 status(query.text("status")),
                 query.text("reference"),
@@ -28,7 +28,7 @@ record PaymentQuery(PaymentFilter filter, @Nullable Position after, int limit) {
         return new PaymentQuery(filter, after, limit);
     }
 
-    private static @Nullable Status status(@Nullable String text) {
+    public static @Nullable Status status(@Nullable String text) {
         return text == null
                 ? null
                 : Arrays.stream(Status.values())

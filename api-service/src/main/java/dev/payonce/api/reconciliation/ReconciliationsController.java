@@ -10,12 +10,13 @@ import dev.payonce.api.http.Json;
 import dev.payonce.api.http.Page;
 import dev.payonce.api.http.Problem;
 import dev.payonce.api.http.Query;
+import dev.payonce.api.operations.Controls;
+import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.PaymentView;
 import dev.payonce.core.payments.Payments;
 import dev.payonce.core.reconciliation.Finding;
 import dev.payonce.core.reconciliation.Reconciliations;
-import dev.payonce.core.refunds.Wakes;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -32,9 +33,8 @@ import org.springframework.web.bind.annotation.RestController;
 /** Holding our books against the gateway's, for operators: a range of time, or one payment. */
 @RestController
 @RequestMapping("/admin/v1")
-record ReconciliationsController(Reconciliations reconciliations, Payments payments, Wakes wakes) {
+record ReconciliationsController(Reconciliations reconciliations, Payments payments, Controls controls) {
     private static final Duration WAIT_FOR_SYNC = Duration.ofSeconds(10);
-    private static final Duration POLL = Duration.ofMillis(50);
 
     record WithFindings(
             @JsonUnwrapped Reconciliations.View run,
@@ -52,7 +52,7 @@ record ReconciliationsController(Reconciliations reconciliations, Payments payme
         }
         boolean repair = fields.flag("repair");
         fields.check();
-        Reconciliations.View run = reconciliations.request(requireNonNull(from), requireNonNull(to), repair);
+        Reconciliations.View run = controls.reconcile(request, requireNonNull(from), requireNonNull(to), repair);
         response.setHeader("Location", "/admin/v1/reconciliations/" + run.id());
         Json.send(response, ACCEPTED, new WithFindings(run, List.of(), null));
     }
@@ -89,21 +89,15 @@ record ReconciliationsController(Reconciliations reconciliations, Payments payme
 
     /** Answers 200 once a worker has read it, or 202 if that takes too long. */
     @PostMapping("/payments/{id}/sync")
-    void sync(@PathVariable String id, HttpServletResponse response) throws IOException, InterruptedException {
-        long seq = PaymentId.parse(id)
+    void sync(@PathVariable String id, HttpServletRequest request, HttpServletResponse response)
+            throws IOException, InterruptedException {
+        Payment payment = PaymentId.parse(id)
                 .map(parsed -> payments.byId(List.of(parsed)).get(parsed))
-                .orElseThrow(() -> Problem.notFound("payment"))
-                .seq();
-        wakes.payments(List.of(seq));
-        long start = System.nanoTime();
-        boolean busy = true;
-        while (busy && System.nanoTime() - start < WAIT_FOR_SYNC.toNanos()) {
-            Thread.sleep(POLL);
-            busy = wakes.isBeingRead(seq);
-        }
+                .orElseThrow(() -> Problem.notFound("payment"));
+        boolean read = controls.sync(request, payment, WAIT_FOR_SYNC);
         Json.send(
                 response,
-                busy ? ACCEPTED : OK,
-                PaymentView.of(payments.bySeq(seq).orElseThrow()));
+                read ? OK : ACCEPTED,
+                PaymentView.of(payments.bySeq(payment.seq()).orElseThrow()));
     }
 }

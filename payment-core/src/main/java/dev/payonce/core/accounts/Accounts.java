@@ -5,7 +5,6 @@ import static dev.payonce.schema.generated.Tables.API_KEY;
 import static org.jooq.Records.mapping;
 import static org.jooq.impl.DSL.coalesce;
 import static org.jooq.impl.DSL.currentInstant;
-import static org.jooq.impl.DSL.select;
 
 import dev.payonce.core.Hashes;
 import dev.payonce.outbox.db.Database;
@@ -45,11 +44,6 @@ public final class Accounts {
             NewKey key = insertKey(sql, account.getSeq());
             return new NewAccount(account.getId(), name, key.apiKey(), key.id());
         });
-    }
-
-    public Optional<Integer> seqOf(String accountId) {
-        return database.statement(
-                sql -> sql.fetchOptionalValue(select(ACCOUNT.SEQ).from(ACCOUNT).where(ACCOUNT.ID.eq(accountId))));
     }
 
     public NewKey addKey(int accountSeq) {

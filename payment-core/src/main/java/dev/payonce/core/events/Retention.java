@@ -45,6 +45,15 @@ public final class Retention {
             select from deleted limit 1
             """.formatted(CUTOFF, CHUNK);
 
+    private static final String FAILED_TRIES = """
+            with deleted as (
+                delete from failed_try where seq = any(array(
+                    select seq from (select seq, tried_at from failed_try order by seq limit %2$d) oldest
+                    where tried_at < %1$s))
+                returning 1)
+            select from deleted limit 1
+            """.formatted(CUTOFF, CHUNK);
+
     private static final String LEFT_BY_FAILED_RECONCILIATIONS = """
             with deleted as (
                 delete from awaited where ctid = any(array(
@@ -64,7 +73,7 @@ public final class Retention {
     /** Returns whether there may be more. */
     public boolean deleteSome() {
         boolean any = false;
-        for (String statement : List.of(EVENTS, DELIVERIES, LEFT_BY_FAILED_RECONCILIATIONS)) {
+        for (String statement : List.of(EVENTS, DELIVERIES, FAILED_TRIES, LEFT_BY_FAILED_RECONCILIATIONS)) {
             any |= database.statement(sql -> sql.fetch(statement)).isNotEmpty();
         }
         return any;

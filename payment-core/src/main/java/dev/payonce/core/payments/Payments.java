@@ -95,7 +95,8 @@ public final class Payments {
         Table<?> ofStatus = lateral(selectFrom(PAYMENT)
                 .where(PAYMENT.ACCOUNT_SEQ.eq(caller.accountSeq()))
                 .and(PAYMENT.STATUS.eq(DSL.field(DSL.name("statuses", "status"), PaymentStatus.class)))
-                .and(matches(caller, filter))
+                .and(matches(
+                        filter, key -> PAYMENT.ID.eq(PaymentId.of(caller, key).hash())))
                 .and(given(after, position -> position.isAfter(PAYMENT.CREATED_AT, PAYMENT.SEQ)))
                 .orderBy(NEWEST_FIRST)
                 .limit(inline(limit + 1))
@@ -122,7 +123,7 @@ public final class Payments {
                 rows.isNotEmpty() && rows.getFirst().get(total) > rows.size());
     }
 
-    private static PaymentStatus[] statuses(PaymentFilter filter) {
+    public static PaymentStatus[] statuses(PaymentFilter filter) {
         if (filter.status() != null) {
             return new PaymentStatus[] {filter.status().stored()};
         }
@@ -132,15 +133,13 @@ public final class Payments {
     }
 
     /** Times are inlined, because the best index depends on how wide their range is. */
-    private static Condition matches(Caller caller, PaymentFilter filter) {
+    public static Condition matches(PaymentFilter filter, Function<String, Condition> hasKey) {
         return DSL.and(
                 given(filter.reference(), PAYMENT.REFERENCE::eq),
                 given(filter.batch(), PAYMENT.BATCH::eq),
                 given(filter.customer(), PAYMENT.CUSTOMER::eq),
                 given(filter.gatewayReference(), PAYMENT.GATEWAY_REFERENCE::eq),
-                given(
-                        filter.idempotencyKey(),
-                        key -> PAYMENT.ID.eq(PaymentId.of(caller, key).hash())),
+                given(filter.idempotencyKey(), hasKey),
                 given(filter.createdFrom(), from -> PAYMENT.CREATED_AT.ge(inline(from))),
                 given(filter.createdTo(), to -> PAYMENT.CREATED_AT.lt(inline(to))),
                 given(filter.succeededFrom(), from -> PAYMENT.SUCCEEDED_AT.ge(inline(from))),

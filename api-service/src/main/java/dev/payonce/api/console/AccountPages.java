@@ -1,0 +1,81 @@
+package dev.payonce.api.console;
+
+import dev.payonce.api.http.Page;
+import dev.payonce.api.http.Problem;
+import dev.payonce.api.operations.Controls;
+import dev.payonce.core.Found;
+import dev.payonce.core.accounts.Accounts;
+import dev.payonce.core.operations.Directory;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Map;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Accounts and their keys. */
+@RestController
+@RequestMapping("/console/accounts")
+record AccountPages(Pages pages, Directory directory, Controls controls) {
+    private static final int PAGE = 100;
+
+    @GetMapping
+    void list(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        long[] cursor = new Form(request).query().cursor(1);
+        Found<Directory.Account> found = directory.list(cursor == null ? 0 : cursor[0], PAGE);
+        pages.show(
+                "accounts",
+                Map.of("page", Page.of(found, account -> new long[] {account.seq()}, account -> account)),
+                request,
+                response);
+    }
+
+    @PostMapping
+    void create(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        String name = new Form(request).text("name", Controls.MAX_NAME);
+        if (name == null) {
+            throw Form.refusal("name", "must not be blank");
+        }
+        Accounts.NewAccount made = controls.createAccount(request, name);
+        show(find(made.id()), made.apiKey(), request, response);
+    }
+
+    @GetMapping("/{id}")
+    void read(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        show(find(id), "", request, response);
+    }
+
+    @PostMapping("/{id}/keys")
+    void addKey(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Directory.Account account = find(id);
+        show(account, controls.addKey(request, account).apiKey(), request, response);
+    }
+
+    @PostMapping("/{id}/keys/{keyId}/revoke")
+    void revoke(
+            @PathVariable String id,
+            @PathVariable String keyId,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        controls.revokeKey(request, find(id), keyId);
+        Notice.REVOKED.showAt("/console/accounts/" + id, response);
+    }
+
+    /** A new key is in the answer to its POST, since a redirect would have to keep it somewhere. */
+    private void show(
+            Directory.Account account, String secret, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        pages.show(
+                "account",
+                Map.of("account", account, "keys", controls.accounts().keys(account.seq()), "secret", secret),
+                request,
+                response);
+    }
+
+    private Directory.Account find(String id) {
+        return directory.find(id).orElseThrow(() -> Problem.notFound("account"));
+    }
+}

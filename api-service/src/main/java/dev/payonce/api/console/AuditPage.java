@@ -1,0 +1,28 @@
+package dev.payonce.api.console;
+
+import dev.payonce.api.http.Page;
+import dev.payonce.core.Found;
+import dev.payonce.core.operations.AuditLog;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Map;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** What operators have done. */
+@RestController
+record AuditPage(Pages pages, AuditLog audit) {
+    private static final int PAGE = 50;
+
+    @GetMapping("/console/audit")
+    void show(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        long[] cursor = new Form(request).query().cursor(1);
+        Found<AuditLog.Entry> found = audit.list(null, cursor == null ? Long.MAX_VALUE : cursor[0], PAGE);
+        pages.show(
+                "audit",
+                Map.of("page", Page.of(found, entry -> new long[] {entry.seq()}, entry -> entry)),
+                request,
+                response);
+    }
+}

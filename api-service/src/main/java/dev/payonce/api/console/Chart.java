@@ -1,0 +1,115 @@
+package dev.payonce.api.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.core.operations.Activity;
+import dev.payonce.core.operations.Activity.Slice;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.DoubleFunction;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+
+/** Bars over time, in a drawing that is ten units wide for each slice and a hundred high. */
+record Chart(String title, List<Key> legend, String top, String middle, List<Bar> bars, int uncounted) {
+    static final int STEP = 10;
+    static final int WIDTH = STEP * Activity.SLICES;
+    private static final int HEIGHT = 100;
+
+    record Key(String tone, String label) {}
+
+    record Bar(String tone, int x, double y, double height, String label) {}
+
+    /** Each layer starts at the axis and covers those before it. */
+    private record Layer(String tone, String label, Function<Slice, @Nullable Number> top) {}
+
+    static List<Chart> of(List<Slice> slices) {
+        return List.of(
+                of(
+                        "Accepted",
+                        slices,
+                        List.of(new Layer("accent", "per 10 s", Slice::accepted)),
+                        slice -> Show.number(slice.accepted()) + " accepted",
+                        Chart::count),
+                of(
+                        "Outcomes",
+                        slices,
+                        List.of(
+                                new Layer("bad", "failed", slice -> slice.succeeded() + slice.failed()),
+                                new Layer("good", "succeeded", Slice::succeeded)),
+                        slice -> Show.number(slice.succeeded()) + " succeeded, " + Show.number(slice.failed())
+                                + " failed",
+                        Chart::count),
+                of(
+                        "Time to outcome",
+                        slices,
+                        List.of(
+                                new Layer("faint", "p95", slice -> millis(slice.p95())),
+                                new Layer("accent", "median", slice -> millis(slice.median()))),
+                        slice -> "median " + Show.seconds(requireNonNullElse(slice.median(), 0.0)) + ", p95 "
+                                + Show.seconds(requireNonNullElse(slice.p95(), 0.0)),
+                        millis -> Show.seconds(millis / 1000)));
+    }
+
+    private static Chart of(
+            String title,
+            List<Slice> slices,
+            List<Layer> layers,
+            Function<Slice, String> label,
+            DoubleFunction<String> axis) {
+        double top = roundUp(slices.stream()
+                .mapToDouble(slice -> value(layers.getFirst(), slice))
+                .max()
+                .orElse(0));
+        List<Bar> bars = new ArrayList<>();
+        for (Layer layer : layers) {
+            for (int age = 0; age < slices.size(); age++) {
+                Slice slice = slices.get(age);
+                double value = value(layer, slice);
+                if (value > 0) {
+                    // Even the least is visible.
+                    double height = Math.max(1, Math.round(value / top * HEIGHT));
+                    bars.add(new Bar(
+                            layer.tone(),
+                            WIDTH - STEP * (age + 1) + 1,
+                            HEIGHT - height,
+                            height,
+                            Show.clock(slice.start()) + ": " + label.apply(slice)));
+                }
+            }
+        }
+        return new Chart(
+                title,
+                layers.reversed().stream()
+                        .map(layer -> new Key(layer.tone(), layer.label()))
+                        .toList(),
+                axis.apply(top),
+                axis.apply(top / 2),
+                bars,
+                Activity.SLICES - slices.size());
+    }
+
+    /** To a number whose half is round too. */
+    private static double roundUp(double value) {
+        double power = Math.pow(10, Math.floor(Math.log10(Math.max(value, 10))));
+        return power
+                * DoubleStream.of(1, 2, 3, 4, 6, 8)
+                        .filter(step -> step * power >= value)
+                        .findFirst()
+                        .orElse(10);
+    }
+
+    private static double value(Layer layer, Slice slice) {
+        Number value = layer.top().apply(slice);
+        return value == null ? 0 : value.doubleValue();
+    }
+
+    private static @Nullable Double millis(@Nullable Double seconds) {
+        return seconds == null ? null : seconds * 1000;
+    }
+
+    private static String count(double value) {
+        return Show.number(Math.round(value));
+    }
+}

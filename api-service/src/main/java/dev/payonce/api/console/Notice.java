@@ -1,0 +1,38 @@
+package dev.payonce.api.console;
+
+import dev.payonce.api.access.ConsoleSecurity;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a page says after an action. Only the name travels in the address, so a link cannot put words on a page. */
+enum Notice {
+    PAUSED("Paused. Payments are still accepted, and wait."),
+    RESUMED("Resumed."),
+    RATE_SET("The new rate holds for the whole fleet."),
+    CANCELED("The cancel is recorded."),
+    RETRYING("It is due now."),
+    SYNCED("This is up to date with the gateway."),
+    SYNCING("No worker has read it from the gateway yet. This page follows it."),
+    REVOKED("The key stops working within 5 seconds."),
+    RESOLVED("The finding is marked as resolved.");
+
+    final String text;
+
+    Notice(String text) {
+        this.text = text;
+    }
+
+    static @Nullable Notice of(HttpServletRequest request) {
+        return Stream.of(values())
+                .filter(notice -> notice.name().equalsIgnoreCase(request.getParameter("done")))
+                .findFirst()
+                .orElse(null);
+    }
+
+    void showAt(String path, HttpServletResponse response) {
+        ConsoleSecurity.redirect(response, path + "?done=" + name().toLowerCase(Locale.ROOT));
+    }
+}

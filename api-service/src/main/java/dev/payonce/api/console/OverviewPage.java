@@ -1,0 +1,100 @@
+package dev.payonce.api.console;
+
+import dev.payonce.api.access.ConsoleSecurity;
+import dev.payonce.api.gateway.GatewayView;
+import dev.payonce.api.operations.Controls;
+import dev.payonce.core.operations.Activity;
+import dev.payonce.core.operations.Activity.Slice;
+import dev.payonce.core.operations.Attention;
+import dev.payonce.core.operations.RunningBatches;
+import dev.payonce.outbox.Pace;
+import dev.payonce.outbox.db.Database;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** How the system is doing, and the gateway's switches. */
+@RestController
+@RequestMapping("/console")
+final class OverviewPage {
+    record Model(
+            Instant now,
+            GatewayView gateway,
+            boolean frozen,
+            List<Slice> slices,
+            Optional<List<RunningBatches.Batch>> batches,
+            Optional<Attention.Report> attention) {
+        String sum(ToLongFunction<Slice> count) {
+            return Show.number(slices.stream().mapToLong(count).sum());
+        }
+
+        String period() {
+            return slices.size() == Activity.SLICES
+                    ? "in the last 10 minutes"
+                    : "in the last " + Show.span(Activity.SLICE.multipliedBy(slices.size()));
+        }
+    }
+
+    private final Pages pages;
+    private final Database database;
+    private final Controls controls;
+    private final Activity activity;
+    private final Glance<List<RunningBatches.Batch>> batches;
+    private final Glance<Attention.Report> attention;
+
+    OverviewPage(Pages pages, Database database, Controls controls) {
+        this.pages = pages;
+        this.database = database;
+        this.controls = controls;
+        this.activity = new Activity(database);
+        this.batches = new Glance<>("the running batches", new RunningBatches(database)::list);
+        this.attention = new Glance<>("what needs attention", controls.attention()::report);
+    }
+
+    @GetMapping({"", "/"})
+    void show(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Instant now = database.now();
+        Model model = new Model(
+                now,
+                GatewayView.of(controls.pace().state(), controls.freeze()),
+                controls.freeze().on(),
+                activity.recent(now),
+                batches.get(),
+                attention.get());
+        pages.show("overview", Map.of("model", model), request, response);
+    }
+
+    @PostMapping("/gateway/pause")
+    void pause(HttpServletRequest request, HttpServletResponse response) {
+        controls.pause(
+                request,
+                "bulk".equals(request.getParameter("priority")),
+                new Form(request).text("reason", Controls.MAX_REASON));
+        Notice.PAUSED.showAt(ConsoleSecurity.HOME, response);
+    }
+
+    @PostMapping("/gateway/resume")
+    void resume(HttpServletRequest request, HttpServletResponse response) {
+        controls.resume(request, false, null);
+        Notice.RESUMED.showAt(ConsoleSecurity.HOME, response);
+    }
+
+    @PostMapping("/gateway/rate")
+    void setRate(HttpServletRequest request, HttpServletResponse response) {
+        String rate = new Form(request).text("rate", Controls.MAX_NAME);
+        if (rate == null || !rate.matches("\\d{1,9}") || Integer.parseInt(rate) > Pace.MAX_RATE) {
+            throw Form.refusal("rate", "must be a whole number from 0 to " + Show.number(Pace.MAX_RATE));
+        }
+        controls.setRate(request, Integer.parseInt(rate));
+        Notice.RATE_SET.showAt(ConsoleSecurity.HOME, response);
+    }
+}

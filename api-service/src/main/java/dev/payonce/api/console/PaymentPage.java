@@ -1,0 +1,106 @@
+package dev.payonce.api.console;
+
+import dev.payonce.api.http.Problem;
+import dev.payonce.api.operations.Controls;
+import dev.payonce.core.operations.AuditLog;
+import dev.payonce.core.operations.Criteria;
+import dev.payonce.core.operations.Histories;
+import dev.payonce.core.operations.Owned;
+import dev.payonce.core.operations.Search;
+import dev.payonce.core.payments.Payment;
+import dev.payonce.core.payments.PaymentFilter;
+import dev.payonce.core.payments.PaymentId;
+import dev.payonce.core.payments.Status;
+import dev.payonce.outbox.db.Database;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** One payment, and what an operator may do about it. None of that sets an outcome. */
+@RestController
+@RequestMapping("/console/payments/{id}")
+record PaymentPage(Pages pages, Database database, Search search, Controls controls) {
+    private static final int MAX_OTHERS = 6;
+    private static final Duration WAIT_FOR_SYNC = Duration.ofSeconds(3);
+
+    /** @param others the customer's latest payments, for the question whether they were charged twice */
+    record Model(Instant now, Owned owned, Histories.History history, List<Timeline.Step> steps, List<Owned> others) {
+        boolean canCancel() {
+            Payment payment = owned.payment();
+            return payment.requested() == null && !payment.status().isFinal() && payment.status() != Status.UNKNOWN;
+        }
+
+        boolean canRetry() {
+            return history.work().stream().anyMatch(work -> work.isWaiting() && work.failures() > 0);
+        }
+
+        boolean canSync() {
+            Payment payment = owned.payment();
+            return payment.gatewayReference() != null
+                    && payment.status() != Status.FAILED
+                    && payment.status() != Status.CANCELED;
+        }
+
+        boolean isCut() {
+            return Math.max(history.changes().size(), history.tries().size()) == Histories.MAX_ENTRIES;
+        }
+    }
+
+    @GetMapping
+    void show(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Owned owned = find(id);
+        Histories.History history = controls.histories().of(owned.payment());
+        List<AuditLog.Entry> deeds =
+                controls.audit().list(id, Long.MAX_VALUE, Histories.MAX_ENTRIES).items();
+        Model model =
+                new Model(database.now(), owned, history, Timeline.of(owned.payment(), history, deeds), others(owned));
+        pages.show("payment", Map.of("model", model), request, response);
+    }
+
+    @PostMapping("/cancel")
+    void cancel(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) {
+        controls.cancel(request, find(id).payment());
+        Notice.CANCELED.showAt(path(id), response);
+    }
+
+    @PostMapping("/retry")
+    void retry(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) {
+        controls.retryNow(request, find(id).payment());
+        Notice.RETRYING.showAt(path(id), response);
+    }
+
+    @PostMapping("/sync")
+    void sync(@PathVariable String id, HttpServletRequest request, HttpServletResponse response)
+            throws InterruptedException {
+        (controls.sync(request, find(id).payment(), WAIT_FOR_SYNC) ? Notice.SYNCED : Notice.SYNCING)
+                .showAt(path(id), response);
+    }
+
+    private List<Owned> others(Owned owned) {
+        String customer = owned.payment().request().customer();
+        if (customer == null) {
+            return List.of();
+        }
+        PaymentFilter filter = new PaymentFilter(null, null, null, customer, null, null, null, null, null, null);
+        return search.page(new Criteria(filter, null, owned.accountId(), null), null, MAX_OTHERS).items().stream()
+                .filter(other -> other.payment().seq() != owned.payment().seq())
+                .toList();
+    }
+
+    private Owned find(String id) {
+        return PaymentId.parse(id).flatMap(search::find).orElseThrow(() -> Problem.notFound("payment"));
+    }
+
+    private static String path(String id) {
+        return "/console/payments/" + id;
+    }
+}

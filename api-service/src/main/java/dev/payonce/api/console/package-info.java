@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api.console;
+
+import org.jspecify.annotations.NullMarked;

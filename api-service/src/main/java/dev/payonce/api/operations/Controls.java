@@ -1,0 +1,132 @@
+package dev.payonce.api.operations;
+
+import static dev.payonce.core.operations.AuditLog.DONE;
+
+import dev.payonce.api.access.Operator;
+import dev.payonce.api.http.Problem;
+import dev.payonce.core.accounts.Accounts;
+import dev.payonce.core.operations.Attention;
+import dev.payonce.core.operations.AuditLog;
+import dev.payonce.core.operations.Directory;
+import dev.payonce.core.operations.Histories;
+import dev.payonce.core.payments.Actions;
+import dev.payonce.core.payments.Payment;
+import dev.payonce.core.reconciliation.Reconciliations;
+import dev.payonce.core.refunds.Wakes;
+import dev.payonce.outbox.Pace;
+import dev.payonce.outbox.service.Freeze;
+import jakarta.servlet.http.HttpServletRequest;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Everything that an operator can do, from the console or the admin API. Each action is in the audit log. */
+@Component
+public record Controls(
+        Operator operator,
+        AuditLog audit,
+        Pace pace,
+        Freeze freeze,
+        Accounts accounts,
+        Actions actions,
+        Wakes wakes,
+        Histories histories,
+        Reconciliations reconciliations,
+        Attention attention) {
+    public static final int MAX_REASON = 1000;
+    public static final int MAX_NAME = 255;
+
+    private static final Duration POLL = Duration.ofMillis(50);
+
+    public void pause(HttpServletRequest by, boolean bulkOnly, @Nullable String reason) {
+        audit.around(
+                deed(by, bulkOnly ? "gateway.pause_bulk" : "gateway.pause", null, reason),
+                () -> pace.pause(bulkOnly, reason));
+    }
+
+    public void resume(HttpServletRequest by, boolean bulkOnly, @Nullable String reason) {
+        audit.around(
+                deed(by, bulkOnly ? "gateway.resume_bulk" : "gateway.resume", null, reason),
+                () -> pace.resume(bulkOnly));
+    }
+
+    public void setRate(HttpServletRequest by, int rate) {
+        audit.around(
+                deed(by, "gateway.set_rate", null, rate == 0 ? "no limit" : rate + " a second"),
+                () -> pace.setRate(rate));
+    }
+
+    public Accounts.NewAccount createAccount(HttpServletRequest by, String name) {
+        return audit.around(
+                deed(by, "account.create", null, name), () -> accounts.create(name), made -> "made " + made.id());
+    }
+
+    public Accounts.NewKey addKey(HttpServletRequest by, Directory.Account account) {
+        return audit.around(
+                deed(by, "key.create", account.id(), null),
+                () -> accounts.addKey(account.seq()),
+                made -> "made " + made.id());
+    }
+
+    public Accounts.Key revokeKey(HttpServletRequest by, Directory.Account account, String keyId) {
+        return audit.around(
+                        deed(by, "key.revoke", account.id(), keyId),
+                        () -> accounts.revoke(account.seq(), keyId),
+                        key -> key.isPresent() ? DONE : "refused: no such key")
+                .orElseThrow(() -> Problem.notFound("key"));
+    }
+
+    public void cancel(HttpServletRequest by, Payment payment) {
+        Problem.refuseCancelDuring(freeze);
+        audit.around(
+                deed(by, "payment.cancel", payment.id().toString(), null), () -> actions.cancel(payment), _ -> DONE);
+    }
+
+    public void retryNow(HttpServletRequest by, Payment payment) {
+        audit.around(
+                deed(by, "payment.retry", payment.id().toString(), null),
+                () -> histories.retryNow(payment),
+                waiting -> waiting > 0 ? DONE : "nothing was waiting");
+    }
+
+    /** Returns whether a worker has read the payment from the gateway within the time. */
+    public boolean sync(HttpServletRequest by, Payment payment, Duration patience) throws InterruptedException {
+        audit.around(
+                deed(by, "payment.sync", payment.id().toString(), null), () -> wakes.payments(List.of(payment.seq())));
+        long start = System.nanoTime();
+        boolean busy = true;
+        while (busy && System.nanoTime() - start < patience.toNanos()) {
+            Thread.sleep(POLL);
+            busy = wakes.isBeingRead(payment.seq());
+        }
+        return !busy;
+    }
+
+    public Reconciliations.View reconcile(HttpServletRequest by, Instant from, Instant to, boolean repair) {
+        return audit.around(
+                deed(by, repair ? "reconciliation.repair" : "reconciliation.start", null, from + " to " + to),
+                () -> reconciliations.request(from, to, repair),
+                run -> "started " + run.id());
+    }
+
+    public void resolveFinding(HttpServletRequest by, String id, @Nullable String note) {
+        boolean found = audit.around(
+                deed(by, "finding.resolve", id, note),
+                () -> attention.resolve(id),
+                open -> open ? DONE : "refused: not open");
+        if (!found) {
+            throw Problem.notFound("open finding");
+        }
+    }
+
+    public void noteExport(HttpServletRequest by) {
+        audit.note(deed(by, "payments.export", null, by.getQueryString()));
+    }
+
+    private AuditLog.Deed deed(
+            HttpServletRequest by, String action, @Nullable String subject, @Nullable String detail) {
+        return new AuditLog.Deed(operator.behind(by), action, subject, detail);
+    }
+}

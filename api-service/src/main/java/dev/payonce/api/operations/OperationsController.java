@@ -1,0 +1,84 @@
+package dev.payonce.api.operations;
+
+import static org.springframework.http.HttpStatus.OK;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.payonce.api.http.Admission;
+import dev.payonce.api.http.Fields;
+import dev.payonce.api.http.Json;
+import dev.payonce.api.http.Page;
+import dev.payonce.api.http.Query;
+import dev.payonce.api.payments.PaymentQuery;
+import dev.payonce.core.Found;
+import dev.payonce.core.Position;
+import dev.payonce.core.operations.Attention;
+import dev.payonce.core.operations.AuditLog;
+import dev.payonce.core.operations.Criteria;
+import dev.payonce.core.operations.Owned;
+import dev.payonce.core.operations.Search;
+import dev.payonce.core.payments.PaymentView;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Map;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** What the console shows, for scripts. */
+@RestController
+@RequestMapping("/admin/v1")
+record OperationsController(
+        Search search, Attention attention, AuditLog audit, Controls controls, Admission admission) {
+    record View(@JsonUnwrapped PaymentView payment, String accountId, String apiKeyId) {
+        static View of(Owned owned) {
+            return new View(PaymentView.of(owned.payment()), owned.accountId(), owned.apiKeyId());
+        }
+    }
+
+    @GetMapping("/payments")
+    void payments(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Query query = new Query(request.getParameterMap());
+        String accountId = query.text("account_id");
+        String apiKeyId = query.text("api_key_id");
+        PaymentQuery asked = PaymentQuery.of(query);
+        try (var _ = admission.toList()) {
+            Search.Results found =
+                    search.page(new Criteria(asked.filter(), null, accountId, apiKeyId), asked.after(), asked.limit());
+            Position next = found.next();
+            Json.send(
+                    response,
+                    OK,
+                    new Page<>(
+                            found.items().stream().map(View::of).toList(),
+                            next == null ? null : Page.cursor(Page.position(next.createdAt(), next.seq()))));
+        }
+    }
+
+    @GetMapping("/attention")
+    void needsAttention(HttpServletResponse response) throws IOException {
+        Json.send(response, OK, attention.report());
+    }
+
+    @PostMapping("/findings/{id}/resolve")
+    void resolve(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Fields fields = Json.readIfAny(request);
+        String note = fields.text("note", Controls.MAX_REASON);
+        fields.check();
+        controls.resolveFinding(request, id, note);
+        Json.send(response, OK, Map.of("id", id, "resolved", true));
+    }
+
+    @GetMapping("/audit")
+    void auditLog(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Query query = new Query(request.getParameterMap());
+        String subject = query.text("subject");
+        long[] cursor = query.cursor(1);
+        int limit = query.limit();
+        query.check();
+        Found<AuditLog.Entry> found = audit.list(subject, cursor == null ? Long.MAX_VALUE : cursor[0], limit);
+        Json.send(response, OK, Page.of(found, entry -> new long[] {entry.seq()}, entry -> entry));
+    }
+}

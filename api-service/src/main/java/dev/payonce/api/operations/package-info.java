@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api.operations;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,65 @@
+@import dev.payonce.core.operations.Attention
+@import java.time.Instant
+@param Visit visit
+@param Attention.Report report
+@param Instant now
+@template.layout(visit = visit, title = "Needs attention", content = @`
+  <h1>Needs attention</h1>
+  @if(report.total() == 0)
+    <p class="card empty">Nothing needs a person: no old unknown outcome, failing work, open finding or failing endpoint.</p>
+  @endif
+  @for(String kind : Attention.KINDS)
+    !{var items = report.of(kind); long count = report.counts().get(kind);}
+    @if(count > 0)
+      <section class="card flush">
+        <h2>${AttentionPage.heading(kind)} <span class="badge unknown">${Show.number(count)}</span></h2>
+        @if(!kind.equals("finding"))
+          <p class="advice">${items.getFirst().advice()}</p>
+        @endif
+        <ul class="items">
+          @for(var item : items)
+            !{String link = Show.link(item.paymentId());}
+            <li>
+              <div class="grow">
+                <p>
+                  @if(item.finding() != null)
+                    <strong>${item.finding().replace('_', ' ')}</strong>
+                    <span class="code">${item.gatewayReference()}</span>
+                  @endif
+                  !{String name = item.finding() == null ? item.id() : item.paymentId();}
+                  @if(link == null || "missing_here".equals(item.finding()))
+                    <span class="code">${name}</span>
+                  @else
+                    <a class="code" href="${link}">${name}</a>
+                  @endif
+                </p>
+                <p>${item.reason()}</p>
+                <p class="muted">
+                  Since ${Show.time(item.since())}, ${Show.span(item.since(), now)} ago.
+                  @if(item.nextTryAt() != null)
+                    ${item.failures()} ${item.failures() == 1 ? "try has" : "tries have"} failed, and the next is at ${Show.time(item.nextTryAt())}.
+                  @endif
+                </p>
+                @if(item.finding() != null)
+                  <p>${item.advice()}</p>
+                @endif
+              </div>
+              @if(item.finding() != null)
+                <form class="row line" method="post" action="/console/findings/${item.id()}/resolve">
+                  @template.csrf(visit = visit)
+                  <input name="note" maxlength="1000" aria-label="What was done" placeholder="What was done">
+                  <button>Mark resolved</button>
+                </form>
+              @elseif(link != null)
+                @template.action(visit = visit, path = link + (kind.equals("unknown") ? "/sync" : "/retry"), label = kind.equals("unknown") ? "Sync with gateway" : "Retry now")
+              @endif
+            </li>
+          @endfor
+          @if(count > items.size())
+            <li class="muted">These are the oldest ${items.size()}.</li>
+          @endif
+        </ul>
+      </section>
+    @endif
+  @endfor
+`)

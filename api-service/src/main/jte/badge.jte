@@ -1,0 +1,2 @@
+@param Object state
+<span class="badge ${state.toString()}">${state.toString()}</span>

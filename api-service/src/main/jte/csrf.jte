@@ -1,0 +1,2 @@
+@param Visit visit
+<input type="hidden" name="_csrf" value="${visit.csrf()}">

@@ -1,0 +1,96 @@
+@import dev.payonce.core.operations.Activity.Slice
+@import dev.payonce.outbox.Pace
+@param Visit visit
+@param OverviewPage.Model model
+!{var gateway = model.gateway();}
+@template.layout(visit = visit, title = "Overview", content = @`
+  <div id="figures" class="stack" data-live>
+    <div class="head">
+      <h1>Overview</h1>
+      <span class="key good">Live, as of ${Show.clock(model.now())}</span>
+    </div>
+    !{long waiting = model.attention().map(report -> report.total()).orElse(0L);}
+    @if(waiting > 0)
+      <p class="note warn"><a href="/console/attention">${Show.number(waiting)} ${waiting == 1 ? "thing needs" : "things need"} attention</a></p>
+    @endif
+    <dl class="tiles">
+      <div class="card"><dt>Accepted</dt><dd class="big">${model.sum(Slice::accepted)}</dd><dd>${model.period()}</dd></div>
+      <div class="card"><dt>Succeeded</dt><dd class="big">${model.sum(Slice::succeeded)}</dd><dd>${model.sum(Slice::failed)} failed</dd></div>
+      <div class="card"><dt>Backlog</dt><dd class="big">${Show.number(gateway.backlog())}</dd><dd>${Show.number(gateway.scheduled())} more due later</dd></div>
+      <div class="card">
+        <dt>Oldest waiting</dt>
+        <dd class="big">${gateway.oldestDueAt() == null ? "None" : Show.span(gateway.oldestDueAt(), model.now())}</dd>
+        <dd>${gateway.oldestDueAt() == null ? "nothing is overdue" : "due at " + Show.clock(gateway.oldestDueAt())}</dd>
+      </div>
+    </dl>
+    <div class="charts">
+      @for(var chart : Chart.of(model.slices()))
+        @template.chart(chart = chart)
+      @endfor
+    </div>
+  </div>
+  <div class="columns even">
+    <section class="card stack" aria-labelledby="gateway">
+      <div id="state" class="stack" data-live>
+        <div class="head"><h2 id="gateway">Gateway</h2>@template.badge(state = gateway.state())</div>
+        <dl class="facts">
+          @template.fact(name = "Rate", value = gateway.rate() == 0 ? "No limit" : Show.number(gateway.rate()) + " requests a second")
+          @if(gateway.currentRate() != null && gateway.currentRate() != gateway.rate())
+            @template.fact(name = "Slowed to", value = Show.number(gateway.currentRate()) + " requests a second")
+          @endif
+          @if(gateway.paused())
+            @template.fact(name = "Held", value = "bulk".equals(gateway.pausedPriority()) ? "Bulk payments" : "All money movement")
+          @endif
+          @template.fact(name = "Reason", value = gateway.reason())
+          @template.fact(name = "Last error", value = gateway.lastError())
+        </dl>
+      </div>
+      <div id="switches" class="stack" data-live>
+        <form class="row" method="post" action="/console/gateway/rate">
+          @template.csrf(visit = visit)
+          <label class="grow">Requests a second, 0 for no limit
+            <input type="number" name="rate" min="0" max="${Pace.MAX_RATE}" value="${gateway.rate()}" required>
+          </label>
+          <button>Set rate</button>
+        </form>
+        @if(!"all".equals(gateway.pausedPriority()))
+          <form class="row" method="post" action="/console/gateway/pause">
+            @template.csrf(visit = visit)
+            <label class="grow">Reason for a pause <input name="reason" maxlength="1000"></label>
+            <button class="danger">Pause all</button>
+            @if(!gateway.paused())
+              <button name="priority" value="bulk">Pause bulk</button>
+            @endif
+          </form>
+        @endif
+        @if(model.frozen())
+          <p class="muted">To resume, restart the services without PAYONCE_GATEWAY_PAUSED.</p>
+        @elseif(gateway.paused())
+          <form method="post" action="/console/gateway/resume">
+            @template.csrf(visit = visit)
+            <button class="primary">Resume</button>
+          </form>
+        @endif
+      </div>
+    </section>
+    <section id="batches" class="card stack" data-live>
+      <h2>Running batches</h2>
+      @if(model.batches().isEmpty())
+        <p class="empty">Counting…</p>
+      @else
+        @for(var batch : model.batches().get())
+          <div class="batch">
+            <div class="head">
+              <span><a href="${Show.payments("q", batch.batch(), "account", batch.accountId())}">${batch.batch()}</a> <span class="muted">${batch.accountName()}</span></span>
+              <span class="muted">${batch.timeLeft().map(left -> "about " + Show.span(left) + " left").orElse("not moving")}</span>
+            </div>
+            <progress value="${batch.done()}" max="${batch.total()}" aria-label="Progress"></progress>
+            <span class="muted">${Show.number(batch.done())} of ${Show.number(batch.total())} done, ${Show.number(batch.unpaid())} of them failed or canceled</span>
+          </div>
+        @else
+          <p class="empty">No batch is running.</p>
+        @endfor
+      @endif
+    </section>
+  </div>
+`)

@@ -1,0 +1,46 @@
+package dev.payonce.core.operations;
+
+import dev.payonce.schema.generated.enums.FindingKind;
+
+/** What to do about something that needs attention. */
+final class Advice {
+    private Advice() {}
+
+    static String on(Attention.Item item) {
+        if (item.finding() != null) {
+            return on(FindingKind.valueOf(item.finding()));
+        }
+        return switch (item.kind()) {
+            case "unknown" ->
+                "The money may have moved, so do not send it again. Payonce keeps asking the gateway. "
+                        + "Remove the cause of the error, then sync the payment.";
+            case "failing" ->
+                "It is tried for ever and nothing is lost. If many fail alike, check the gateway's status and "
+                        + "PAYONCE_GATEWAY_KEY. Once the cause is gone, retry now to skip the wait.";
+            default ->
+                "Tell the account's owner. An event is tried for three days, and a disabled endpoint must be "
+                        + "registered again. They can catch up from GET /v1/events.";
+        };
+    }
+
+    private static String on(FindingKind kind) {
+        return switch (kind) {
+            case missing_here ->
+                "The gateway has it and we do not. After a restore, keep the gateway paused, reconcile with "
+                        + "repair, and have the client send its request again. Otherwise, see who else uses the key.";
+            case missing_at_gateway ->
+                "We have it and the gateway does not. Check that PAYONCE_GATEWAY_KEY belongs to the gateway "
+                        + "account that made it, then ask the gateway's support.";
+            case duplicate ->
+                "A second object at the gateway carries this id. If it moved money, put that right in the "
+                        + "gateway's dashboard: Payonce does not own it.";
+            case status_differs ->
+                "Sync the payment. If the two still differ, the gateway is right about the money: tell the "
+                        + "account's owner.";
+            case amount_differs ->
+                "Compare the two in the gateway's dashboard, and settle the difference with the account's owner.";
+            case outside_refund ->
+                "Somebody refunded it at the gateway. Sync the payment to book the refund, and check that it was meant.";
+        };
+    }
+}

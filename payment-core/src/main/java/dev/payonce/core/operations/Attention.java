@@ -1,0 +1,140 @@
+package dev.payonce.core.operations;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.payonce.outbox.db.Database;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What needs a person. */
+public final class Attention {
+    /** Of each kind. The counts are whole. */
+    public static final int MAX_ITEMS = 50;
+
+    private static final int FAILED_TRIES = 5;
+    private static final int FAILED_DELIVERIES = 3;
+
+    // An unknown outcome is always the result of a failed try, so the outbox knows them all.
+    private static final String WORK = """
+            select case when old_unknown then 'unknown' else 'failing' end as kind, id, payment_id, since,
+                failures, due_at as next_try_at, last_error as reason, null as finding, null as gateway_reference
+            from (select id as seq, failures, due_at, last_error from outbox
+                  where lane = 'payments' and failures > 0 offset 0) work,
+                lateral (
+                    select 'pay_' || replace(id::text, '-', '') as id, 'pay_' || replace(id::text, '-', '') as payment_id,
+                        updated_at as since, status::text
+                    from payment where seq = work.seq
+                    union all
+                    select 're_' || replace(id::text, '-', ''), 'pay_' || replace(payment_id::text, '-', ''),
+                        updated_at, status::text
+                    from refund where seq = work.seq
+                    union all
+                    select id, null, created_at, status::text from reconciliation where seq = work.seq
+                    limit 1) subject,
+                lateral (select status = 'unknown' and since < now() - interval '5 minutes' as old_unknown) judged
+            where old_unknown or failures >= %d
+            """.formatted(FAILED_TRIES);
+
+    // Reconciliations that overlap find the same thing, which is shown once.
+    private static final String FINDINGS = """
+            select distinct on (kind, gateway_reference)
+                'finding', 'fnd_' || seq, payment_id, (select created_at from reconciliation where seq = reconciliation_seq),
+                null::int, null::timestamptz, detail, kind::text, gateway_reference
+            from (select * from finding where resolved_at is null order by seq offset 0) open
+            order by kind, gateway_reference, seq
+            """;
+
+    private static final String ENDPOINTS = """
+            select 'endpoint', id, null, coalesce(disabled_at, since), failures::int,
+                case when disabled_at is null then next_try_at end,
+                concat(url, ' of ', (select name from account where seq = account_seq), ': ',
+                    case when disabled_at is null then error else 'disabled, because it answered 410' end),
+                null, null
+            from endpoint, lateral (
+                select count(error) as failures, min(tried_at) as since, min(next_try_at) as next_try_at,
+                    (array_agg(error order by seq desc))[1] as error
+                from (select * from delivery where endpoint_seq = endpoint.seq order by seq desc limit %d) latest) tries
+            where secret is not null and (disabled_at is not null or failures = %1$d)
+            """.formatted(FAILED_DELIVERIES);
+
+    private static final String ALL = """
+            select * from (
+                select *, count(*) over (partition by kind) as total,
+                    row_number() over (partition by kind order by since, id) as place
+                from ((%s) union all (%s) union all (%s)) items) numbered
+            where place <= %d order by place
+            """.formatted(WORK, FINDINGS, ENDPOINTS, MAX_ITEMS);
+
+    private static final String[] ITEM_COLUMNS = {
+        "kind", "id", "payment_id", "since", "failures", "next_try_at", "reason", "finding", "gateway_reference"
+    };
+
+    private static final String RESOLVE = """
+            update finding set resolved_at = now()
+            where resolved_at is null and (kind, gateway_reference) =
+                (select kind, gateway_reference from finding where seq = ? and resolved_at is null)
+            """;
+
+    /** The most urgent first. */
+    public static final List<String> KINDS = List.of("unknown", "failing", "finding", "endpoint");
+
+    /**
+     * One thing to look at.
+     *
+     * @param id of the payment, refund, reconciliation, finding or endpoint
+     * @param finding the kind of finding, if it is one
+     */
+    public record Item(
+            String kind,
+            String id,
+            @Nullable String paymentId,
+            Instant since,
+            @Nullable Integer failures,
+            @Nullable Instant nextTryAt,
+            String reason,
+            @Nullable String finding,
+            @Nullable String gatewayReference) {
+        @JsonProperty
+        public String advice() {
+            return Advice.on(this);
+        }
+    }
+
+    /** The oldest of each kind, and how many each kind has. */
+    public record Report(List<Item> data, Map<String, Long> counts) {
+        public List<Item> of(String kind) {
+            return data.stream().filter(item -> item.kind().equals(kind)).toList();
+        }
+
+        public long total() {
+            return counts.values().stream().mapToLong(Long::longValue).sum();
+        }
+    }
+
+    private final Database database;
+
+    public Attention(Database database) {
+        this.database = database;
+    }
+
+    public Report report() {
+        var rows = database.statement(sql -> sql.fetch(ALL));
+        Map<String, Long> counts = new LinkedHashMap<>();
+        KINDS.forEach(kind -> counts.put(kind, 0L));
+        rows.forEach(row -> counts.put(row.get("kind", String.class), row.get("total", long.class)));
+        return new Report(
+                rows.into(rows.fields(ITEM_COLUMNS)).into(Item.class).stream()
+                        .sorted(Comparator.comparingInt(item -> KINDS.indexOf(item.kind())))
+                        .toList(),
+                counts);
+    }
+
+    /** Takes a finding off the list until a reconciliation finds it again. False if no open one has this id. */
+    public boolean resolve(String id) {
+        return id.matches("fnd_\\d{1,18}")
+                && database.statement(sql -> sql.execute(RESOLVE, Long.parseLong(id.substring("fnd_".length())))) > 0;
+    }
+}

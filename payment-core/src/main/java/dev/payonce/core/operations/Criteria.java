@@ -1,0 +1,44 @@
+package dev.payonce.core.operations;
+
+import dev.payonce.core.Ids;
+import dev.payonce.core.payments.PaymentFilter;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which payments an operator wants. Null leaves a field open.
+ *
+ * @param text anything that names a payment or a group of them
+ */
+public record Criteria(
+        PaymentFilter filter,
+        @Nullable String text,
+        @Nullable String accountId,
+        @Nullable String apiKeyId) {
+    /** What comes along when an id is copied from a mail or a chat: spaces, also unbreakable and invisible ones. */
+    private static final Pattern STRAY = Pattern.compile("^[\\s\\p{Z}\\p{Cf}]+|[\\s\\p{Z}\\p{Cf}]+$");
+
+    public static String trim(String text) {
+        return STRAY.matcher(text).replaceAll("");
+    }
+
+    /** The text as it was typed too, because a client may have stored its spaces. */
+    List<String> spellings() {
+        return text == null ? List.of() : Stream.of(trim(text), text).distinct().toList();
+    }
+
+    /** Text that is the id of an account or of a key is that filter. */
+    Criteria narrowed() {
+        String id = text == null ? "" : trim(text);
+        if (accountId == null && Ids.parse("acct_", id).isPresent()) {
+            return new Criteria(filter, null, id, apiKeyId);
+        }
+        return apiKeyId == null && Ids.parse("key_", id).isPresent() ? new Criteria(filter, null, accountId, id) : this;
+    }
+
+    Criteria within(String account) {
+        return new Criteria(filter, text, account, apiKeyId);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.payonce.core.operations;
+
+import dev.payonce.outbox.db.Database;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** The batches that have payments without an outcome. Counting them reads each one whole. */
+public final class RunningBatches {
+    private static final int MAX_BATCHES = 20;
+    private static final Duration PACE_OVER = Duration.ofSeconds(30);
+
+    private static final String COUNT = """
+            select account.id as account_id, account.name as account_name, batch, counts.*
+            from (
+                select account.seq as owner, batch, min(open.created_at) as oldest
+                from account, unnest('{pending,processing,unknown}'::payment_status[]) wanted, lateral (
+                    select batch, created_at from payment where account_seq = account.seq and status = wanted offset 0) open
+                where batch is not null
+                group by 1, 2 order by oldest limit %d) running,
+                lateral (select id, name from account where seq = owner limit 1) account,
+                lateral (
+                    select count(*) as total,
+                        count(*) filter (where status in ('succeeded', 'authorized')) as succeeded,
+                        count(*) filter (where status in ('failed', 'canceled')) as unpaid,
+                        count(*) filter (where status not in ('pending', 'processing', 'unknown')
+                                and updated_at > now() - interval '%s')
+                            / greatest(1, extract(epoch from least(interval '%2$s', now() - min(created_at))))
+                            as per_second
+                    from payment where account_seq = owner and batch = running.batch) counts
+            order by oldest
+            """.formatted(MAX_BATCHES, PACE_OVER);
+
+    /** How far one has come. The unpaid payments have failed or been canceled. */
+    public record Batch(
+            String accountId,
+            String accountName,
+            String batch,
+            long total,
+            long succeeded,
+            long unpaid,
+            double perSecond) {
+        public long done() {
+            return succeeded + unpaid;
+        }
+
+        /** At its recent pace. Empty if it is standing still. */
+        public Optional<Duration> timeLeft() {
+            return perSecond == 0
+                    ? Optional.empty()
+                    : Optional.of(Duration.ofSeconds((long) Math.ceil((double) (total - done()) / perSecond)));
+        }
+    }
+
+    private final Database database;
+
+    public RunningBatches(Database database) {
+        this.database = database;
+    }
+
+    /** The oldest first. */
+    public List<Batch> list() {
+        return database.statement(sql -> sql.fetch(COUNT)).into(Batch.class);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.core.operations;
+
+import org.jspecify.annotations.NullMarked;
