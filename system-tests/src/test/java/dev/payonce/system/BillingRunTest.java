@@ -257,7 +257,8 @@ class BillingRunTest extends SystemTest {
 
         outage.awaitFired(outage.fired() + 3);
 
-        assertThat(rig.count("select count(*) from outbox where state = 'waiting' and failures = 0")).isGreaterThan(250);
+        assertThat(rig.count("select count(*) from outbox where state = 'waiting' and failures = 0"))
+                .isGreaterThan(250);
         assertThat(rig.admin("GET", GATEWAY, null).text("last_error")).contains(why);
         outage.remove();
         report(

@@ -1,5 +1,8 @@
 package dev.payonce.system;
 
+import static org.junit.jupiter.api.Assertions.fail;
+import static org.junit.jupiter.api.Assumptions.abort;
+
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.BrowserType;
@@ -38,7 +41,10 @@ final class Chromium implements AutoCloseable {
         return Stream.concat(Stream.ofNullable(System.getenv("CHROMIUM")).map(Path::of), onPath)
                 .filter(Files::isExecutable)
                 .findFirst()
-                .orElseThrow(() -> new AssertionError("Install Chromium, or set CHROMIUM to its path or to Chrome's."));
+                .orElseGet(() -> {
+                    String advice = "Install Chromium, or set CHROMIUM to its path or to Chrome's.";
+                    return System.getenv("CI") == null ? abort(advice) : fail(advice);
+                });
     }
 
     @Override

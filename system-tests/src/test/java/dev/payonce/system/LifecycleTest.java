@@ -206,8 +206,18 @@ class LifecycleTest extends SystemTest {
                 String body =
                         JsonMapper.shared().writeValueAsString(Order.good().body());
                 String request = String.join(
-                        "\r\n", "POST /v1/payments HTTP/1.1", "Host: localhost", "Connection: close", "Authorization: Bearer " + client.apiKey(),
-                        "Idempotency-Key: " + i, "Content-Type: application/json", "Transfer-Encoding: chunked", "", Integer.toHexString(body.length()), body, "");
+                        "\r\n",
+                        "POST /v1/payments HTTP/1.1",
+                        "Host: localhost",
+                        "Connection: close",
+                        "Authorization: Bearer " + client.apiKey(),
+                        "Idempotency-Key: " + i,
+                        "Content-Type: application/json",
+                        "Transfer-Encoding: chunked",
+                        "",
+                        Integer.toHexString(body.length()),
+                        body,
+                        "");
                 sockets.getLast().getOutputStream().write(request.getBytes(UTF_8));
             }
             for (Socket socket : sockets) {

@@ -61,12 +61,9 @@ public record Census(Database database, Freeze freeze) {
             """.formatted(Pace.RATE);
 
     private static final String RECONCILIATIONS = """
-            with recent as materialized (
-                select found.* from reconciliation, lateral (
-                    select kind, gateway_reference from finding where reconciliation_seq = reconciliation.seq offset 0) found
-                where created_at > now() - interval '1 day')
+            with open as materialized (select kind, gateway_reference from finding where resolved_at is null order by seq)
             select 'payonce.reconciliation.findings', array['kind', each::text],
-                (select count(distinct gateway_reference) from recent where kind = each)
+                (select count(distinct gateway_reference) from open where kind = each)
             from unnest(enum_range(null::finding_kind)) each
             union all
             select 'payonce.reconciliation.lag.seconds', '{}', extract(epoch from now() - coalesce(
