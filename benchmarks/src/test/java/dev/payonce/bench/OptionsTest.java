@@ -15,7 +15,17 @@ class OptionsTest {
 
         assertThat(options.benchmarks())
                 .extracting(Benchmark::name)
-                .containsExactly("accept", "drain", "latency", "slow-gateway", "overload");
+                .containsExactly(
+                        "accept",
+                        "drain",
+                        "latency",
+                        "slow-gateway",
+                        "overload",
+                        "refunds",
+                        "events",
+                        "reconcile",
+                        "billing",
+                        "pacing");
         assertThat(options.designs()).extracting(Design::name).containsExactly("payonce", "textbook");
     }
 
@@ -30,7 +40,7 @@ class OptionsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            speed             | There is no benchmark speed; choose from accept, drain, latency, slow-gateway, overload.
+            speed             | There is no benchmark speed; choose from accept, drain, latency, slow-gateway, overload, refunds, events, reconcile, billing, pacing.
             --fast            | There is no option --fast; ./payonce bench --help lists them.
             --json --rounds 2 | --json needs a value.
             --json .          | --json must name a file in a folder that exists and can be written to.

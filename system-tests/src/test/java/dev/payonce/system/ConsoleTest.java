@@ -21,6 +21,7 @@ import dev.payonce.rig.Rig.Role;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -167,6 +168,23 @@ class ConsoleTest extends SystemTest {
         page.getByLabel("Status").selectOption("failed");
         press("Search");
         assertThat(page.locator("main")).containsText("No payment matches");
+    }
+
+    @Test
+    void aPaymentsPageShowsASecondChargeThatAReconciliationFound() {
+        Instant start = Instant.now();
+        String id = client.payUntil(Order.good(), "succeeded");
+        String form =
+                "amount=1999&currency=usd&payment_method=pm_card_visa&capture_method=manual&confirm=true&metadata[payonce_id]=";
+        String second = gateway.outsider("/v1/payment_intents", form + id).text("id");
+        rig.reconcile(start, false);
+        gateway.outsider("/v1/payment_intents/" + second + "/cancel", "").ok();
+
+        open("/console/payments/" + id);
+
+        assertThat(page.locator(".timeline .bad"))
+                .containsText(Pattern.compile("duplicate.*" + second, Pattern.DOTALL));
+        rig.execute("update finding set resolved_at = now()");
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.payonce.rig.Parallel;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +80,7 @@ class LifecycleTest extends SystemTest {
         String id = client.pay(Order.good()
                 .with(
                         "scheduled_at",
-                        at.atOffset(java.time.ZoneOffset.ofHours(5)).toString().replace('T', ' ')));
+                        at.atOffset(ZoneOffset.ofHours(5)).toString().replace('T', ' ')));
         rig.execute("update outbox set due_at = now()");
 
         client.awaitStatus(id, "succeeded");
@@ -232,5 +233,20 @@ class LifecycleTest extends SystemTest {
                 socket.close();
             }
         }
+    }
+
+    @Test
+    void anAmountOrANameThatWentAstrayIsRefusedRatherThanTakenForTheWhole() {
+        String id = client.payUntil(Order.good().with("batch", "a"), "succeeded");
+
+        List<Reply> replies = List.of(
+                client.send("POST", "/v1/payments/" + id + "/refunds?amount=5", null, "Idempotency-Key", "key"),
+                client.refund(id, "key", "{\"amount\": null}"),
+                client.send("POST", "/v1/batches/a;b/cancel", null),
+                rig.admin("POST", "/admin/v1/gateway/resume?priority=bulk", null),
+                rig.admin("POST", "/admin/v1/gateway/resume", Map.of("priority", "interactive")));
+
+        assertThat(replies).extracting(Reply::status).containsExactly(400, 422, 400, 400, 422);
+        assertThat(client.list("/v1/refunds")).isEmpty();
     }
 }

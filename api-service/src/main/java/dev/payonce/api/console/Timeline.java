@@ -48,6 +48,12 @@ final class Timeline {
                 "plain",
                 deed.operator() + " asked for a " + deed.action().replace("payment.", ""),
                 AuditLog.DONE.equals(deed.result()) ? null : deed.result())));
+        history.findings()
+                .forEach(found -> steps.add(new Step(
+                        found.foundAt(),
+                        "bad",
+                        "Reconciliation found: " + found.kind().replace('_', ' '),
+                        found.gatewayReference() + ": " + found.detail())));
         steps.sort(Comparator.comparing(Step::at));
         return steps;
     }

@@ -41,8 +41,7 @@ record GatewayController(Pace pace, Freeze freeze, Controls controls) {
     void pauseOrResume(@PathVariable String action, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         Fields fields = Json.readIfAny(request);
-        // Bulk payments never pass interactive ones, so to hold those is to hold all.
-        boolean bulkOnly = "bulk".equals(fields.word("priority", "all", "interactive", "bulk"));
+        boolean bulkOnly = "bulk".equals(fields.word("priority", "all", "bulk"));
         String reason = fields.text("reason", Controls.MAX_REASON);
         fields.check();
         if (action.equals("pause")) {

@@ -62,6 +62,12 @@ final class Doors extends HttpFilter {
                     .send(response);
             return;
         }
+        // Spring would drop it with what follows, and so name another object.
+        if (path.indexOf(';') >= 0) {
+            Problem.of(HttpStatus.BAD_REQUEST, "A semicolon in a path must be written as %3B.")
+                    .send(response);
+            return;
+        }
         Optional<Admission.Ticket> ticket = admission.toEnter();
         if (ticket.isEmpty()) {
             Admission.overloaded().send(response);

@@ -67,6 +67,14 @@ public final class Fields {
         return integer("amount", 1, Money.MAX_AMOUNT, "minor units (1999 for USD 19.99)");
     }
 
+    /** An amount whose default is everything. Null is refused, because that is how JavaScript writes a NaN. */
+    public @Nullable Integer part() {
+        if (object.path("amount").isNull()) {
+            refuse("amount", "must be a JSON integer, or be left out to mean all");
+        }
+        return amount();
+    }
+
     public boolean flag(String name) {
         JsonNode value = valid(name, JsonNode::isBoolean, "must be true or false");
         return value != null && value.booleanValue();

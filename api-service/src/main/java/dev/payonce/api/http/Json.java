@@ -1,5 +1,7 @@
 package dev.payonce.api.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.payonce.core.Views;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -52,8 +54,14 @@ public final class Json {
         return new Fields(tree(bytes(request, MAX_BODY_BYTES)));
     }
 
-    /** No body is the same as one with no fields. */
+    /** No body is the same as one with no fields. A field that strayed into the URL must not pass for one left out. */
     public static Fields readIfAny(HttpServletRequest request) throws IOException {
+        if (!requireNonNullElse(request.getQueryString(), "").isEmpty()) {
+            throw Problem.of(
+                    HttpStatus.BAD_REQUEST,
+                    "invalid_parameter",
+                    "This request takes no query. Put its fields in a JSON body.");
+        }
         byte[] body = bytes(request, MAX_BODY_BYTES);
         if (body.length == 0) {
             return new Fields(MAPPER.createObjectNode());

@@ -40,7 +40,7 @@ record RefundsController(Lookup lookup, Refunds refunds, Waiters<RefundId, Refun
         String key = IdempotencyKey.of(request);
         Fields fields = Json.readIfAny(request);
         Refunds.Request asked = new Refunds.Request(
-                lookup.callers().of(request), key, fields.amount(), fields.text("reason", MAX_REASON));
+                lookup.callers().of(request), key, fields.part(), fields.text("reason", MAX_REASON));
         fields.check();
         Refunds.Accepted accepted = refunds.accept(payment, asked);
         if (accepted.replayed()) {

@@ -40,7 +40,7 @@ final class Advice {
             case amount_differs ->
                 "Compare the two in the gateway's dashboard, and settle the difference with the account's owner.";
             case outside_refund ->
-                "Somebody refunded it at the gateway. Sync the payment to book the refund, and check that it was meant.";
+                "Somebody refunded it at the gateway, and Payonce books that by itself. Check that it was meant.";
         };
     }
 }

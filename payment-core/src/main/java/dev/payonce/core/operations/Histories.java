@@ -52,6 +52,13 @@ public final class Histories {
             order by tried_at desc limit %d
             """.formatted(MAX_ENTRIES);
 
+    private static final String FINDINGS = """
+            select distinct on (kind, gateway_reference)
+                (select created_at from reconciliation where seq = reconciliation_seq) as found_at,
+                kind::text, gateway_reference, detail
+            from (select * from finding where resolved_at is null and payment_id = ? order by seq limit %d) open
+            """.formatted(MAX_ENTRIES);
+
     private static final String HURRY = """
             update outbox set due_at = now()
             where id = any(array(
@@ -94,13 +101,17 @@ public final class Histories {
             Instant triedAt,
             @Nullable Instant nextTryAt) {}
 
+    /** A difference from the gateway that nobody has marked as resolved. */
+    public record OpenFinding(Instant foundAt, String kind, String gatewayReference, String detail) {}
+
     /** Newest first, except the work, of which the soonest is first. */
     public record History(
             List<Change> changes,
             List<FailedTry> tries,
             List<Work> work,
             List<Refund> refunds,
-            List<Delivery> deliveries) {}
+            List<Delivery> deliveries,
+            List<OpenFinding> findings) {}
 
     private final Database database;
 
@@ -123,7 +134,8 @@ public final class Histories {
                             .orderBy(REFUND.CREATED_AT.desc())
                             .limit(DSL.inline(MAX_ENTRIES))
                             .fetch(Refund::of),
-                    sql.fetch(DELIVERIES, eventIds).into(Delivery.class));
+                    sql.fetch(DELIVERIES, eventIds).into(Delivery.class),
+                    sql.fetch(FINDINGS, payment.id().toString()).into(OpenFinding.class));
         });
     }
 

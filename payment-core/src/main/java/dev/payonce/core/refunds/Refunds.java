@@ -122,7 +122,10 @@ public final class Refunds {
                     Refusal.Kind.CONFLICT,
                     "Only a payment that has succeeded can be refunded, and this one is " + payment.getStatus() + ".");
         }
-        int amount = requireNonNullElse(request.amount(), Math.max(1, payment.getAmountRefundable()));
+        if (payment.getAmountRefundable() == 0) {
+            throw new Refusal(Refusal.Kind.AMOUNT, "cannot be refunded, since nothing is left");
+        }
+        int amount = requireNonNullElse(request.amount(), payment.getAmountRefundable());
         Refusal.checkPart(amount, payment.getCurrency(), payment.getAmountRefundable(), "what is left to refund");
         // Every refund raises its payment's version, so most payments need no count.
         if (payment.getVersion() > MAX_PER_PAYMENT

@@ -148,7 +148,7 @@ final class Comparison {
         }
         String paymentId = payment == null ? null : payment.id().toString();
         if (seen.ourId() == null) {
-            String detail = "A refund of " + seen.amount() + " was made at the gateway.";
+            String detail = "A refund of " + seen.amount() + " minor units was made at the gateway.";
             findings.add(new Finding(
                     FindingKind.outside_refund,
                     paymentId,
