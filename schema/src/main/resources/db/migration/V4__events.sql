@@ -27,6 +27,7 @@ create table event (
 
 create index event_feed on event (account_seq, place, subject, version);
 create index event_replacing_metadata on event (subject, version) where old_metadata is not null;
+create index event_by_failure on event (occurred_at) where type = 'payment.failed';
 
 -- Transaction ids go back when the data is restored or moves to another server. The migration job then raises this,
 -- so that new events still follow every cursor that was handed out.
@@ -92,3 +93,6 @@ create table delivery (
     error        text,
     primary key (endpoint_seq, seq)
 );
+
+-- These eight digits of an event's id are its time, so the index is narrow and grows at one end.
+create index delivery_by_event on delivery ((substr(event_id, 37, 8) collate "C"));

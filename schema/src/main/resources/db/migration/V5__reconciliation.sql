@@ -41,6 +41,9 @@ create table finding (
     refund_id          text,
     gateway_reference  text not null,
     detail             text not null,
+    resolved_at        timestamptz,
     primary key (reconciliation_seq, seq),
     unique (reconciliation_seq, kind, gateway_reference)
 );
+
+create index finding_open on finding (seq) where resolved_at is null;

@@ -19,15 +19,6 @@ end $$;
 create trigger keep_failed_try after update of failures on outbox
     for each row when (new.failures > old.failures and new.lane = 'payments') execute function keep_failed_try();
 
-create index event_by_failure on event (occurred_at) where type = 'payment.failed';
-
--- These eight digits of an event's id are its time, so the index is narrow and grows at one end.
-create index delivery_by_event on delivery ((substr(event_id, 37, 8) collate "C"));
-
-alter table finding add column resolved_at timestamptz;
-
-create index finding_open on finding (seq) where resolved_at is null;
-
 -- What operators have done. An entry is committed before its action starts, so no action is without one.
 create table audit (
     seq      bigint generated always as identity primary key,

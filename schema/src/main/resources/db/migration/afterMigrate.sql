@@ -6,13 +6,13 @@ declare
   setting text;
 begin
   execute format('grant select, insert, update on account, api_key, lane, outbox, shedlock, payment, lost_intent, '
-            || 'batch_cancel, refund, event, feed_start, endpoint, delivery, reconciliation, awaited, finding to %I',
-            service);
-        execute format('grant delete on outbox, event, delivery, awaited to %I', service);
-        execute format('grant select, insert, delete on failed_try, operator_session to %I', service);
-    execute format('grant select, insert, update (result) on audit to %I', service);
-    execute format('grant select on flyway_schema_history, feed to %I', service);
-        execute format('grant usage on sequence subject_seq to %I', service);
+    || 'batch_cancel, refund, event, feed_start, endpoint, delivery, reconciliation, awaited, finding to %I',
+    service);
+  execute format('grant delete on outbox, event, delivery, awaited to %I', service);
+  execute format('grant select, insert, delete on failed_try, operator_session to %I', service);
+  execute format('grant select, insert, update (result) on audit to %I', service);
+  execute format('grant select on flyway_schema_history, feed to %I', service);
+  execute format('grant usage on sequence subject_seq to %I', service);
 
   foreach setting in array array[
     -- An acknowledged payment is on disk, whatever the server's default.
@@ -38,7 +38,8 @@ $$;
 -- any place that an earlier life of this data reached. The lock waits for events that are on their way with the old shift.
 do $$
 begin
-    lock table event in share mode;
-    update feed set shift = greatest(shift, extract(epoch from clock_timestamp()) * 1e6 - pg_current_xact_id()::text::bigint);
+  lock table event in share mode;
+  update feed
+  set shift = greatest(shift, extract(epoch from clock_timestamp()) * 1e6 - pg_current_xact_id()::text::bigint);
 end
 $$;

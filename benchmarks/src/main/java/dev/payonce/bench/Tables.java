@@ -17,6 +17,8 @@ final class Tables {
         } catch (SQLException e) {
             throw failure(e);
         }
+        // Emptying the tables can deadlock with a service's chores. Those run again, so let them be the ones to yield.
+        execute("set deadlock_timeout = '1min'");
     }
 
     long unfinished() {
