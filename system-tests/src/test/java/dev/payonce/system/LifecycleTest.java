@@ -246,7 +246,7 @@ class LifecycleTest extends SystemTest {
                 rig.admin("POST", "/admin/v1/gateway/resume?priority=bulk", null),
                 rig.admin("POST", "/admin/v1/gateway/resume", Map.of("priority", "interactive")));
 
-        assertThat(replies).extracting(Reply::status).containsExactly(400, 422, 400, 400, 422);
+        assertThat(replies).extracting(Reply::status).containsExactly(400, 422, 404, 400, 422);
         assertThat(client.list("/v1/refunds")).isEmpty();
     }
 }

@@ -64,7 +64,7 @@ final class Doors extends HttpFilter {
         }
         // Spring would drop it with what follows, and so name another object.
         if (path.indexOf(';') >= 0) {
-            Problem.of(HttpStatus.BAD_REQUEST, "A semicolon in a path must be written as %3B.")
+            Problem.of(HttpStatus.NOT_FOUND, "There is no such path. Write a semicolon as %3B.")
                     .send(response);
             return;
         }
