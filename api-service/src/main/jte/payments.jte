@@ -1,5 +1,5 @@
 @import dev.payonce.core.operations.Directory
-@import dev.payonce.core.operations.Search
+@import dev.payonce.core.search.Search
 @import dev.payonce.core.payments.Status
 @import java.util.List
 @import java.util.Objects

@@ -103,6 +103,50 @@ create table batch_cancel (
 
 create index batch_cancel_unswept on batch_cancel (canceled_at) where not swept;
 
+-- A payment of a batch that has just finished. These rows are only ever added, so no two writers wait for each
+-- other. A worker then moves them into the totals.
+create table batch_outcome (
+    ended_at     timestamptz not null default now(),
+    account_seq  integer not null,
+    status       payment_status not null,
+    -- Of a payment that succeeded, what was captured.
+    amount       integer not null,
+    batch        text collate "C" not null,
+    currency     text not null,
+    -- Empty unless it failed.
+    failure_code text not null
+) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 10000, vacuum_truncate = false);
+
+create index batch_outcome_by_batch on batch_outcome (account_seq, batch);
+create index batch_outcome_by_time on batch_outcome (ended_at);
+
+create table batch_total (
+    payments     bigint not null,
+    amount       bigint not null,
+    account_seq  integer not null,
+    status       payment_status not null,
+    batch        text collate "C" not null,
+    currency     text not null,
+    failure_code text not null,
+    primary key (account_seq, batch, status, currency, failure_code)
+);
+
+-- PostgreSQL stores JSON with an escaped NUL but will not read it, and no gateway's message may stop a settlement.
+create function keep_batch_outcome() returns trigger language plpgsql as $$
+begin
+    insert into batch_outcome (account_seq, batch, status, currency, amount, failure_code)
+    values (new.account_seq, new.batch, new.status, new.currency,
+            case when new.status = 'succeeded' then new.amount_captured else new.amount end,
+            coalesce(case when new.status = 'failed'
+                          then replace(new.failure::text, '\u0000', '\u0020')::json ->> 'code' end, ''));
+    return null;
+end $$;
+
+-- These statuses are final, so it runs once for each payment.
+create trigger keep_batch_outcome after update of status on payment for each row
+    when (new.batch is not null and new.status <> old.status and new.status in ('succeeded', 'failed', 'canceled'))
+    execute function keep_batch_outcome();
+
 -- Called after pass_gate, and a function for the same reason.
 create function batch_canceled_at(account integer, name text) returns timestamptz language plpgsql as $$
 begin

@@ -7,8 +7,8 @@ declare
 begin
   execute format('grant select, insert, update on account, api_key, lane, bucket, outbox, shedlock, payment, '
     || 'lost_intent, batch_cancel, refund, event, feed_start, endpoint, delivery, reconciliation, awaited, '
-    || 'finding to %I', service);
-  execute format('grant delete on outbox, event, delivery, awaited to %I', service);
+    || 'finding, batch_outcome, batch_total to %I', service);
+  execute format('grant delete on outbox, event, delivery, awaited, batch_outcome to %I', service);
   execute format('grant select, insert, delete on failed_try, operator_session to %I', service);
   execute format('grant select, insert, update (result) on audit to %I', service);
   execute format('grant select on flyway_schema_history, feed to %I', service);

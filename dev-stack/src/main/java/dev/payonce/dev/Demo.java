@@ -6,6 +6,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -104,7 +105,7 @@ final class Demo {
         for (int i = 0; i < BATCH_SIZE; i++) {
             Map<String, Object> payment = payment(new Product("Monthly subscription", 1900, "USD"));
             payment.put("idempotency_key", UUID.randomUUID());
-            payment.put("batch", "renewals-" + now.truncatedTo(java.time.temporal.ChronoUnit.SECONDS));
+            payment.put("batch", "renewals-" + now.truncatedTo(ChronoUnit.SECONDS));
             payment.put("scheduled_at", now.plus(BATCH_STEP.multipliedBy(i)).toString());
             payments.add(payment);
         }

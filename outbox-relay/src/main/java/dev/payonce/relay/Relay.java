@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
-import java.util.function.IntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
@@ -41,7 +40,8 @@ final class Relay implements SmartLifecycle {
     }
 
     private Duration publishDue() throws InterruptedException {
-        int sent = send(lane::publish);
+        Lane.Turn turn = lane.publish(Queue.MAX_IDS_PER_SEND);
+        int sent = send(turn.rows());
         if (sent > 0) {
             lastWorkNanos = System.nanoTime();
         }
@@ -50,17 +50,17 @@ final class Relay implements SmartLifecycle {
         }
         // Nothing more can go now. Pause for a tenth of the time since something last could.
         long idleNanos = System.nanoTime() - lastWorkNanos;
-        return Duration.ofNanos(Math.clamp(idleNanos / 10, MIN_PAUSE.toNanos(), maxPause.toNanos()));
+        return Duration.ofNanos(
+                Math.clamp(Math.max(idleNanos / 10, turn.rest().toNanos()), MIN_PAUSE.toNanos(), maxPause.toNanos()));
     }
 
     private Duration resendOverdue() throws InterruptedException {
-        return send(limit -> lane.republish(limit, queue::depth)) == Queue.MAX_IDS_PER_SEND
+        return send(lane.republish(Queue.MAX_IDS_PER_SEND, queue::depth)) == Queue.MAX_IDS_PER_SEND
                 ? Duration.ZERO
                 : OVERDUE_CHECK;
     }
 
-    private int send(IntFunction<List<Lane.Row>> admit) throws InterruptedException {
-        List<Lane.Row> rows = admit.apply(Queue.MAX_IDS_PER_SEND);
+    private int send(List<Lane.Row> rows) throws InterruptedException {
         if (!rows.isEmpty()) {
             sends.acquire();
             senders.execute(() -> {

@@ -1,6 +1,9 @@
 package dev.payonce.outbox;
 
+import java.util.Optional;
+
 import static dev.payonce.schema.generated.Tables.OUTBOX;
+import static java.util.Objects.requireNonNull;
 
 import dev.payonce.outbox.db.Columns;
 import dev.payonce.outbox.db.Database;
@@ -8,6 +11,9 @@ import dev.payonce.schema.generated.enums.OutboxState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jooq.Field;
+import org.jooq.Record;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +35,10 @@ final class Bookmarks {
     private static final Duration MIN_REST = Duration.ofSeconds(1);
     private static final Duration MAX_REST = Duration.ofSeconds(10);
 
-    static final Columns<Mark> MARKS = new Columns<Mark>()
-            .and("priority", "smallint", Mark::priority)
-            .and("flow", "int", Mark::flow)
-            .and("since", "timestamptz", Mark::since);
+    static final Columns<Flow> FLOWS = new Columns<Flow>()
+            .and("priority", "smallint", Flow::priority)
+            .and("flow", "int", Flow::flow)
+            .and("since", "timestamptz", each -> each.mark().since());
 
     // "surveyed" hops through the index from flow to flow, so its cost does not grow with a flow's backlog.
     private static final String LOOK = """
@@ -55,44 +61,40 @@ final class Bookmarks {
                 from (table known union all table arrived union all select * from surveyed where due_at <= now()) marks
                 group by priority, flow)
             select 'waiting'::outbox_state, priority, flow, head,
-                   priority < (select least(paused_from, ?::int) from lane where name = $lane), now() - %s
+                   priority < (select least(paused_from, ?::int) from lane where name = $lane),
+                null::timestamptz, null::float8
             from runs, lateral (
                 select due_at as head from outbox
                 where lane = $lane and state = 'waiting' and priority = runs.priority and flow = runs.flow
                   and due_at between since and now()
                 order by due_at limit 1) oldest
             union all
-            select wanted, 0, 0, least(head, now() + %s - %2$s), (head <= now()) is true, now() - %2$s
+            select wanted, null, null, least(head, now() + %3$s - %2$s), (head <= now()) is true,
+                now() - %2$s, (select %4$s from lane where name = $lane)
             from (values ('queued'::outbox_state, ?::timestamptz), ('leased', ?::timestamptz)) marks(wanted, since)
             left join lateral (
                 select due_at as head from outbox
                 where lane = $lane and state = wanted and state in ('queued', 'leased') and due_at >= since
                 order by due_at limit 1) oldest on true
-            """.formatted(MARKS.unnest("known"), SLACK, Outbox.HOLD);
+            """.formatted(FLOWS.unnest("known"), SLACK, Outbox.HOLD, Pace.RATE);
+
+    private static final Field<Boolean> DUE = DSL.field("due", Boolean.class);
+    private static final Field<Instant> ARRIVALS_SINCE = OUTBOX.DUE_AT.as("arrivals_since");
+    private static final Field<Double> RATE = DSL.field("rate", Double.class);
 
     /**
-     * A stretch of an index: the rows in one state, and if they are waiting, of one priority and flow.
+     * Where a stretch of an index begins.
      *
      * @param since no live row of it is due before this
      * @param due whether a row of it should be published now
      */
-    record Mark(OutboxState state, int priority, int flow, Instant since, boolean due) {}
+    record Mark(Instant since, boolean due) {}
 
-    /** What a look has found, and from when the next must read arrivals. */
-    record Sight(List<Mark> marks, Instant arrivalsSince) {
-        List<Mark> flows() {
-            return marks.stream()
-                    .filter(mark -> mark.state() == OutboxState.waiting)
-                    .toList();
-        }
+    /** The waiting rows of one priority and flow. */
+    record Flow(int priority, int flow, Mark mark) {}
 
-        Mark of(OutboxState inFlight) {
-            return marks.stream()
-                    .filter(mark -> mark.state() == inFlight)
-                    .findFirst()
-                    .orElseThrow();
-        }
-    }
+    /** What a look has found, from when the next must read arrivals, and the requests a second that the lane allows. */
+    record Sight(List<Flow> flows, Mark queued, Mark leased, Instant arrivalsSince, double rate) {}
 
     private final Database database;
     private final String look;
@@ -111,20 +113,20 @@ final class Bookmarks {
     Sight look() {
         last = last == null || System.nanoTime() - surveyAtNanos >= 0
                 ? survey()
-                : read(MARKS.of(
+                : read(FLOWS.of(
                         last.flows(),
                         false,
                         last.arrivalsSince(),
                         heldFrom,
-                        last.of(OutboxState.queued).since(),
-                        last.of(OutboxState.leased).since()));
+                        last.queued().since(),
+                        last.leased().since()));
         return last;
     }
 
     private Sight survey() {
         long start = System.nanoTime();
         try {
-            return read(MARKS.of(List.of(), true, null, heldFrom, Instant.EPOCH, Instant.EPOCH));
+            return read(FLOWS.of(List.of(), true, null, heldFrom, Instant.EPOCH, Instant.EPOCH));
         } finally {
             // The quicker of two, so that one hiccup does not put off the next for long.
             long took = System.nanoTime() - start;
@@ -136,16 +138,17 @@ final class Bookmarks {
 
     private Sight read(@Nullable Object[] values) {
         var rows = database.statement(sql -> sql.resultQuery(look, values)
-                .coerce(
-                        OUTBOX.STATE,
-                        OUTBOX.PRIORITY,
-                        OUTBOX.FLOW,
-                        OUTBOX.DUE_AT,
-                        DSL.field("due", Boolean.class),
-                        OUTBOX.DUE_AT.as("arrivals_since"))
-                .fetch());
-        return new Sight(
-                rows.map(row -> new Mark(row.value1(), row.value2(), row.value3(), row.value4(), row.value5())),
-                rows.getFirst().value6());
+                .coerce(OUTBOX.STATE, OUTBOX.PRIORITY, OUTBOX.FLOW, OUTBOX.DUE_AT, DUE, ARRIVALS_SINCE, RATE)
+                .fetchGroups(OUTBOX.STATE));
+        Record queued = requireNonNull(rows.get(OutboxState.queued)).getFirst();
+        Record leased = requireNonNull(rows.get(OutboxState.leased)).getFirst();
+        List<Flow> flows = Optional.ofNullable(rows.get(OutboxState.waiting)).stream().flatMap(List::stream)
+                .map(row -> new Flow(row.get(OUTBOX.PRIORITY), row.get(OUTBOX.FLOW), mark(row)))
+                .toList();
+        return new Sight(flows, mark(queued), mark(leased), queued.get(ARRIVALS_SINCE), queued.get(RATE));
+    }
+
+    private static Mark mark(Record row) {
+        return new Mark(row.get(OUTBOX.DUE_AT), row.get(DUE));
     }
 }

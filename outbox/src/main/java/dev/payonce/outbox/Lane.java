@@ -2,10 +2,11 @@ package dev.payonce.outbox;
 
 import static dev.payonce.schema.generated.Tables.OUTBOX;
 
+import dev.payonce.outbox.Bookmarks.Flow;
 import dev.payonce.outbox.Bookmarks.Mark;
 import dev.payonce.outbox.Bookmarks.Sight;
 import dev.payonce.outbox.db.Database;
-import dev.payonce.schema.generated.enums.OutboxState;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.IntSupplier;
@@ -102,7 +103,7 @@ public final class Lane {
             update outbox set state = 'queued', due_at = now() + %5$s
             where id = any(array(select id from admitted))
             returning id, trace
-            """.formatted(Bookmarks.MARKS.unnest("marks"), TOKENS, TOKENS_PER_ROW, WINDOW, Outbox.HOLD);
+            """.formatted(Bookmarks.FLOWS.unnest("marks"), TOKENS, TOKENS_PER_ROW, WINDOW, Outbox.HOLD);
 
     private static final String REPUBLISH = """
             update outbox set due_at = now() + %s
@@ -115,6 +116,13 @@ public final class Lane {
 
     /** A row to send, with its traceparent if it is traced. */
     public record Row(long id, @Nullable String trace) {}
+
+    /**
+     * What a publish has admitted.
+     *
+     * @param rest if rows had to wait, the time in which one row's tokens come. Asking sooner only costs statements.
+     */
+    public record Turn(List<Row> rows, Duration rest) {}
 
     private final Database database;
     private final Bookmarks bookmarks;
@@ -149,15 +157,18 @@ public final class Lane {
      * Marks as queued as many due rows as the tokens and the window allow. The caller then sends their ids. One thread
      * calls this, and while nothing is due it writes nothing.
      */
-    public List<Row> publish(int limit) {
+    public Turn publish(int limit) {
         Sight sight = bookmarks.look();
-        Mark queued = sight.of(OutboxState.queued);
-        Mark leased = sight.of(OutboxState.leased);
-        List<Mark> due = sight.flows().stream().filter(Mark::due).toList();
+        Mark queued = sight.queued();
+        Mark leased = sight.leased();
+        List<Flow> due =
+                sight.flows().stream().filter(flow -> flow.mark().due()).toList();
         overdueSince = queued.due() ? queued.since() : null;
-        return due.isEmpty() && !leased.due()
-                ? List.of()
-                : rows(publish, Bookmarks.MARKS.of(due, queued.since(), leased.since(), limit));
+        if (due.isEmpty() && !leased.due()) {
+            return new Turn(List.of(), Duration.ZERO);
+        }
+        List<Row> rows = rows(publish, Bookmarks.FLOWS.of(due, queued.since(), leased.since(), limit));
+        return new Turn(rows, Duration.ofNanos(rows.isEmpty() ? (long) (1e9 * TOKENS_PER_ROW / sight.rate()) : 0));
     }
 
     /**

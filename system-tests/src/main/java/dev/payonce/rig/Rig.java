@@ -33,6 +33,8 @@ import tools.jackson.databind.JsonNode;
 
 /** The whole system as real processes on loopback, with a proxy on every wire that can fail. */
 public final class Rig implements AutoCloseable {
+    public static final Duration TIME_TO_FINISH = Duration.ofMinutes(2);
+
     public enum Role {
         API,
         RELAY,
@@ -215,6 +217,15 @@ public final class Rig implements AutoCloseable {
         try (Sql sql = sql()) {
             return sql.number(query, values);
         }
+    }
+
+    public long outboxSize() {
+        return count("select count(*) from outbox");
+    }
+
+    /** Returns how long it took. */
+    public Duration awaitNoWork() {
+        return Await.until("the outbox is empty", TIME_TO_FINISH, () -> outboxSize() == 0);
     }
 
     /** How many messages a queue holds, in flight or not. */

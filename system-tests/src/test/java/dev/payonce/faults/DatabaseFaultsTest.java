@@ -149,7 +149,7 @@ class DatabaseFaultsTest extends SystemTest {
 
             held.remove();
 
-            Await.until("the neighbours have finished", () -> outboxSize() == 1);
+            Await.until("the neighbours have finished", () -> rig.outboxSize() == 1);
             // None of them had to be tried again.
             assertThat(client.list("/v1/payments?status=succeeded"))
                     .hasSize(49)

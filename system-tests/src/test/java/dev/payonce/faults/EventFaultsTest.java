@@ -54,7 +54,7 @@ class EventFaultsTest extends SystemTest {
                 sql.run("drop function stall cascade");
             }
         }
-        awaitNoWork();
+        rig.awaitNoWork();
 
         assertThat(texts(feed.catchUp(), "id")).hasSize(2 * 301).doesNotHaveDuplicates();
         assertThat(texts(feed.catchUp(), "type")).contains("payment.canceled");

@@ -1,9 +1,9 @@
 package dev.payonce.faults;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.payonce.rig.Http;
+import dev.payonce.rig.Installed;
 import dev.payonce.rig.Node;
 import java.io.IOException;
 import java.time.Duration;
@@ -16,17 +16,11 @@ import java.util.Map;
 final class Faketime {
     private Faketime() {}
 
-    /** Skips the test on a developer's machine that lacks it. */
     static String library() throws IOException {
-        try {
-            Process faketime = new ProcessBuilder("faketime", "-m", "-f", "+0", "printenv", "LD_PRELOAD").start();
-            return new String(faketime.getInputStream().readAllBytes(), UTF_8).strip();
-        } catch (IOException missing) {
-            if (System.getenv("CI") != null) {
-                throw missing;
-            }
-            return abort("Install faketime to run this test.");
-        }
+        Process faketime = new ProcessBuilder(
+                        Installed.program("faketime").toString(), "-m", "-f", "+0", "printenv", "LD_PRELOAD")
+                .start();
+        return new String(faketime.getInputStream().readAllBytes(), UTF_8).strip();
     }
 
     static Map<String, String> environment(String library, int minutesAhead) {

@@ -113,7 +113,7 @@ class OutboxFaultsTest extends SystemTest {
                 client.payMany(1000);
                 relay.process().thaw();
 
-                Await.until("only the broken row is left", () -> outboxSize() == 1);
+                Await.until("only the broken row is left", () -> rig.outboxSize() == 1);
                 Await.until(
                         "it backs off by more than a second, with its reason",
                         () -> sql.run(
@@ -154,13 +154,13 @@ class OutboxFaultsTest extends SystemTest {
         Parallel.run(backlog, 64, _ -> client.post(Order.good()).ok());
 
         assertThat(rig.sqsProxy().meddled()).isPositive();
-        assertThat(outboxSize()).isEqualTo(backlog);
+        assertThat(rig.outboxSize()).isEqualTo(backlog);
         rig.sqsProxy().heal();
         // The relay holds no more than what is queued, so the window bounds its memory too.
         Await.until("the backlog has drained", () -> {
             assertThat(rig.count("select count(*) from outbox where state = 'queued'"))
                     .isLessThanOrEqualTo(WINDOW);
-            return outboxSize() == 0;
+            return rig.outboxSize() == 0;
         });
         awaitAllSucceeded(backlog);
         assertThat(relay.process().isAlive() && relay.process().pid() == relayPid)

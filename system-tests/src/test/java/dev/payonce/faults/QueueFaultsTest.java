@@ -102,7 +102,7 @@ class QueueFaultsTest extends SystemTest {
                         == 0);
 
         client.payMany(300);
-        report("the burst finished", Await.until("the burst has finished", () -> outboxSize() <= 1));
+        report("the burst finished", Await.until("the burst has finished", () -> rig.outboxSize() <= 1));
 
         slow.remove();
         awaitAllSucceeded(301);
@@ -130,7 +130,7 @@ class QueueFaultsTest extends SystemTest {
             outage.remove();
             Await.until("they have finished", () -> {
                 sql.run(END_BACKOFFS);
-                return outboxSize() == 0;
+                return rig.outboxSize() == 0;
             });
         }
 

@@ -30,7 +30,7 @@ class RefundFaultsTest extends SystemTest {
 
         assertThat(replies).filteredOn(Reply::isSuccess).hasSize(100);
         assertThat(replies).filteredOn(reply -> reply.status() == 422).hasSize(threads - 100);
-        awaitNoWork();
+        rig.awaitNoWork();
         assertAmounts(id, 10_000, 0);
         assertThat(text(gateway.ledger().getLast(), "amount_refunded")).isEqualTo("10000");
     }
@@ -90,7 +90,7 @@ class RefundFaultsTest extends SystemTest {
         String refund = client.refund(id, 500);
 
         refusal.awaitFired(1);
-        awaitNoWork();
+        rig.awaitNoWork();
         assertThat(text(client.get("/v1/refunds/" + refund), "status")).isEqualTo("succeeded");
     }
 

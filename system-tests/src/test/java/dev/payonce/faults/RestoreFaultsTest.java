@@ -79,7 +79,7 @@ class RestoreFaultsTest extends SystemTest {
                 .contains("missing_here " + lostId, "status_differs " + inBackup);
         assertThat(client.post(lost.costing(5, "USD")).text("code")).isEqualTo("idempotency_key_reused");
         assertThat(client.pay(lost)).isEqualTo(lostId);
-        Await.until("only the new payment is left", () -> outboxSize() == 1);
+        Await.until("only the new payment is left", () -> rig.outboxSize() == 1);
         assertThat(Stream.of(inBackup, lostId).map(client::status)).containsOnly("succeeded");
         assertThat(gateway.operations(untouched)).isEmpty();
         Reply replay = client.refund(lostId, "refund-1", null).ok();

@@ -3,6 +3,7 @@ package dev.payonce.install;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.dev.process.Checkout;
+import dev.payonce.rig.Installed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +55,7 @@ class ContainerFilesTest {
 
     @Test
     void workflowPassesActionlint() throws IOException {
-        assertThat(output(Terminal.tool("actionlint"), ROOT.resolve(".github/workflows/test.yml")))
+        assertThat(output(Installed.program("actionlint"), ROOT.resolve(".github/workflows/test.yml")))
                 .isEmpty();
     }
 
@@ -68,7 +69,7 @@ class ContainerFilesTest {
     private JsonNode services() throws IOException {
         Path file = ROOT.resolve("localstack", "compose.yaml");
         return JsonMapper.shared()
-                .readTree(output(Terminal.tool("docker-compose"), "--file", file, "config", "--format", "json"))
+                .readTree(output(Installed.program("docker-compose"), "--file", file, "config", "--format", "json"))
                 .path("services");
     }
 

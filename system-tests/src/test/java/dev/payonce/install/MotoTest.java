@@ -6,6 +6,7 @@ import dev.payonce.dev.parts.Queues;
 import dev.payonce.dev.process.Checkout;
 import dev.payonce.dev.process.Ports;
 import dev.payonce.install.Terminal.Job;
+import dev.payonce.rig.Installed;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,7 +29,12 @@ class MotoTest {
         try (Terminal terminal = new Terminal(folder)) {
             URI endpoint = Ports.url(Ports.free());
             Job moto = terminal.start(
-                    Map.of(), Terminal.tool("moto_server"), "--host", endpoint.getHost(), "--port", endpoint.getPort());
+                    Map.of(),
+                    Installed.program("moto_server"),
+                    "--host",
+                    endpoint.getHost(),
+                    "--port",
+                    endpoint.getPort());
             moto.await("moto listens", () -> moto.said().contains("Running on"));
             Queues devs = Queues.create(endpoint, "other");
 

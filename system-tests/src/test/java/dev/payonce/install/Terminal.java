@@ -1,12 +1,9 @@
 package dev.payonce.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.fail;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import com.sun.security.auth.module.UnixSystem;
 import dev.payonce.rig.Await;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -51,16 +48,6 @@ final class Terminal implements AutoCloseable {
 
     Terminal(Path folder) {
         this.folder = folder;
-    }
-
-    /** Skips the test on a developer's machine that lacks the program. */
-    static Path tool(String name) {
-        String advice = "Install " + name + " to run this test.";
-        return Stream.of(System.getenv("PATH").split(File.pathSeparator))
-                .map(folder -> Path.of(folder, name))
-                .filter(Files::isExecutable)
-                .findFirst()
-                .orElseGet(() -> System.getenv("CI") == null ? abort(advice) : fail(advice));
     }
 
     /** If this is root, gives the folder to nobody, who then runs every command. */

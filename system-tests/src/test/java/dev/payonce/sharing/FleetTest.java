@@ -6,6 +6,7 @@ import dev.payonce.audit.Auditor;
 import dev.payonce.dev.parts.Postgres;
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
+import dev.payonce.rig.Installed;
 import dev.payonce.rig.Parallel;
 import dev.payonce.rig.Parts;
 import dev.payonce.rig.PgBouncer;
@@ -33,7 +34,7 @@ class FleetTest {
 
     @Test
     void twelveWorkersAndFourApisShareTwentyServerConnections() throws IOException {
-        Installed.assume("pgbouncer");
+        Installed.program("pgbouncer");
         Parts chosen = Parts.chosen();
         try (Rig rig = new Rig(
                         Path.of("target", "fleet.log"),

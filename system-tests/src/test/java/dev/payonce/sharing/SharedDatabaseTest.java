@@ -10,6 +10,7 @@ import dev.payonce.rig.Client;
 import dev.payonce.rig.Feed;
 import dev.payonce.rig.Http;
 import dev.payonce.rig.Http.Reply;
+import dev.payonce.rig.Installed;
 import dev.payonce.rig.Node;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
@@ -57,8 +58,8 @@ class SharedDatabaseTest {
 
     @BeforeAll
     static void start() {
-        Installed.assume("pgbouncer");
-        Installed.assume("redis-server");
+        Installed.program("pgbouncer");
+        Installed.program("redis-server");
         // A replica is made from the primary's files, so the primary is never a container.
         rig = new Rig(LOG, new Parts(false, Parts.chosen().queuesInContainer(), true));
         rig.execute("alter role " + Postgres.SERVICE_ROLE + " set log_statement = 'all'");
@@ -90,12 +91,12 @@ class SharedDatabaseTest {
         rig.heal();
         redis.process().start().awaitReady();
         client = rig.newClient();
-        auditor = new Auditor(rig.gateway(), SharedDatabaseTest::outboxSize);
+        auditor = new Auditor(rig.gateway(), rig::outboxSize);
     }
 
     @AfterEach
     void audit() {
-        awaitNoWork();
+        rig.awaitNoWork();
         replica.catchUp();
         Auditor.Verdict verdict = auditor.audit(List.of(client), Duration.ofSeconds(30));
         assertThat(verdict.violations()).withFailMessage(verdict.explanation()).isEmpty();
@@ -122,7 +123,7 @@ class SharedDatabaseTest {
                     .ok();
             assertThat(client.cancel(client.pay(Order.nextWeek())).text("status"))
                     .isEqualTo("canceled");
-            awaitNoWork();
+            rig.awaitNoWork();
             assertThat(receiver.taken()).containsExactlyInAnyOrderElementsOf(new Feed(client).catchUp());
             client.send("DELETE", "/v1/webhook-endpoints/" + endpoint, null).ok();
 
@@ -131,7 +132,7 @@ class SharedDatabaseTest {
                     .mapToObj(i -> (i < 100 ? Order.good() : Order.nextWeek()).with("batch", i < 100 ? "now" : "later"))
                     .toList());
             client.insist("POST", "/v1/batches/later/cancel", null).ok();
-            awaitNoWork();
+            rig.awaitNoWork();
             assertThat(client.get("/v1/batches/now").at("/counts/succeeded").asInt())
                     .isEqualTo(100);
             assertThat(client.get("/v1/batches/later").at("/counts/canceled").asInt())
@@ -315,7 +316,7 @@ class SharedDatabaseTest {
     }
 
     private void assertEveryPaymentSucceededWithoutDoubt() {
-        awaitNoWork();
+        rig.awaitNoWork();
         Feed feed = new Feed(client);
         Await.until(
                 "the feed has every outcome",
@@ -363,13 +364,5 @@ class SharedDatabaseTest {
 
     private static double sum(Role role, String metric) {
         return rig.nodes(role).stream().mapToDouble(node -> node.metric(metric)).sum();
-    }
-
-    private static void awaitNoWork() {
-        Await.until("the outbox is empty", () -> outboxSize() == 0);
-    }
-
-    private static long outboxSize() {
-        return rig.count("select count(*) from outbox");
     }
 }

@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 class BillingRunTest extends SystemTest {
     private static final String GATEWAY = "/admin/v1/gateway";
@@ -98,7 +99,7 @@ class BillingRunTest extends SystemTest {
                         .flatMap(List::stream)
                         .filter(each -> !each.path("replayed").asBoolean()))
                 .hasSize(1000);
-        awaitNoWork();
+        rig.awaitNoWork();
         JsonNode batch = client.get("/v1/batches/2027%2F01%20%C3%BC");
         assertThat(Stream.of(
                                 "total",
@@ -114,6 +115,54 @@ class BillingRunTest extends SystemTest {
                         .send("GET", "/v1/batches/2027%2F01%20%C3%BC", null)
                         .status())
                 .isEqualTo(404);
+    }
+
+    @Test
+    void aBatchAddsUpTheSameOnceItsOutcomesHaveMovedIntoItsTotals() {
+        String path = "/v1/batches/run";
+        client.payUntil(Order.manual().with("batch", "run"), "authorized");
+        for (int round = 1; round <= 2; round++) {
+            String captured =
+                    client.payUntil(Order.manual().costing(1000, "EUR").with("batch", "run"), "authorized");
+            client.ask("capture", captured, Map.of("amount", 600)).ok();
+            client.awaitStatus(captured, "succeeded");
+            client.awaitRefund(client.refund(captured, 100), "succeeded");
+            client.payUntil(Order.of(Order.DECLINED_CARD).with("batch", "run"), "failed");
+            client.cancel(client.pay(Order.nextWeek().with("batch", "run"))).ok();
+            JsonNode before = client.get(path);
+
+            rig.execute("update batch_outcome set ended_at = ended_at - interval '1 minute' where batch = 'run'");
+            Await.until(
+                    "they have moved", () -> rig.count("select count(*) from batch_outcome where batch = 'run'") == 0);
+
+            assertThat(client.get(path)).isEqualTo(before);
+        }
+        JsonNode batch = client.get(path);
+        assertThat(Stream.of(
+                                "total",
+                                "counts/authorized",
+                                "counts/canceled",
+                                "amounts/succeeded/EUR",
+                                "failures_by_code/card_declined")
+                        .map(field -> text(batch, field)))
+                .containsExactly("7", "1", "2", "1200", "2");
+        client.send("POST", path + "/cancel", null).ok();
+    }
+
+    @Test
+    void noTextInAFailureKeepsAPaymentOfABatchFromEnding() {
+        client.pay(Order.nextWeek().with("batch", "odd"));
+
+        try (Sql sql = rig.sql()) {
+            sql.run("begin");
+            sql.run(
+                    "update payment set status = 'failed', failure = ?::json where batch = 'odd'",
+                    JsonMapper.shared().writeValueAsString(Map.of("message", "a\0b \\u0000", "code", "strange")));
+            assertThat(sql.run("select failure_code from batch_outcome where batch = 'odd'"))
+                    .containsExactly("strange");
+            sql.run("rollback");
+        }
+        client.send("POST", "/v1/batches/odd/cancel", null).ok();
     }
 
     @Test

@@ -113,7 +113,7 @@ class ChargeTest extends SystemTest {
 
     @Test
     void theAuditShowsAWrongOutcomeBesideTheGatewaysRequests() {
-        Auditor auditor = new Auditor(gateway, SystemTest::outboxSize);
+        Auditor auditor = new Auditor(gateway, rig::outboxSize);
         String id = client.pay(Order.good());
         client.awaitStatus(id, "succeeded");
         String tamper = "update payment set amount = amount + ? where seq = (select max(seq) from payment)";

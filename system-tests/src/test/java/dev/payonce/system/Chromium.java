@@ -1,22 +1,16 @@
 package dev.payonce.system;
 
-import static org.junit.jupiter.api.Assertions.fail;
-import static org.junit.jupiter.api.Assumptions.abort;
-
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Playwright;
-import java.io.File;
-import java.nio.file.Files;
+import dev.payonce.rig.Installed;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** The machine's own Chromium, kept from every host but loopback. */
 final class Chromium implements AutoCloseable {
-    private static final List<String> NAMES = List.of("chromium", "chromium-browser", "google-chrome");
 
     private final Playwright playwright =
             Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
@@ -36,15 +30,8 @@ final class Chromium implements AutoCloseable {
     }
 
     private static Path executable() {
-        Stream<Path> onPath = Stream.of(System.getenv("PATH").split(File.pathSeparator))
-                .flatMap(folder -> NAMES.stream().map(name -> Path.of(folder, name)));
-        return Stream.concat(Stream.ofNullable(System.getenv("CHROMIUM")).map(Path::of), onPath)
-                .filter(Files::isExecutable)
-                .findFirst()
-                .orElseGet(() -> {
-                    String advice = "Install Chromium, or set CHROMIUM to its path or to Chrome's.";
-                    return System.getenv("CI") == null ? abort(advice) : fail(advice);
-                });
+        String given = System.getenv("CHROMIUM");
+        return given == null ? Installed.program("chromium", "chromium-browser", "google-chrome") : Path.of(given);
     }
 
     @Override

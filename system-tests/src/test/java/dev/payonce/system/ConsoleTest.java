@@ -195,7 +195,7 @@ class ConsoleTest extends SystemTest {
             gateway.fault("create", "customer", order.customer(), "answer", "html_502", "times", 2);
             String id = client.payUntil(order, "succeeded");
             client.awaitRefund(client.refund(id, 500), "succeeded");
-            awaitNoWork();
+            rig.awaitNoWork();
 
             open("/console/payments/" + id);
             press("Sync with gateway");

@@ -56,7 +56,7 @@ class DeployedProgramsTest extends SystemTest {
     @Test
     void aScheduledReconciliationThatRunsTwiceBooksAnOutsideRefundOnce() {
         String id = client.payMany(1).getFirst();
-        awaitNoWork();
+        rig.awaitNoWork();
         gateway.outsider("/v1/refunds", "amount=300&payment_intent=" + text(client.read(id), "gateway_reference"))
                 .ok();
 
@@ -65,7 +65,7 @@ class DeployedProgramsTest extends SystemTest {
 
         assertThat(statuses).as("%s", output).containsExactly(0, 0);
         assertThat(output).filteredOn(line -> line.contains(" is finished: ")).hasSize(2);
-        awaitNoWork();
+        rig.awaitNoWork();
         assertThat(texts(client.list("/v1/refunds"), "amount")).containsExactly("300");
     }
 
@@ -118,7 +118,7 @@ class DeployedProgramsTest extends SystemTest {
         List<String> tables = List.of("payment", "outbox", "event", "refund");
         // Enough for the driver to have prepared its statements on the old schema.
         client.payMany(100);
-        awaitNoWork();
+        rig.awaitNoWork();
         tables.forEach(table -> rig.execute("alter table " + table + " add newer text"));
         rig.execute("""
                 insert into flyway_schema_history (installed_rank, version, description, type, script, installed_by, execution_time, success)

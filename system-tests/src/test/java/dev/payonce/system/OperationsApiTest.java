@@ -89,6 +89,33 @@ class OperationsApiTest extends SystemTest {
     }
 
     @Test
+    void twoCommonNamesAreSiftedPageByPageAndARareOneAtOnce() {
+        String rare = client.payUntil(Order.good().with("customer", "cus_rare").with("batch", "common"), "succeeded");
+        String both =
+                client.payUntil(Order.good().with("customer", "cus_common").with("batch", "common"), "succeeded");
+        rig.execute("""
+        insert into payment (id, fingerprint, account_seq, api_key_seq, amount, status, bulk, manual,
+                             currency, idempotency_key, payment_method, created_at, customer, batch)
+        select gen_random_uuid(), gen_random_uuid(), account_seq, 0, 100, 'canceled', false, false,
+               'USD', n, 'pm', now() + n * interval '1 microsecond',
+               case when n % 2 = 0 then 'cus_common' end, case when n % 2 = 1 then 'common' end
+        from payment, generate_series(1, 24000) n where customer = 'cus_rare'
+        """);
+        try {
+            String common = "/v1/payments?batch=common&customer=cus_common";
+            assertThat(client.get(common).path("data")).isEmpty();
+            assertThat(texts(client.list(common), "id")).containsExactly(both);
+            assertThat(ids("batch=common&customer=cus_common")).containsExactly(both);
+
+            JsonNode page = client.get("/v1/payments?batch=common&customer=cus_rare");
+            assertThat(page.path("data").findValuesAsString("id")).containsExactly(rare);
+            assertThat(page.path("next_cursor").isNull()).isTrue();
+        } finally {
+            rig.execute("delete from payment where api_key_seq = 0");
+        }
+    }
+
+    @Test
     void attentionShowsFailingWorkAndThenAnOldUnknown() {
         Order order = Order.good();
         gateway.fault("confirm", "customer", order.customer(), "answer", "reset");

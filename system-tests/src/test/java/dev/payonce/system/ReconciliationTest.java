@@ -29,7 +29,7 @@ class ReconciliationTest extends SystemTest {
         gateway.fault("create", "answer", "stored_500", "times", 3);
         List<String> ids = client.payMany(250);
         client.payUntil(Order.of(Order.DECLINED_CARD), "failed");
-        awaitNoWork();
+        rig.awaitNoWork();
         Parallel.run(120, 16, i -> client.refund(ids.get(i), 100));
         CompletableFuture<List<String>> load = inBackground(() -> client.payMany(250));
 
@@ -46,7 +46,7 @@ class ReconciliationTest extends SystemTest {
     @Test
     void eachKindOfDifferenceIsFoundInBothDirections() {
         List<String> ids = client.payMany(5);
-        awaitNoWork();
+        rig.awaitNoWork();
         List<String> intents = ids.stream()
                 .map(id -> text(client.read(id), "gateway_reference"))
                 .toList();
@@ -87,7 +87,7 @@ class ReconciliationTest extends SystemTest {
     @Test
     void theHourlyRunFindsLateChangesToOlderPayments() {
         List<String> ids = client.payMany(2);
-        awaitNoWork();
+        rig.awaitNoWork();
         JsonNode refund = client.awaitRefund(client.refund(ids.getFirst(), 500), "succeeded");
         Instant from = Instant.ofEpochSecond(Instant.now().getEpochSecond() + 1);
         Await.until("they are older than the range", () -> Instant.now().isAfter(from));
@@ -103,7 +103,7 @@ class ReconciliationTest extends SystemTest {
         Await.until(
                 "the dispute is known",
                 () -> client.read(ids.getLast()).path("disputed").asBoolean());
-        awaitNoWork();
+        rig.awaitNoWork();
         rig.execute("update reconciliation set hourly = false");
     }
 
@@ -122,7 +122,7 @@ class ReconciliationTest extends SystemTest {
             long first = rig.count(holder);
             committed.release();
             Await.until("the lock is given back", () -> rig.count(held) == 0);
-            awaitNoWork();
+            rig.awaitNoWork();
 
             worker.process().freeze();
             rig.execute(FREE_THE_LOCK);

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.audit.Auditor;
 import dev.payonce.dev.process.Child;
-import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Gateway;
 import dev.payonce.rig.Node;
@@ -37,7 +36,6 @@ public abstract class SystemTest {
     protected static final Node worker = rig.nodes(Role.WORKER).getFirst();
 
     private static final List<Node> SHARED = rig.nodes();
-    private static final Duration TIME_TO_FINISH = Duration.ofMinutes(2);
 
     private static final String FULL_SPEED =
             "update lane set rate = 0, paused = false, bulk_paused = false, down = false, slowed_at = null, last_error = null";
@@ -60,7 +58,7 @@ public abstract class SystemTest {
         rig.purge(rig.sqs().queues().paymentsDead());
         rig.execute(FULL_SPEED);
         client = newClient();
-        auditor = new Auditor(gateway, SystemTest::outboxSize);
+        auditor = new Auditor(gateway, rig::outboxSize);
     }
 
     @AfterEach
@@ -69,7 +67,7 @@ public abstract class SystemTest {
             rig.heal();
             rig.execute(FULL_SPEED);
             rig.execute(END_WEBHOOKS);
-            Auditor.Verdict verdict = auditor.audit(clients, TIME_TO_FINISH);
+            Auditor.Verdict verdict = auditor.audit(clients, Rig.TIME_TO_FINISH);
             assertThat(verdict.violations())
                     .withFailMessage(verdict.explanation())
                     .isEmpty();
@@ -104,17 +102,9 @@ public abstract class SystemTest {
         rig.execute("update outbox set due_at = now() where state = 'waiting'");
     }
 
-    protected static void awaitNoWork() {
-        Await.until("the outbox is empty", TIME_TO_FINISH, () -> outboxSize() == 0);
-    }
-
-    protected static long outboxSize() {
-        return rig.count("select count(*) from outbox");
-    }
-
     /** Waits until no work is left, and checks that the client's payments are that many successes. */
     protected Duration awaitAllSucceeded(int count) {
-        Duration took = Await.until("the outbox is empty", TIME_TO_FINISH, () -> outboxSize() == 0);
+        Duration took = rig.awaitNoWork();
         assertThat(client.list("/v1/payments"))
                 .hasSize(count)
                 .allSatisfy(

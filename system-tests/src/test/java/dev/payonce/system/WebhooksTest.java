@@ -36,7 +36,7 @@ class WebhooksTest extends SystemTest {
         newClient().payUntil(Order.good(), "succeeded");
         String id = client.payUntil(Order.good().with("description", "Grüße \"😀\""), "succeeded");
         client.awaitRefund(client.refund(id, 500), "succeeded");
-        awaitNoWork();
+        rig.awaitNoWork();
 
         List<JsonNode> feed = new Feed(client).catchUp();
 
@@ -66,12 +66,12 @@ class WebhooksTest extends SystemTest {
                 .ok();
         client.payUntil(Order.good(), "succeeded");
         client.payUntil(Order.of(Order.DECLINED_CARD), "failed");
-        awaitNoWork();
+        rig.awaitNoWork();
         String resend = "/v1/events/" + text(receiver.taken().getFirst(), "id") + "/resend";
 
         assertThat(newClient().send("POST", resend, null).status()).isEqualTo(404);
         assertThat(client.send("POST", resend, null).text("endpoints")).isEqualTo("1");
-        awaitNoWork();
+        rig.awaitNoWork();
         client.send("DELETE", ENDPOINTS + "/" + made.text("id"), null).ok();
 
         assertThat(texts(receiver.taken(), "type")).containsExactly("payment.failed", "payment.failed");
@@ -87,7 +87,7 @@ class WebhooksTest extends SystemTest {
 
         Await.until("it has given up", () -> {
             endWaits();
-            return outboxSize() == 0;
+            return rig.outboxSize() == 0;
         });
 
         List<JsonNode> tries =
@@ -112,7 +112,7 @@ class WebhooksTest extends SystemTest {
 
         client.cancel(id).ok();
 
-        awaitNoWork();
+        rig.awaitNoWork();
         assertThat(receiver.requests()).isOne();
     }
 

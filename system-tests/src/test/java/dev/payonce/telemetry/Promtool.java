@@ -2,9 +2,9 @@ package dev.payonce.telemetry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.payonce.dev.process.Checkout;
+import dev.payonce.rig.Installed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,19 +21,12 @@ final class Promtool {
 
     private Promtool() {}
 
-    /** Fails with its output unless it succeeds. Skips the test on a developer's machine that lacks it. */
+    /** Fails with its output unless it succeeds. */
     static void run(String command, Path rules) throws IOException, InterruptedException {
-        Process promtool;
-        try {
-            promtool = new ProcessBuilder("promtool", command, "rules", rules.toString())
-                    .redirectErrorStream(true)
-                    .start();
-        } catch (IOException missing) {
-            if (System.getenv("CI") != null) {
-                throw missing;
-            }
-            promtool = abort("Install promtool to run this test.");
-        }
+        Process promtool = new ProcessBuilder(
+                        Installed.program("promtool").toString(), command, "rules", rules.toString())
+                .redirectErrorStream(true)
+                .start();
         String output = new String(promtool.getInputStream().readAllBytes(), UTF_8);
         assertThat(promtool.waitFor()).withFailMessage(() -> output).isZero();
     }

@@ -2,8 +2,8 @@ package dev.payonce.api.console;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.payonce.core.operations.Owned;
 import dev.payonce.core.payments.Payment;
+import dev.payonce.core.search.Owned;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;

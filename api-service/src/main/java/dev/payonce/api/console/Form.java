@@ -6,7 +6,7 @@ import static org.springframework.http.HttpStatus.BAD_REQUEST;
 import dev.payonce.api.http.Problem;
 import dev.payonce.api.http.Query;
 import dev.payonce.api.http.Text;
-import dev.payonce.core.operations.Criteria;
+import dev.payonce.core.search.Criteria;
 import jakarta.servlet.http.HttpServletRequest;
 import org.jspecify.annotations.Nullable;
 

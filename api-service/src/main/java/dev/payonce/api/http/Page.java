@@ -3,6 +3,9 @@ package dev.payonce.api.http;
 import static java.util.stream.Collectors.joining;
 
 import dev.payonce.core.Found;
+import dev.payonce.core.Position;
+import dev.payonce.core.search.Owned;
+import dev.payonce.core.search.Search;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -21,6 +24,13 @@ public record Page<T>(List<T> data, @Nullable String nextCursor) {
         return new Page<>(
                 found.items().stream().map(view).toList(),
                 found.more() ? cursor(position.apply(found.items().getLast())) : null);
+    }
+
+    public static <T> Page<T> of(Search.Results found, Function<Owned, T> view) {
+        Position next = found.next();
+        return new Page<>(
+                found.items().stream().map(view).toList(),
+                next == null ? null : cursor(position(next.createdAt(), next.seq())));
     }
 
     public static String cursor(long... numbers) {

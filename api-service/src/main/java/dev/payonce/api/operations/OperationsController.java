@@ -10,13 +10,12 @@ import dev.payonce.api.http.Page;
 import dev.payonce.api.http.Query;
 import dev.payonce.api.payments.PaymentQuery;
 import dev.payonce.core.Found;
-import dev.payonce.core.Position;
 import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog;
-import dev.payonce.core.operations.Criteria;
-import dev.payonce.core.operations.Owned;
-import dev.payonce.core.operations.Search;
 import dev.payonce.core.payments.PaymentView;
+import dev.payonce.core.search.Criteria;
+import dev.payonce.core.search.Owned;
+import dev.payonce.core.search.Search;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -47,13 +46,7 @@ record OperationsController(
         try (var _ = admission.toList()) {
             Search.Results found =
                     search.page(new Criteria(asked.filter(), null, accountId, apiKeyId), asked.after(), asked.limit());
-            Position next = found.next();
-            Json.send(
-                    response,
-                    OK,
-                    new Page<>(
-                            found.items().stream().map(View::of).toList(),
-                            next == null ? null : Page.cursor(Page.position(next.createdAt(), next.seq()))));
+            Json.send(response, OK, Page.of(found, View::of));
         }
     }
 

@@ -10,7 +10,6 @@ import dev.payonce.api.http.Page;
 import dev.payonce.api.http.Problem;
 import dev.payonce.api.http.Query;
 import dev.payonce.api.http.Waiters;
-import dev.payonce.core.Found;
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.payments.Actions;
 import dev.payonce.core.payments.Intake;
@@ -18,7 +17,8 @@ import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.PaymentView;
 import dev.payonce.core.payments.Submission;
-import dev.payonce.outbox.db.Replica;
+import dev.payonce.core.search.Criteria;
+import dev.payonce.core.search.Search;
 import dev.payonce.outbox.service.Freeze;
 import io.opentelemetry.api.trace.Span;
 import jakarta.servlet.http.HttpServletRequest;
@@ -43,7 +43,7 @@ record PaymentsController(
         Waiters<PaymentId, Payment> waiters,
         Admission admission,
         Freeze freeze,
-        Replica replica) {
+        Search search) {
     @PostMapping
     void create(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Outcome outcome = Outcome.of(intake.accept(Submission.of(
@@ -63,16 +63,12 @@ record PaymentsController(
     }
 
     @GetMapping
-    void search(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    void list(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Caller caller = lookup.callers().of(request);
         PaymentQuery query = PaymentQuery.of(new Query(request.getParameterMap()));
         try (var _ = admission.toList()) {
-            Found<Payment> found =
-                    lookup.payments().list(replica, caller, query.filter(), query.after(), query.limit());
-            Json.send(
-                    response,
-                    OK,
-                    Page.of(found, payment -> Page.position(payment.createdAt(), payment.seq()), PaymentView::of));
+            Search.Results found = search.page(Criteria.of(caller, query.filter()), query.after(), query.limit());
+            Json.send(response, OK, Page.of(found, owned -> PaymentView.of(owned.payment())));
         }
     }
 

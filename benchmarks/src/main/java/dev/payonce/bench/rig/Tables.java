@@ -83,7 +83,7 @@ public final class Tables implements AutoCloseable {
 
     /** The checkpoint keeps the next one out of the measurement that follows. */
     public void empty() {
-        execute("truncate payment, refund, event, delivery, batch_cancel, " + workTable);
+        execute("truncate payment, refund, event, delivery, batch_cancel, batch_outcome, batch_total, " + workTable);
         forgetStatements();
         execute("checkpoint");
     }

@@ -95,6 +95,9 @@ record History(Size size, int payments) {
             select $all + seq, seq, updated_at, updated_at, md5(id::text)::uuid, id, account_seq, amount_refunded,
                    'succeeded', currency, 're_' || right(gateway_reference, 24)
             from payment where amount_refunded > 0;
+            insert into batch_total (account_seq, batch, status, currency, failure_code, payments, amount)
+            select account_seq, batch, status, currency, coalesce(failure ->> 'code', ''), count(*), sum(amount)
+            from payment where batch is not null group by 1, 2, 3, 4, 5;
             insert into delivery (endpoint_seq, attempt, duration_ms, status_code, event_type, event_id)
             select seq, 1, 20, 200, 'payment.succeeded', 'evt_' || md5(n::text) || lpad(to_hex(n), 8, '0') || '3'
             from endpoint, generate_series(1, $all / 25) n;
@@ -150,7 +153,7 @@ record History(Size size, int payments) {
         }
         run(pipeline, List.of(EVENTS, THE_REST));
         // First, so that the rows are marked as committed in one pass, and before any index has to be vacuumed.
-        run(pipeline, List.of("vacuum (freeze) event, refund, delivery, audit"));
+        run(pipeline, List.of("vacuum (freeze) event, refund, delivery, audit, batch_total"));
         run(pipeline, indexes);
         pipeline.tables().execute("analyze");
         pipeline.tables().execute("checkpoint");

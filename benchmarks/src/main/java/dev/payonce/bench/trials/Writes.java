@@ -120,16 +120,6 @@ final class Writes {
         Request newAccount = new Request(admin, "POST", accounts, Map.of("name", "new"));
         String keys = accounts + "/" + id(newAccount) + "/keys";
         String paid = id(pay(Map.of(), WAIT));
-        Request reconcile = new Request(
-                admin,
-                "POST",
-                "/admin/v1/reconciliations",
-                Map.of(
-                        "from",
-                        History.daysAgo(600).toString(),
-                        "to",
-                        History.daysAgo(500).toString()));
-        String reconciliation = id(reconcile);
         return List.of(
                 new Visit("admin_add_account", "acct_", () -> newAccount),
                 new Visit("admin_add_key", "key_", () -> post(admin, keys)),
@@ -140,8 +130,14 @@ final class Writes {
                 new Visit("admin_sync", "pay_", () -> post(admin, "/admin/v1/payments/" + paid + "/sync")),
                 new Visit("admin_set_rate", "rate", () -> new Request(admin, "PATCH", gateway, Map.of("rate", 0))),
                 new Visit("admin_pause", "\"paused\":true", () -> post(admin, gateway + "/pause")),
-                new Visit("admin_resume", "\"paused\":false", () -> post(admin, gateway + "/resume")),
-                new Visit("admin_reconcile", "rec_", () -> reconcile),
+                new Visit("admin_resume", "\"paused\":false", () -> post(admin, gateway + "/resume")));
+}
+
+/** Apart from the rest, since each reconciliation keeps a worker and the database busy after its answer. */
+List<Visit> reconciling() {
+Request reconcile = new Request(admin, "POST", "/admin/v1/reconciliations", Map.of("from", History.daysAgo(600).toString(), "to", History.daysAgo(500).toString()));
+String reconciliation = id(reconcile);
+return List.of(new Visit("admin_reconcile", "rec_", () -> reconcile),
                 Visit.get(
                         "admin_reconciliation", "findings", admin, () -> "/admin/v1/reconciliations/" + reconciliation),
                 new Visit(

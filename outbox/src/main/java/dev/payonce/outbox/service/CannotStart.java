@@ -2,7 +2,6 @@ package dev.payonce.outbox.service;
 
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.boot.diagnostics.FailureAnalysisReporter;
 import org.springframework.boot.diagnostics.FailureAnalyzer;
@@ -19,12 +18,12 @@ public final class CannotStart extends RuntimeException {
         return new CannotStart("Cannot use the " + thing + " in " + variable + ". " + Reason.of(cause));
     }
 
-    /** A library's refusal, such as the AWS SDK's of a missing region, gets the same treatment. */
+    /** The AWS SDK's refusals, as of a missing region, name their fix too. Anything else keeps its stack trace. */
     static final class Analyzer implements FailureAnalyzer {
         @Override
         public @Nullable FailureAnalysis analyze(Throwable failure) {
-            return failure instanceof BeanCreationException
-                            || NestedExceptionUtils.getMostSpecificCause(failure) instanceof CannotStart
+            Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
+            return cause instanceof CannotStart || cause.getClass().getName().startsWith("software.amazon.")
                     ? new FailureAnalysis(Reason.of(failure), null, failure)
                     : null;
         }

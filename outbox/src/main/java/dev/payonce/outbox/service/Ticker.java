@@ -15,8 +15,12 @@ public final class Ticker implements AutoCloseable {
             Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
 
     /** @param what completes "Could not" */
-    @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own failures.
     public Ticker(String what, Duration pause, Runnable pass) {
+        this(what, pause, pause, pass);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own failures.
+    public Ticker(String what, Duration firstPause, Duration pause, Runnable pass) {
         Runnable guarded = () -> {
             try {
                 pass.run();
@@ -24,7 +28,7 @@ public final class Ticker implements AutoCloseable {
                 log.warn("Could not {}: {}", what, Reason.of(e));
             }
         };
-        timer.scheduleWithFixedDelay(guarded, pause.toMillis(), pause.toMillis(), TimeUnit.MILLISECONDS);
+        timer.scheduleWithFixedDelay(guarded, firstPause.toMillis(), pause.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.payonce.outbox.telemetry;
 
 import dev.payonce.outbox.service.Reason;
+import dev.payonce.outbox.service.Ticker;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -29,7 +30,7 @@ public final class Gauges implements AutoCloseable {
     private final Supplier<Map<Series, Double>> source;
     private final MeterRegistry meters;
     private final Set<Series> registered = new HashSet<>();
-    private final Thread reader;
+    private final Ticker reader;
     private volatile Map<Series, Double> latest = Map.of();
 
     /** @param server its label in {@code payonce_reachable} */
@@ -37,18 +38,7 @@ public final class Gauges implements AutoCloseable {
         this.server = server;
         this.source = source;
         this.meters = meters;
-        this.reader = Thread.ofVirtual().name("gauges").start(this::repeat);
-    }
-
-    private void repeat() {
-        try {
-            while (true) {
-                show(read());
-                Thread.sleep(PAUSE);
-            }
-        } catch (InterruptedException closed) {
-            // The service is stopping.
-        }
+        this.reader = new Ticker("show gauges", Duration.ZERO, PAUSE, () -> show(read()));
     }
 
     private Map<Series, Double> read() {
@@ -77,6 +67,6 @@ public final class Gauges implements AutoCloseable {
 
     @Override
     public void close() {
-        reader.interrupt();
+        reader.close();
     }
 }

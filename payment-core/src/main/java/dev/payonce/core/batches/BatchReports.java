@@ -10,15 +10,15 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
-/** Sums up the payments of an account that share a {@code batch}. It reads every one of them. */
+/** Sums up the payments of an account that share a {@code batch}.  */
 public final class BatchReports {
     private static final String SUMS = """
-            select status, currency, case when status = 'failed' then failure->>'code' end,
-                   count(*), sum(case when status = 'succeeded' then amount_captured else amount end)
-            from payment where account_seq = ? and batch = ? group by 1, 2, 3
-            """;
+            select status, currency, nullif(failure_code, ''), sum(payments), sum(amount) from (%s) parts
+            group by 1, 2, 3
+            """.formatted(Tally.parts("{0}", "{1}"));
 
     /**
      * How far a batch has come.
@@ -48,7 +48,7 @@ public final class BatchReports {
         }
         Map<String, Long> failures = new TreeMap<>();
         long total = 0;
-        for (var row : database.statement(sql -> sql.fetch(SUMS, caller.accountSeq(), batch))) {
+        for (var row : database.statement(sql -> sql.fetch(SUMS, DSL.val(caller.accountSeq()), DSL.val(batch)))) {
             String status = row.get(0, String.class);
             String code = row.get(2, String.class);
             long count = row.get(3, long.class);

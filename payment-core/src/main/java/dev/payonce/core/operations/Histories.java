@@ -110,9 +110,11 @@ public final class Histories {
             List<OpenFinding> findings) {}
 
     private final Database database;
+    private final Outbox outbox;
 
-    public Histories(Database database) {
+    public Histories(Database database, Outbox outbox) {
         this.database = database;
+        this.outbox = outbox;
     }
 
     public History of(Payment payment) {
@@ -137,8 +139,7 @@ public final class Histories {
 
     /** Ends the wait after a failed try, of the payment and of its refunds. Returns how many were waiting. */
     public int retryNow(Payment payment) {
-        return new Outbox(database)
-                .hurry(database.statement(
-                        sql -> sql.fetch(FAILING, DSL.val(payment.seq())).getValues(0, Long.class)));
+        return outbox.hurry(database.statement(
+                sql -> sql.fetch(FAILING, DSL.val(payment.seq())).getValues(0, Long.class)));
     }
 }

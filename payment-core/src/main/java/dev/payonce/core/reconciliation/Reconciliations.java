@@ -3,13 +3,17 @@ package dev.payonce.core.reconciliation;
 import static dev.payonce.schema.generated.Tables.FINDING;
 import static dev.payonce.schema.generated.Tables.RECONCILIATION;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.payonce.core.Found;
 import dev.payonce.core.Stored;
 import dev.payonce.outbox.Priority;
 import dev.payonce.outbox.db.Database;
 import dev.payonce.schema.generated.tables.records.ReconciliationRecord;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import org.jooq.Condition;
+import org.jooq.Field;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +43,7 @@ public final class Reconciliations {
 
     /** A reconciliation as JSON. */
     public record View(
-            @com.fasterxml.jackson.annotation.JsonIgnore long seq,
+            @JsonIgnore long seq,
             String id,
             String status,
             Instant from,
@@ -61,9 +65,11 @@ public final class Reconciliations {
     }
 
     public View request(Instant from, Instant to, boolean repair) {
-        return view(database.statement(sql -> sql.resultQuery(ON_REQUEST, from.toString(), to.toString(), repair)
-                .coerce(RECONCILIATION)
-                .fetchSingle()));
+        return view(
+                database.statement(sql -> sql.resultQuery(ON_REQUEST, from.toString(), to.toString(), repair)
+                        .coerce(RECONCILIATION)
+                        .fetchSingle()),
+                0);
     }
 
     /** Asks for the hourly one, unless the last began within the hour or still runs. */
@@ -72,20 +78,12 @@ public final class Reconciliations {
     }
 
     public Optional<View> find(String id) {
-        return database.statement(sql -> sql.fetchOptional(RECONCILIATION, RECONCILIATION.ID.eq(id)))
-                .map(this::view);
+        return read(RECONCILIATION.ID.eq(id), 1).stream().findFirst();
     }
 
     /** The newest first. */
     public Found<View> list(long beforeSeq, int limit) {
-        return Found.of(
-                database.statement(sql -> sql.selectFrom(RECONCILIATION)
-                                .where(RECONCILIATION.SEQ.lt(beforeSeq))
-                                .orderBy(RECONCILIATION.SEQ.desc())
-                                .limit(DSL.inline(limit + 1))
-                                .fetch())
-                        .map(this::view),
-                limit);
+        return Found.of(read(RECONCILIATION.SEQ.lt(beforeSeq), limit + 1), limit);
     }
 
     /** In the order in which they were found. */
@@ -107,7 +105,19 @@ public final class Reconciliations {
                 limit);
     }
 
-    private View view(ReconciliationRecord row) {
+    private List<View> read(Condition which, int limit) {
+        Field<Integer> findings =
+                DSL.field(DSL.selectCount().from(FINDING).where(FINDING.RECONCILIATION_SEQ.eq(RECONCILIATION.SEQ)));
+        return database.statement(sql -> sql.select(RECONCILIATION.fields())
+                .select(findings)
+                .from(RECONCILIATION)
+                .where(which)
+                .orderBy(RECONCILIATION.SEQ.desc())
+                .limit(DSL.inline(limit))
+                .fetch(row -> view(row.into(RECONCILIATION), row.get(findings))));
+    }
+
+    private static View view(ReconciliationRecord row, int findings) {
         return new View(
                 row.getSeq(),
                 row.getId(),
@@ -120,6 +130,6 @@ public final class Reconciliations {
                 row.getError(),
                 row.getCreatedAt(),
                 row.getEndedAt(),
-                database.statement(sql -> sql.fetchCount(FINDING, FINDING.RECONCILIATION_SEQ.eq(row.getSeq()))));
+                findings);
     }
 }

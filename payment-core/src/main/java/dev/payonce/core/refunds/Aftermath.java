@@ -13,7 +13,6 @@ import dev.payonce.outbox.db.Database;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -66,10 +65,16 @@ public final class Aftermath {
 
     /** One that a restore lost gets its id back, so that a client's replay finds it. */
     private static void adopt(DSLContext sql, long paymentSeq, GatewayRefund seen) {
-        Function<RefundId, List<Refund>> book =
-                id -> NewRefund.book(sql, List.of(NewRefund.found(id, paymentSeq, seen)));
-        if (RefundId.parse(seen.ourId()).map(book).orElse(List.of()).isEmpty()) {
-            var _ = book.apply(RefundId.ofOutside(seen.id()));
+        if (RefundId.parse(seen.ourId())
+                .filter(id -> book(sql, id, paymentSeq, seen))
+                .isEmpty()) {
+            book(sql, RefundId.ofOutside(seen.id()), paymentSeq, seen);
         }
+    }
+
+    /** False if the id is taken. */
+    private static boolean book(DSLContext sql, RefundId id, long paymentSeq, GatewayRefund seen) {
+        return !NewRefund.book(sql, List.of(NewRefund.found(id, paymentSeq, seen)))
+                .isEmpty();
     }
 }

@@ -1,6 +1,7 @@
 package dev.payonce.worker.chores;
 
 import dev.payonce.core.batches.Batches;
+import dev.payonce.core.batches.Tally;
 import dev.payonce.core.operations.Retention;
 import dev.payonce.core.payments.Stops;
 import dev.payonce.core.reconciliation.Reconciliations;
@@ -21,6 +22,7 @@ import org.springframework.context.annotation.Configuration;
 public class Chores {
     private static final Duration REPORT_EVERY = Duration.ofMillis(500);
     private static final Duration SWEEP_EVERY = Duration.ofSeconds(1);
+    private static final Duration ADD_UP_EVERY = Duration.ofSeconds(5);
     private static final Duration TRY_FOR_LOCK_EVERY = Duration.ofSeconds(5);
 
     /** Well within a singleton's lock. What is left waits for the next pass. */
@@ -53,6 +55,12 @@ public class Chores {
                     boolean more = stops.expireSome();
                     return batches.sweepSome() || more;
                 }));
+    }
+
+    @Bean
+    Ticker batchTotals(Database database) {
+        Tally tally = new Tally(database);
+        return new Ticker("add up batches", ADD_UP_EVERY, () -> whileThereIsMore(tally::addUpSome));
     }
 
     @Bean

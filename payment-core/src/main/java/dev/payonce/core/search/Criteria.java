@@ -1,6 +1,7 @@
-package dev.payonce.core.operations;
+package dev.payonce.core.search;
 
 import dev.payonce.core.Ids;
+import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.payments.PaymentFilter;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -8,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which payments an operator wants. Null leaves a field open.
+ * Which payments are wanted. Null leaves a field open.
  *
  * @param text anything that names a payment or a group of them
  */
@@ -20,6 +21,10 @@ public record Criteria(
     /** What comes along when an id is copied from a mail or a chat: spaces, also unbreakable and invisible ones. */
     private static final Pattern STRAY = Pattern.compile("^[\\s\\p{Z}\\p{Cf}]+|[\\s\\p{Z}\\p{Cf}]+$");
 
+    public static Criteria of(Caller caller, PaymentFilter filter) {
+        return new Criteria(filter, null, caller.accountId(), null);
+    }
+
     public static String trim(String text) {
         return STRAY.matcher(text).replaceAll("");
     }
@@ -27,6 +32,12 @@ public record Criteria(
     /** The text as it was typed too, because a client may have stored its spaces. */
     List<String> spellings() {
         return text == null ? List.of() : Stream.of(trim(text), text).distinct().toList();
+    }
+
+    /** Whatever may name a single payment. */
+    List<String> uniqueNames() {
+        String unique = filter.idempotencyKey() == null ? filter.gatewayReference() : filter.idempotencyKey();
+        return unique == null ? spellings() : List.of(unique);
     }
 
     /** Text that is the id of an account or of a key is that filter. */

@@ -1,16 +1,19 @@
-package dev.payonce.core.operations;
+package dev.payonce.core.search;
 
 import dev.payonce.core.Ids;
 import dev.payonce.core.events.EventId;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.jooq.Condition;
 import org.jooq.DSLContext;
+import org.jooq.impl.DSL;
 
 /** Finds the payments behind a name that belongs to one payment, or to one in each account. */
 final class Names {
     private static final String NAMED = """
-            with given as materialized (select ?::text as name, ?::uuid as hash),
+            with given as materialized (select {0}::text as name, {1}::uuid as hash),
+            account as materialized (select seq, id from account where {2}),
             ids as materialized (
                 select hash from given
                 union all
@@ -32,10 +35,11 @@ final class Names {
     private Names() {}
 
     /** The seqs for an id of ours or of the gateway's, an idempotency key, or a {@code unique_key} that is held. */
-    static List<Long> find(DSLContext sql, String name) {
+    static List<Long> find(DSLContext sql, Condition accounts, String name) {
         Optional<UUID> hash = Ids.parse("pay_", name)
                 .or(() -> Ids.parse("re_", name))
                 .or(() -> EventId.parse(name).map(EventId::subject));
-        return sql.fetch(NAMED, name, hash.map(UUID::toString).orElse(null)).getValues(0, Long.class);
+        return sql.fetch(NAMED, DSL.val(name), DSL.val(hash.map(UUID::toString).orElse(null), String.class), accounts)
+                .getValues(0, Long.class);
     }
 }

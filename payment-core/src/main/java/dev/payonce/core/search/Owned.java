@@ -1,4 +1,4 @@
-package dev.payonce.core.operations;
+package dev.payonce.core.search;
 
 import dev.payonce.core.Position;
 import dev.payonce.core.payments.Payment;

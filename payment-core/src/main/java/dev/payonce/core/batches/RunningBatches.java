@@ -1,14 +1,13 @@
-package dev.payonce.core.operations;
+package dev.payonce.core.batches;
 
 import dev.payonce.outbox.db.Database;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** The batches that have payments without an outcome. Counting them reads each one whole. */
+/** The batches that have payments without an outcome. */
 public final class RunningBatches {
     private static final int MAX_BATCHES = 20;
-    private static final Duration PACE_OVER = Duration.ofSeconds(30);
 
     private static final String COUNT = """
             select account.id as account_id, account.name as account_name, batch, counts.*
@@ -20,16 +19,16 @@ public final class RunningBatches {
                 group by 1, 2 order by oldest limit %d) running,
                 lateral (select id, name from account where seq = owner limit 1) account,
                 lateral (
-                    select count(*) as total,
-                        count(*) filter (where status in ('succeeded', 'authorized')) as succeeded,
-                        count(*) filter (where status in ('failed', 'canceled')) as unpaid,
-                        count(*) filter (where status not in ('pending', 'processing', 'unknown')
-                                and updated_at > now() - interval '%s')
-                            / greatest(1, extract(epoch from least(interval '%2$s', now() - min(created_at))))
-                            as per_second
-                    from payment where account_seq = owner and batch = running.batch) counts
+                    select sum(payments) as total,
+                    coalesce(sum(payments) filter (where status in ('succeeded', 'authorized')), 0) as succeeded,
+                    coalesce(sum(payments) filter (where status in ('failed', 'canceled')), 0) as unpaid,
+                    count(*) filter (where status not in ('pending', 'processing', 'unknown')
+                                       and since > now() - interval '%s')
+                        / greatest(1, extract(epoch from least(interval '%2$s', now() - least(oldest, min(since)))))
+                        as per_second
+                from (%s) parts) counts
             order by oldest
-            """.formatted(MAX_BATCHES, PACE_OVER);
+            """.formatted(MAX_BATCHES, Tally.RECENT, Tally.parts("owner", "running.batch"));
 
     /** How far one has come. The unpaid payments have failed or been canceled. */
     public record Batch(

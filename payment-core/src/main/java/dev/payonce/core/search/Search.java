@@ -1,4 +1,4 @@
-package dev.payonce.core.operations;
+package dev.payonce.core.search;
 
 import static dev.payonce.schema.generated.Tables.ACCOUNT;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
@@ -7,13 +7,10 @@ import dev.payonce.core.Found;
 import dev.payonce.core.Position;
 import dev.payonce.core.Stored;
 import dev.payonce.core.payments.Payment;
-import dev.payonce.core.payments.PaymentFilter;
 import dev.payonce.core.payments.PaymentId;
-import dev.payonce.core.payments.Payments;
 import dev.payonce.outbox.db.Database;
 import dev.payonce.outbox.db.Reads;
 import dev.payonce.outbox.db.Replica;
-import dev.payonce.schema.generated.enums.PaymentStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,45 +25,9 @@ import org.jooq.Record;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Payments across accounts, newest first. Every index on payments starts with the account and holds a run for each
- * status, so a page is merged from the heads of those runs and costs the same however many payments there are.
- */
+/** Lists payments, newest first: those of one account for a client, and of all for an operator. */
 public final class Search {
     private static final int EXPORT_CHUNK = 2000;
-
-    /** No index holds the API key, so a page for one reads no more than this of each run. */
-    private static final int MAX_SIFTED = 10_000;
-
-    private static final String NEWEST = "order by created_at desc, seq desc";
-
-    private static final String RUNS =
-            "(select seq as owner from account where {0}) owners, unnest({1}::payment_status[]) wanted";
-
-    // Only the runs with the newest heads can have a part in the page. Nor can a row that is older than a page's worth
-    // of others, so a short sample of each run says where to stop reading them all.
-    private static final String MERGED = """
-            with runs as materialized (
-                select owner, wanted from $runs, lateral ($run $newest limit 1) head $newest limit {3}),
-            horizon as (
-                select created_at from runs, lateral ($run $newest limit {4}) sample $newest offset {3} limit 1)
-            select page.* from runs, lateral (
-                $run and created_at >= coalesce((table horizon), '-infinity') $newest limit {3}) page
-            """.replace("$runs", RUNS)
-            .replace(
-                    "$run", "select seq, created_at from payment where account_seq = owner and status = wanted and {2}")
-            .replace("$newest", NEWEST);
-
-    private static final String AMONG = """
-            select seq, created_at from (select * from payment where seq = any({1}::bigint[]) offset 0) payment
-            where account_seq = any(array(select seq from account where {0})) and {2}
-            """;
-
-    private static final String HORIZON = """
-            select max(created_at) from %s, lateral (
-                select created_at from payment where account_seq = owner and status = wanted and {2}
-                order by created_at desc offset %d limit 1) far
-            """.formatted(RUNS, MAX_SIFTED);
 
     private static final String PAGE = """
             select * from (
@@ -77,7 +38,7 @@ public final class Search {
                     (select id from api_key where seq = api_key_seq) as api_key_id
                 from payment where seq = any(array(select seq from ({0}) found %2$s limit {1} + 1))) measured
             where bytes_so_far <= %d %2$s limit {1}
-            """.formatted(Stored.columns(PAYMENT), NEWEST, Found.MAX_BYTES);
+            """.formatted(Stored.columns(PAYMENT), Runs.NEWEST, Found.MAX_BYTES);
 
     private static final Field<Long> TOTAL = DSL.field("total", Long.class);
     private static final Field<String> ACCOUNT_ID = DSL.field("account_id", String.class);
@@ -107,7 +68,8 @@ public final class Search {
 
     /** As the replica has them, if there is one. */
     public Results page(Criteria given, @Nullable Position after, int limit) {
-        return page(replica, given, after, limit);
+        // A key names one payment, and a client that is told "none" too early may pay again under another.
+        return page(given.filter().idempotencyKey() == null ? replica : database, given, after, limit);
     }
 
     /** The first page, as it is this moment. */
@@ -117,40 +79,23 @@ public final class Search {
 
     private static Results page(Reads source, Criteria given, @Nullable Position after, int limit) {
         Criteria criteria = given.narrowed();
-        PaymentFilter filter = criteria.filter();
-        Condition accounts = accounts(criteria);
-        Field<String[]> statuses = DSL.val(Stream.of(Payments.statuses(filter))
-                .map(PaymentStatus::getLiteral)
-                .toArray(String[]::new));
-        Condition filtered = Payments.matches(filter, PAYMENT.IDEMPOTENCY_KEY::eq)
-                .and(after == null ? DSL.trueCondition() : after.isAfter(PAYMENT.CREATED_AT, PAYMENT.SEQ));
-        String unique = filter.idempotencyKey() == null ? filter.gatewayReference() : filter.idempotencyKey();
-        List<String> names = unique == null ? criteria.spellings() : List.of(unique);
-
+        Filtering filtering = new Filtering(criteria.filter());
+        Runs runs = new Runs(accounts(criteria), filtering.statuses());
+        Condition period = filtering.period(after);
+        Condition wanted = period.and(DSL.and(filtering.names())).and(DSL.and(ofKey(criteria)));
         return source.statement(sql -> {
-            Instant horizon = criteria.apiKeyId() == null || !names.isEmpty()
-                    ? null
-                    : sql.fetchSingle(HORIZON, accounts, statuses, filtered).get(0, Instant.class);
-            Condition wanted = filtered.and(ofKey(criteria, horizon));
             List<QueryPart> sources = new ArrayList<>();
-            if (!names.isEmpty()) {
-                Long[] named = names.stream()
-                        .flatMap(name -> Names.find(sql, name).stream())
-                        .toArray(Long[]::new);
-                sources.add(DSL.sql(
-                        AMONG, accounts, DSL.val(named), wanted.and("status = any({0}::payment_status[])", statuses)));
+            for (String name : criteria.uniqueNames()) {
+                sources.add(runs.among(Names.find(sql, runs.accounts(), name), wanted));
             }
-            if (unique == null) {
-                groups(criteria)
-                        .forEach(group -> sources.add(DSL.sql(
-                                MERGED,
-                                accounts,
-                                statuses,
-                                wanted.and(group),
-                                DSL.inline(limit + 1),
-                                DSL.inline((int) Math.sqrt(limit) + 1))));
+            for (Condition group : groups(criteria)) {
+                sources.add(runs.newest(wanted.and(group), limit + 1));
             }
-            return read(sql, sources, limit, horizon == null ? null : new Position(horizon, 0));
+            if (!sources.isEmpty()) {
+                return read(sql, sources, limit, null);
+            }
+            Sieve sieve = Sieve.of(sql, runs, period, filtering.names(), ofKey(criteria));
+            return read(sql, List.of(runs.newest(sieve.condition(), limit + 1)), limit, sieve.horizon());
         });
     }
 
@@ -171,7 +116,7 @@ public final class Search {
         }
     }
 
-    private static Results read(DSLContext sql, List<QueryPart> sources, int limit, @Nullable Position beyond) {
+    private static Results read(DSLContext sql, List<QueryPart> sources, int limit, @Nullable Instant horizon) {
         QueryPart all = sources.stream()
                 .reduce((some, more) -> DSL.sql("({0}) union ({1})", some, more))
                 .orElseThrow();
@@ -182,17 +127,16 @@ public final class Search {
                         Payment.of(row.into(PAYMENT)), row.get(ACCOUNT_ID), row.get(ACCOUNT_NAME), row.get(API_KEY_ID)))
                 .toList();
         boolean more = !rows.isEmpty() && rows.getFirst().get(TOTAL) > rows.size();
+        Position beyond = horizon == null ? null : new Position(horizon, 0);
         return new Results(items, more ? items.getLast().position() : beyond);
     }
 
     /** One condition for each index in which the text may name a group. */
     private static List<Condition> groups(Criteria criteria) {
-        return criteria.text() == null
-                ? List.of(DSL.noCondition())
-                : criteria.spellings().stream()
-                        .flatMap(text -> Stream.of(PAYMENT.REFERENCE, PAYMENT.CUSTOMER, PAYMENT.BATCH)
-                                .map(column -> column.eq(text)))
-                        .toList();
+        return criteria.spellings().stream()
+                .flatMap(text -> Stream.of(PAYMENT.REFERENCE, PAYMENT.CUSTOMER, PAYMENT.BATCH)
+                        .map(column -> column.eq(text)))
+                .toList();
     }
 
     private static Condition accounts(Criteria criteria) {
@@ -202,10 +146,9 @@ public final class Search {
                 : accounts.and("seq = (select account_seq from api_key where id = ?)", criteria.apiKeyId());
     }
 
-    private static Condition ofKey(Criteria criteria, @Nullable Instant horizon) {
-        return criteria.apiKeyId() == null
-                ? DSL.noCondition()
-                : DSL.condition("api_key_seq = (select seq from api_key where id = ?)", criteria.apiKeyId())
-                        .and(horizon == null ? DSL.noCondition() : PAYMENT.CREATED_AT.ge(horizon));
+    private static List<Condition> ofKey(Criteria criteria) {
+        return Stream.ofNullable(criteria.apiKeyId())
+                .map(id -> DSL.condition("api_key_seq = (select seq from api_key where id = ?)", id))
+                .toList();
     }
 }

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.core.search;
+
+import org.jspecify.annotations.NullMarked;
