@@ -1,8 +1,7 @@
 @import dev.payonce.core.accounts.Accounts
-@import dev.payonce.core.operations.Directory
 @import java.util.List
 @param Visit visit
-@param Directory.Account account
+@param Accounts.Account account
 @param List<Accounts.Key> keys
 @param String secret
 !{String path = "/console/accounts/" + account.id();}

@@ -1,7 +1,7 @@
 @import dev.payonce.api.http.Page
-@import dev.payonce.core.operations.Directory
+@import dev.payonce.core.accounts.Accounts
 @param Visit visit
-@param Page<Directory.Account> page
+@param Page<Accounts.Account> page
 @template.layout(visit = visit, title = "Accounts", content = @`
   <div class="head">
     <h1>Accounts</h1>

@@ -1,11 +1,11 @@
-@import dev.payonce.core.operations.Directory
+@import dev.payonce.core.accounts.Accounts
 @import dev.payonce.core.search.Search
 @import dev.payonce.core.payments.Status
 @import java.util.List
 @import java.util.Objects
 @param Visit visit
 @param Filters filters
-@param List<Directory.Account> accounts
+@param List<Accounts.Account> accounts
 @param Boolean first
 @param Search.Results found
 @template.layout(visit = visit, title = "Payments", content = @`

@@ -131,14 +131,14 @@ create table batch_total (
     primary key (account_seq, batch, status, currency, failure_code)
 );
 
--- PostgreSQL stores JSON with an escaped NUL but will not read it, and no gateway's message may stop a settlement.
+-- No text of the gateway's may stop this: PostgreSQL will not read JSON with an escaped NUL, nor index a long code.
 create function keep_batch_outcome() returns trigger language plpgsql as $$
 begin
     insert into batch_outcome (account_seq, batch, status, currency, amount, failure_code)
     values (new.account_seq, new.batch, new.status, new.currency,
             case when new.status = 'succeeded' then new.amount_captured else new.amount end,
             coalesce(case when new.status = 'failed'
-                          then replace(new.failure::text, '\u0000', '\u0020')::json ->> 'code' end, ''));
+                          then left(replace(new.failure::text, '\u0000', '\u0020')::json ->> 'code', 255) end, ''));
     return null;
 end $$;
 

@@ -20,7 +20,6 @@ create table reconciliation (
 ) with (fillfactor = 50);
 
 create index reconciliation_hourly on reconciliation (status, created_at) where hourly;
-create index reconciliation_failed on reconciliation (seq) where status = 'failed';
 create unique index reconciliation_one_hourly on reconciliation (hourly) where hourly and status = 'running';
 
 -- The payments and refunds that succeeded by our books, until the gateway has shown them.
@@ -47,3 +46,5 @@ create table finding (
 );
 
 create index finding_open on finding (seq) where resolved_at is null;
+create index finding_open_by_payment on finding (payment_id, seq) where resolved_at is null;
+create index finding_open_by_object on finding (kind, gateway_reference) where resolved_at is null;

@@ -9,7 +9,6 @@ import dev.payonce.core.charges.Wakes;
 import dev.payonce.core.events.Events;
 import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog;
-import dev.payonce.core.operations.Directory;
 import dev.payonce.core.operations.Histories;
 import dev.payonce.core.operations.Sessions;
 import dev.payonce.core.payments.Actions;
@@ -58,7 +57,6 @@ import org.springframework.context.annotation.Import;
     Search.class,
     Histories.class,
     Attention.class,
-    Directory.class,
     AuditLog.class,
     Sessions.class
 })

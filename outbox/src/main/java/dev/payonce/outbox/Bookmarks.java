@@ -1,7 +1,5 @@
 package dev.payonce.outbox;
 
-import java.util.Optional;
-
 import static dev.payonce.schema.generated.Tables.OUTBOX;
 import static java.util.Objects.requireNonNull;
 
@@ -11,7 +9,7 @@ import dev.payonce.schema.generated.enums.OutboxState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jooq.Field;
 import org.jooq.Record;
 import org.jooq.impl.DSL;
@@ -142,7 +140,8 @@ final class Bookmarks {
                 .fetchGroups(OUTBOX.STATE));
         Record queued = requireNonNull(rows.get(OutboxState.queued)).getFirst();
         Record leased = requireNonNull(rows.get(OutboxState.leased)).getFirst();
-        List<Flow> flows = Optional.ofNullable(rows.get(OutboxState.waiting)).stream().flatMap(List::stream)
+        List<Flow> flows = Optional.ofNullable(rows.get(OutboxState.waiting)).stream()
+                .flatMap(List::stream)
                 .map(row -> new Flow(row.get(OUTBOX.PRIORITY), row.get(OUTBOX.FLOW), mark(row)))
                 .toList();
         return new Sight(flows, mark(queued), mark(leased), queued.get(ARRIVALS_SINCE), queued.get(RATE));

@@ -120,7 +120,7 @@ public final class Lane {
     /**
      * What a publish has admitted.
      *
-     * @param rest if rows had to wait, the time in which one row's tokens come. Asking sooner only costs statements.
+     * @param rest if rows had to wait, the time before which asking again would only cost statements
      */
     public record Turn(List<Row> rows, Duration rest) {}
 
@@ -168,7 +168,13 @@ public final class Lane {
             return new Turn(List.of(), Duration.ZERO);
         }
         List<Row> rows = rows(publish, Bookmarks.FLOWS.of(due, queued.since(), leased.since(), limit));
-        return new Turn(rows, Duration.ofNanos(rows.isEmpty() ? (long) (1e9 * TOKENS_PER_ROW / sight.rate()) : 0));
+        return new Turn(rows, rows.isEmpty() ? rest(sight.rate()) : Duration.ZERO);
+    }
+
+    /** The time in which one row's tokens come, but never so long that the bucket could overflow meanwhile. */
+    private static Duration rest(double rate) {
+        double seconds = TOKENS_PER_ROW / rate;
+        return Duration.ofNanos((long) (1e9 * Math.max(0, Math.min(seconds, SECONDS_OF_TOKENS - seconds))));
     }
 
     /**

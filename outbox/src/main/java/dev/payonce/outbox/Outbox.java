@@ -59,12 +59,7 @@ public final class Outbox {
             where id = ? and lease = ?
             """;
 
-    private static final String HURRY = """
-            update outbox set due_at = now()
-            where id = any(array(
-                select id from outbox where id = any(?::bigint[]) and state::text = 'waiting' and due_at > now()
-                for update skip locked))
-            """;
+    private static final String HURRY = hurry("id = any(?::bigint[])");
 
     private final Database database;
 
@@ -90,9 +85,18 @@ public final class Outbox {
                 """.formatted(kind.getLiteral(), priority, subjects);
     }
 
-    /** Ends the wait of those rows that are waiting, and counts them. Any other is about to be looked at anyway. */
-    public int hurry(List<Long> ids) {
-        return database.statement(sql -> sql.execute(HURRY, (Object) ids.toArray(Long[]::new)));
+    /** A statement that ends the wait of the rows that meet a condition. Any other is about to be looked at anyway. */
+    public static String hurry(String condition) {
+        return """
+        update outbox set due_at = now()
+        where id = any(array(
+            select id from outbox where %s and state::text = 'waiting' and due_at > now()
+            for update skip locked))
+        """.formatted(condition);
+    }
+
+    public void hurry(List<Long> ids) {
+        database.statement(sql -> sql.execute(HURRY, (Object) ids.toArray(Long[]::new)));
     }
 
     /** Extends those of the leases that are still held. */

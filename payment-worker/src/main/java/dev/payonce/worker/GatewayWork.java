@@ -2,7 +2,6 @@ package dev.payonce.worker;
 
 import dev.payonce.core.charges.Charges;
 import dev.payonce.core.charges.Claim;
-import dev.payonce.core.charges.Order;
 import dev.payonce.core.payments.Status;
 import dev.payonce.core.refunds.RefundWrites;
 import dev.payonce.outbox.telemetry.Traces;
@@ -54,9 +53,9 @@ final class GatewayWork implements Work {
         return switch (claim.kind()) {
             case payment -> {
                 claim.paymentId().ifPresent(id -> Traces.tag("payment_id", id));
-                Order order = claim.order();
+
                 Status status = claim.progress().status();
-                yield status.isFinal() ? sync.run(claim) : charge(claim, order, status);
+                yield status.isFinal() ? sync.run(claim) : charge(claim, status);
             }
             case refund ->
                 new RefundAttempt(refunds, shift, claim, refundJobs.get().of(claim)).run();
@@ -65,9 +64,9 @@ final class GatewayWork implements Work {
         };
     }
 
-    private boolean charge(Claim claim, Order order, Status before) {
+    private boolean charge(Claim claim, Status before) {
         long start = System.nanoTime();
-        Attempt attempt = new Attempt(charges, shift, claim, order);
+        Attempt attempt = new Attempt(charges, shift, claim);
         boolean held = attempt.run();
         outcomes.record(claim, before, attempt.status(), Duration.ofNanos(System.nanoTime() - start));
         return held;

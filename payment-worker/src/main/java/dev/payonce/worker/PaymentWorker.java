@@ -15,7 +15,7 @@ import dev.payonce.outbox.service.Settings;
 import dev.payonce.outbox.telemetry.Traces;
 import dev.payonce.worker.charges.Sync;
 import dev.payonce.worker.chores.Chores;
-import dev.payonce.worker.gateway.Gateway;
+import dev.payonce.worker.gateway.Books;
 import dev.payonce.worker.gateway.Pulse;
 import dev.payonce.worker.gateway.Shift;
 import dev.payonce.worker.reconciliation.Reconciler;
@@ -84,12 +84,12 @@ public class PaymentWorker {
     @Bean
     GatewayWork gatewayWork(
             Database database, Charges charges, RefundWrites refunds, Shift shift, MeterRegistry meters) {
-        Gateway gateway = shift.gateway();
+        Books books = shift.gateway().books();
         return new GatewayWork(
                 charges,
                 refunds,
-                new Sync(gateway, new Aftermath(database)),
-                new Reconciler(database, gateway.books()),
+                new Sync(books, new Aftermath(database)),
+                new Reconciler(database, books),
                 shift,
                 new Outcomes(meters));
     }

@@ -69,7 +69,7 @@ public final class Chaos {
             }
             rig.heal();
             Client client = rig.newClient();
-            Auditor auditor = new Auditor(rig.gateway(), () -> rig.count("select count(*) from outbox"));
+            Auditor auditor = new Auditor(rig.gateway(), rig::outboxSize);
             rig.gateway().sendWebhooks(rig.nodes(Role.API).getFirst(), 2);
             try (Audience audience = new Audience(client, seed)) {
                 Instant start = Instant.now();

@@ -57,7 +57,7 @@ enum Errand {
             case SCHEDULE ->
                 order.with(
                         "scheduled_at",
-                        Instant.now().plusSeconds(order.amount() % 7 * 5L).toString());
+                        Instant.now().plusSeconds(order.amount() % 7 * 2L).toString());
             case PAY, CANCEL, REFUND_TWICE, REPLACE_METADATA, REFUND_AT_THE_GATEWAY, DISPUTE -> order;
         };
     }

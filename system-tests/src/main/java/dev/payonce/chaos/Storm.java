@@ -56,6 +56,7 @@ final class Storm {
     private final List<Blow> blows;
     private final List<Order> orders;
     private final List<Errand> errands;
+    private final Map<Integer, Order> shaped = new ConcurrentHashMap<>();
     private final Set<String> mustSucceed = ConcurrentHashMap.newKeySet();
     private final Queue<CompletableFuture<Void>> followUps = new ConcurrentLinkedQueue<>();
     private final Semaphore released = new Semaphore(0);
@@ -76,8 +77,7 @@ final class Storm {
         this.blows = schedule.stream().map(mishap -> mishap.aim(rig, random)).toList();
         this.errands =
                 Stream.generate(() -> Errand.draw(random)).limit(payments).toList();
-        this.orders =
-                errands.stream().map(errand -> errand.shape(order(random))).toList();
+        this.orders = Stream.generate(() -> draw(random)).limit(payments).toList();
     }
 
     Result run() {
@@ -137,16 +137,21 @@ final class Storm {
         String earlier = null;
         for (int i = next.getAndIncrement(); i < orders.size(); i = next.getAndIncrement()) {
             released.acquireUninterruptibly();
-            String id = client.pay(orders.get(i));
+            String id = client.pay(order(i));
             acknowledged.incrementAndGet();
-            followUp(errands.get(i), orders.get(i), id);
+            followUp(errands.get(i), order(i), id);
             if (i % 10 == 0) {
-                client.pay(orders.get(i / 2));
+                client.pay(order(i / 2));
             } else if (i % 10 == 5 && earlier != null) {
                 client.read(earlier);
             }
             earlier = id;
         }
+    }
+
+    /** Shaped when it is first sent, since a schedule counts from then, and the same ever after. */
+    private Order order(int number) {
+        return shaped.computeIfAbsent(number, _ -> errands.get(number).shape(orders.get(number)));
     }
 
     private void followUp(Errand errand, Order order, String id) {
@@ -165,8 +170,7 @@ final class Storm {
                     rig.execute(PASS_THE_QUIET_TIME);
                     rig.execute(END_WEBHOOK_WAITS);
                 }
-                return followUps.stream().allMatch(CompletableFuture::isDone)
-                        && rig.count("select count(*) from outbox") == 0;
+                return followUps.stream().allMatch(CompletableFuture::isDone) && rig.outboxSize() == 0;
             });
         } catch (AssertionError stuck) {
             say("work is left, which the audit will name");
@@ -192,7 +196,7 @@ final class Storm {
         rig.log("CHAOS").accept(line);
     }
 
-    private static Order order(Random random) {
+    private static Order draw(Random random) {
         String card = switch (random.nextInt(20)) {
             case 0, 1 -> Order.DECLINED_CARD;
             case 2 -> "pm_card_authenticationRequired";

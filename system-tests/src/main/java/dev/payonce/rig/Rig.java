@@ -183,7 +183,7 @@ public final class Rig implements AutoCloseable {
         postgres.database("payonce");
     }
 
-    /** Runs a reconciliation up to now, and returns it once it has finished. */
+    /** Runs a reconciliation up to now, and returns it with all its findings once it has finished. */
     public JsonNode reconcile(Instant from, boolean repair) {
         Map<String, Object> request = Map.of(
                 "from", from.toString(), "to", Instant.now().plusSeconds(1).toString(), "repair", repair);
@@ -197,7 +197,14 @@ public final class Rig implements AutoCloseable {
                 "the reconciliation has finished",
                 Duration.ofMinutes(3),
                 () -> admin("GET", path, null).ok().text("status").equals("finished"));
-        return admin("GET", path, null).json();
+        JsonNode run = admin("GET", path, null).json();
+        for (JsonNode page = run; !page.path("next_cursor").isNull(); ) {
+            page = admin("GET", path + "?cursor=" + page.path("next_cursor").asString(), null)
+                    .ok()
+                    .json();
+            run.withArrayProperty("findings").addAll(page.withArrayProperty("findings"));
+        }
+        return run;
     }
 
     /** Runs a statement as the database's owner. */

@@ -131,6 +131,26 @@ class RefundFaultsTest extends SystemTest {
     }
 
     @Test
+    void syncBringsARefundUpToDateWhoseNextLookIsFarOff() {
+        String id = client.payUntil(Order.good(), "succeeded");
+        gateway.fault("refund", "answer", "processing", "late_ms", 3000);
+        String refund = client.refund(id, 500);
+        Await.until("its next look is an hour off", () -> rig.count("""
+        with put_off as (
+            update outbox set due_at = now() + interval '1 hour'
+            where kind = 'refund' and state = 'waiting' and priority = 0 returning id)
+        select count(*) from put_off
+        """) == 1);
+        Await.until(
+                "the gateway has made it",
+                () -> text(gateway.ledger().getLast(), "refunds/0/status").equals("succeeded"));
+
+        rig.admin("POST", "/admin/v1/payments/" + id + "/sync", null).ok();
+
+        client.awaitRefund(refund, "succeeded");
+    }
+
+    @Test
     void failureThatComesWhileAWorkerHasJustReadTheSuccessIsNotMissed() {
         String id = client.payUntil(Order.good(), "succeeded");
         gateway.sendWebhooks(api, 1);

@@ -12,7 +12,6 @@ import dev.payonce.api.http.Query;
 import dev.payonce.api.operations.Controls;
 import dev.payonce.core.Found;
 import dev.payonce.core.accounts.Accounts;
-import dev.payonce.core.operations.Directory;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -26,15 +25,15 @@ import org.springframework.web.bind.annotation.RestController;
 /** Accounts and their keys, for operators. */
 @RestController
 @RequestMapping("/admin/v1/accounts")
-record AccountsController(Directory directory, Accounts accounts, Controls controls) {
+record AccountsController(Accounts accounts, Controls controls) {
     @GetMapping
     void list(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Query query = new Query(request.getParameterMap());
         long after = query.after(0);
         int limit = query.limit();
         query.check();
-        Found<Directory.Account> found = directory.list(after, limit);
-        Json.send(response, OK, Page.of(found, account -> new long[] {account.seq()}, account -> account));
+        Found<Accounts.Account> found = accounts.list(after, limit);
+        Json.send(response, OK, Page.of(found, Accounts.Account::seq));
     }
 
     @PostMapping
@@ -66,7 +65,7 @@ record AccountsController(Directory directory, Accounts accounts, Controls contr
         Json.send(response, OK, controls.revokeKey(request, account(id), keyId));
     }
 
-    private Directory.Account account(String id) {
-        return directory.find(id).orElseThrow(() -> Problem.notFound("account"));
+    private Accounts.Account account(String id) {
+        return accounts.find(id).orElseThrow(() -> Problem.notFound("account"));
     }
 }

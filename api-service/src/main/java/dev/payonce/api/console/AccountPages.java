@@ -5,7 +5,6 @@ import dev.payonce.api.http.Problem;
 import dev.payonce.api.operations.Controls;
 import dev.payonce.core.Found;
 import dev.payonce.core.accounts.Accounts;
-import dev.payonce.core.operations.Directory;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -19,18 +18,14 @@ import org.springframework.web.bind.annotation.RestController;
 /** Accounts and their keys. */
 @RestController
 @RequestMapping("/console/accounts")
-record AccountPages(Pages pages, Directory directory, Accounts accounts, Controls controls) {
+record AccountPages(Pages pages, Accounts accounts, Controls controls) {
     private static final int PAGE = 100;
 
     @GetMapping
     void list(HttpServletRequest request, HttpServletResponse response) throws IOException {
         long after = new Form(request).query().after(0);
-        Found<Directory.Account> found = directory.list(after, PAGE);
-        pages.show(
-                "accounts",
-                Map.of("page", Page.of(found, account -> new long[] {account.seq()}, account -> account)),
-                request,
-                response);
+        Found<Accounts.Account> found = accounts.list(after, PAGE);
+        pages.show("accounts", Map.of("page", Page.of(found, Accounts.Account::seq)), request, response);
     }
 
     @PostMapping
@@ -50,7 +45,7 @@ record AccountPages(Pages pages, Directory directory, Accounts accounts, Control
 
     @PostMapping("/{id}/keys")
     void addKey(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Directory.Account account = find(id);
+        Accounts.Account account = find(id);
         show(account, controls.addKey(request, account).apiKey(), request, response);
     }
 
@@ -65,8 +60,7 @@ record AccountPages(Pages pages, Directory directory, Accounts accounts, Control
     }
 
     /** A new key is in the answer to its POST, since a redirect would have to keep it somewhere. */
-    private void show(
-            Directory.Account account, String secret, HttpServletRequest request, HttpServletResponse response)
+    private void show(Accounts.Account account, String secret, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         pages.show(
                 "account",
@@ -75,7 +69,7 @@ record AccountPages(Pages pages, Directory directory, Accounts accounts, Control
                 response);
     }
 
-    private Directory.Account find(String id) {
-        return directory.find(id).orElseThrow(() -> Problem.notFound("account"));
+    private Accounts.Account find(String id) {
+        return accounts.find(id).orElseThrow(() -> Problem.notFound("account"));
     }
 }

@@ -19,10 +19,6 @@ record AuditPage(Pages pages, AuditLog audit) {
     void show(HttpServletRequest request, HttpServletResponse response) throws IOException {
         long after = new Form(request).query().after(Long.MAX_VALUE);
         Found<AuditLog.Entry> found = audit.list(null, after, PAGE);
-        pages.show(
-                "audit",
-                Map.of("page", Page.of(found, entry -> new long[] {entry.seq()}, entry -> entry)),
-                request,
-                response);
+        pages.show("audit", Map.of("page", Page.of(found, AuditLog.Entry::seq)), request, response);
     }
 }

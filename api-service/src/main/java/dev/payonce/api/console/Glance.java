@@ -26,7 +26,7 @@ final class Glance<T> {
 
     private final String what;
     private final Supplier<T> source;
-    private CompletableFuture<Boolean> reading = CompletableFuture.completedFuture(true);
+    private CompletableFuture<?> reading = CompletableFuture.completedFuture(null);
     private long restUntilNanos = System.nanoTime();
     private long readAtNanos;
     private @Nullable T latest;
@@ -36,9 +36,9 @@ final class Glance<T> {
         this.source = source;
     }
 
-    private synchronized CompletableFuture<Boolean> refresh() {
+    private synchronized CompletableFuture<?> refresh() {
         if (reading.isDone() && System.nanoTime() - restUntilNanos >= 0) {
-            reading = CompletableFuture.supplyAsync(this::read, Thread::startVirtualThread);
+            reading = CompletableFuture.runAsync(this::read, Thread::startVirtualThread);
         }
         return reading;
     }
@@ -47,14 +47,14 @@ final class Glance<T> {
     Optional<T> get() {
         refresh()
                 .copy()
-                .completeOnTimeout(false, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                .completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         synchronized (this) {
             return Optional.ofNullable(latest).filter(_ -> System.nanoTime() - readAtNanos < MAX_AGE.toNanos());
         }
     }
 
-    private boolean read() {
+    private void read() {
         long start = System.nanoTime();
         T value = null;
         try {
@@ -68,6 +68,5 @@ final class Glance<T> {
             long took = readAtNanos - start;
             restUntilNanos = readAtNanos + (took > PATIENCE.toNanos() ? REST * took : 0);
         }
-        return value != null;
     }
 }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.payonce.api.http.Problem;
 import dev.payonce.api.operations.Controls;
 import dev.payonce.core.Position;
-import dev.payonce.core.operations.Directory;
+import dev.payonce.core.accounts.Accounts;
 import dev.payonce.core.search.Criteria;
 import dev.payonce.core.search.Search;
 import jakarta.servlet.http.HttpServletRequest;
@@ -37,14 +37,14 @@ final class PaymentsPage {
 
     private final Pages pages;
     private final Search search;
-    private final Directory directory;
+    private final Accounts accounts;
     private final Controls controls;
     private final Semaphore exports = new Semaphore(MAX_EXPORTS);
 
-    PaymentsPage(Pages pages, Search search, Directory directory, Controls controls) {
+    PaymentsPage(Pages pages, Search search, Accounts accounts, Controls controls) {
         this.pages = pages;
         this.search = search;
-        this.directory = directory;
+        this.accounts = accounts;
         this.controls = controls;
     }
 
@@ -53,9 +53,9 @@ final class PaymentsPage {
         Form form = new Form(request);
         Filters filters = Filters.of(form);
         Position after = form.query().position();
-        List<Directory.Account> accounts = Stream.concat(
-                        directory.list(0, MAX_ACCOUNTS_OFFERED).items().stream(),
-                        Optional.ofNullable(filters.account()).flatMap(directory::find).stream())
+        List<Accounts.Account> offered = Stream.concat(
+                        accounts.list(0, MAX_ACCOUNTS_OFFERED).items().stream(),
+                        Optional.ofNullable(filters.account()).flatMap(accounts::find).stream())
                 .distinct()
                 .toList();
         pages.show(
@@ -64,7 +64,7 @@ final class PaymentsPage {
                         "filters",
                         filters,
                         "accounts",
-                        accounts,
+                        offered,
                         "first",
                         after == null,
                         "found",

@@ -11,6 +11,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One page of a list. Its cursor holds the numbers that place its last item in the list's order. */
@@ -24,6 +25,11 @@ public record Page<T>(List<T> data, @Nullable String nextCursor) {
         return new Page<>(
                 found.items().stream().map(view).toList(),
                 found.more() ? cursor(position.apply(found.items().getLast())) : null);
+    }
+
+    /** For a list in the order of one number. */
+    public static <T> Page<T> of(Found<T> found, ToLongFunction<T> seq) {
+        return of(found, item -> new long[] {seq.applyAsLong(item)}, item -> item);
     }
 
     public static <T> Page<T> of(Search.Results found, Function<Owned, T> view) {

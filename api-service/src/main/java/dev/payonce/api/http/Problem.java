@@ -30,7 +30,7 @@ public final class Problem extends RuntimeException {
         }
     }
 
-    public record Body(
+    public record View(
             String type,
             String title,
             int status,
@@ -41,12 +41,12 @@ public final class Problem extends RuntimeException {
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             String paymentId) {}
 
-    private final transient Body body;
+    private final transient View body;
     private final transient Map<String, String> headers;
 
     private Problem(HttpStatus status, String code, String detail, List<Fault> faults, Map<String, String> headers) {
         this(
-                new Body(
+                new View(
                         "about:blank",
                         status.getReasonPhrase(),
                         status.value(),
@@ -57,7 +57,7 @@ public final class Problem extends RuntimeException {
                 headers);
     }
 
-    private Problem(Body body, Map<String, String> headers) {
+    private Problem(View body, Map<String, String> headers) {
         super(body.code(), null, false, false);
         this.body = body;
         this.headers = headers;
@@ -160,7 +160,7 @@ public final class Problem extends RuntimeException {
     /** Names the payment that is in the way. */
     public Problem about(PaymentId payment) {
         return new Problem(
-                new Body(
+                new View(
                         body.type(),
                         body.title(),
                         body.status(),
@@ -171,7 +171,7 @@ public final class Problem extends RuntimeException {
                 headers);
     }
 
-    public Body body() {
+    public View body() {
         return body;
     }
 

@@ -6,10 +6,7 @@ import dev.payonce.api.access.Operator;
 import dev.payonce.api.http.Problem;
 import dev.payonce.core.accounts.Accounts;
 import dev.payonce.core.charges.Wakes;
-import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog;
-import dev.payonce.core.operations.Directory;
-import dev.payonce.core.operations.Histories;
 import dev.payonce.core.payments.Actions;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.reconciliation.Reconciliations;
@@ -32,9 +29,8 @@ public record Controls(
         Accounts accounts,
         Actions actions,
         Wakes wakes,
-        Histories histories,
-        Reconciliations reconciliations,
-        Attention attention) {
+
+        Reconciliations reconciliations) {
     public static final int MAX_REASON = 1000;
     public static final int MAX_NAME = 255;
 
@@ -63,14 +59,14 @@ public record Controls(
                 deed(by, "account.create", null, name), () -> accounts.create(name), made -> "made " + made.id());
     }
 
-    public Accounts.NewKey addKey(HttpServletRequest by, Directory.Account account) {
+    public Accounts.NewKey addKey(HttpServletRequest by, Accounts.Account account) {
         return audit.around(
                 deed(by, "key.create", account.id(), null),
                 () -> accounts.addKey(account.seq()),
                 made -> "made " + made.id());
     }
 
-    public Accounts.Key revokeKey(HttpServletRequest by, Directory.Account account, String keyId) {
+    public Accounts.Key revokeKey(HttpServletRequest by, Accounts.Account account, String keyId) {
         return audit.around(
                         deed(by, "key.revoke", account.id(), keyId),
                         () -> accounts.revoke(account.seq(), keyId),
@@ -87,14 +83,16 @@ public record Controls(
     public void retryNow(HttpServletRequest by, Payment payment) {
         audit.around(
                 deed(by, "payment.retry", payment.id().toString(), null),
-                () -> histories.retryNow(payment),
+                () -> wakes.retryNow(payment.seq()),
                 waiting -> waiting > 0 ? DONE : "nothing was waiting");
     }
 
     /** Returns whether a worker has read the payment from the gateway within the time. */
     public boolean sync(HttpServletRequest by, Payment payment, Duration patience) throws InterruptedException {
-        audit.around(
-                deed(by, "payment.sync", payment.id().toString(), null), () -> wakes.payments(List.of(payment.seq())));
+        audit.around(deed(by, "payment.sync", payment.id().toString(), null), () -> {
+            wakes.payments(List.of(payment.seq()));
+            wakes.retryNow(payment.seq());
+        });
         long start = System.nanoTime();
         boolean busy = true;
         while (busy && System.nanoTime() - start < patience.toNanos()) {
@@ -114,7 +112,7 @@ public record Controls(
     public void resolveFinding(HttpServletRequest by, String id, @Nullable String note) {
         boolean found = audit.around(
                 deed(by, "finding.resolve", id, note),
-                () -> attention.resolve(id),
+                () -> reconciliations.resolve(id),
                 open -> open ? DONE : "refused: not open");
         if (!found) {
             throw Problem.notFound("open finding");

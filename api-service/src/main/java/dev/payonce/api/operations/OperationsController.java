@@ -72,6 +72,6 @@ record OperationsController(
         int limit = query.limit();
         query.check();
         Found<AuditLog.Entry> found = audit.list(subject, after, limit);
-        Json.send(response, OK, Page.of(found, entry -> new long[] {entry.seq()}, entry -> entry));
+        Json.send(response, OK, Page.of(found, AuditLog.Entry::seq));
     }
 }

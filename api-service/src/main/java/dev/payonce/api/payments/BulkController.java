@@ -41,7 +41,7 @@ record BulkController(Callers callers, Inserts inserts, Admission admission) {
     private static final Set<String> BAD_DATA = Set.of("22", "23", "54");
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
-    record Result(int status, boolean replayed, @Nullable PaymentView payment, Problem.@Nullable Body error) {
+    record Result(int status, boolean replayed, @Nullable PaymentView payment, Problem.@Nullable View error) {
         static Result of(Supplier<Acceptance> acceptance) {
             try {
                 Outcome outcome = Outcome.of(acceptance.get());

@@ -63,7 +63,7 @@ record ReconciliationsController(Reconciliations reconciliations, Payments payme
         long after = query.after(Long.MAX_VALUE);
         int limit = query.limit();
         query.check();
-        Json.send(response, OK, Page.of(reconciliations.list(after, limit), run -> new long[] {run.seq()}, run -> run));
+        Json.send(response, OK, Page.of(reconciliations.list(after, limit), Reconciliations.View::seq));
     }
 
     @GetMapping("/reconciliations/{id}")

@@ -26,6 +26,7 @@ import dev.payonce.outbox.telemetry.Traces;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -77,24 +78,28 @@ record RefundsController(
 
     @GetMapping("/v1/refunds")
     void ofAccount(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        list(null, request, response);
+        Caller caller = lookup.callers().of(request);
+        list((after, limit) -> refunds.ofAccount(replica, caller, after, limit), request, response);
     }
 
     @GetMapping("/v1/payments/{id}/refunds")
     void ofPayment(@PathVariable String id, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
-        list(lookup.find(id, request), request, response);
+        Payment payment = lookup.find(id, request);
+        list((after, limit) -> refunds.ofPayment(payment, after, limit), request, response);
     }
 
-    private void list(@Nullable Payment payment, HttpServletRequest request, HttpServletResponse response)
+    private void list(
+            BiFunction<@Nullable Position, Integer, Found<Refund>> page,
+            HttpServletRequest request,
+            HttpServletResponse response)
             throws IOException {
-        Caller caller = lookup.callers().of(request);
         Query query = new Query(request.getParameterMap());
         Position after = query.position();
         int limit = query.limit();
         query.check();
         try (var _ = admission.toList()) {
-            Found<Refund> found = refunds.list(replica, caller, payment, after, limit);
+            Found<Refund> found = page.apply(after, limit);
             Json.send(
                     response,
                     OK,

@@ -97,7 +97,7 @@ record EndpointsController(Callers callers, Endpoints endpoints, Events events, 
         query.check();
         Found<Endpoints.Delivery> found =
                 endpoints.deliveries(caller, id, after, limit).orElseThrow(EndpointsController::notFound);
-        Json.send(response, OK, Page.of(found, delivery -> new long[] {delivery.seq()}, delivery -> delivery));
+        Json.send(response, OK, Page.of(found, Endpoints.Delivery::seq));
     }
 
     @PostMapping("/v1/events/{id}/resend")

@@ -62,7 +62,7 @@ final class Interfaces implements Trial {
         export(pipeline, figures);
         Writes writes = new Writes(pipeline);
         inRounds(writes.all(), sizes, figures);
-inRounds(writes.reconciling(), sizes, figures);
+        inRounds(writes.reconciling(), sizes, figures);
         pipeline.logCostliestStatements();
 
         waiting.cancel();

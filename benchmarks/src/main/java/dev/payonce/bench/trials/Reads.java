@@ -108,8 +108,11 @@ final class Reads {
                         new Filter("succeeded_ever", PAYMENT, () -> "succeeded_from=" + History.daysAgo(DEEP_DAYS)),
                         new Filter("customer_and_status", PAYMENT, () -> "status=canceled&customer" + common),
                         new Filter("customer_and_success", PAYMENT, () -> longAgo("succeeded") + "&customer" + common),
-                        new Filter("rare_customer_and_batch", PAYMENT, () -> "batch" + common + "&customer=" + anyCustomer()),
-new Filter("customer_and_batch", NOTHING, () -> "customer" + common + "&batch" + common))
+                        new Filter(
+                                "rare_customer_and_batch",
+                                PAYMENT,
+                                () -> "batch" + common + "&customer=" + anyCustomer()),
+                        new Filter("customer_and_batch", NOTHING, () -> "customer" + common + "&batch" + common))
                 .map(filter -> Visit.get(
                         prefix + filter.name(),
                         filter.shows(),

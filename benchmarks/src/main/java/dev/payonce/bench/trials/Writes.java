@@ -131,13 +131,22 @@ final class Writes {
                 new Visit("admin_set_rate", "rate", () -> new Request(admin, "PATCH", gateway, Map.of("rate", 0))),
                 new Visit("admin_pause", "\"paused\":true", () -> post(admin, gateway + "/pause")),
                 new Visit("admin_resume", "\"paused\":false", () -> post(admin, gateway + "/resume")));
-}
+    }
 
-/** Apart from the rest, since each reconciliation keeps a worker and the database busy after its answer. */
-List<Visit> reconciling() {
-Request reconcile = new Request(admin, "POST", "/admin/v1/reconciliations", Map.of("from", History.daysAgo(600).toString(), "to", History.daysAgo(500).toString()));
-String reconciliation = id(reconcile);
-return List.of(new Visit("admin_reconcile", "rec_", () -> reconcile),
+    /** Apart from the rest, since each reconciliation keeps a worker and the database busy after its answer. */
+    List<Visit> reconciling() {
+        Request reconcile = new Request(
+                admin,
+                "POST",
+                "/admin/v1/reconciliations",
+                Map.of(
+                        "from",
+                        History.daysAgo(600).toString(),
+                        "to",
+                        History.daysAgo(500).toString()));
+        String reconciliation = id(reconcile);
+        return List.of(
+                new Visit("admin_reconcile", "rec_", () -> reconcile),
                 Visit.get(
                         "admin_reconciliation", "findings", admin, () -> "/admin/v1/reconciliations/" + reconciliation),
                 new Visit(

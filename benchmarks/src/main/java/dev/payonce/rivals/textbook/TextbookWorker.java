@@ -35,6 +35,6 @@ public class TextbookWorker {
         return _ -> queue.listen(
                 Stripe.slots(settings),
                 id -> charges.claim(List.of(Long.valueOf(id)))
-                        .forEach(claim -> new Attempt(charges, shift, claim, claim.order()).run()));
+                        .forEach(claim -> new Attempt(charges, shift, claim).run()));
     }
 }

@@ -6,6 +6,8 @@ import static org.jooq.Records.mapping;
 import static org.jooq.impl.DSL.coalesce;
 import static org.jooq.impl.DSL.currentInstant;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.payonce.core.Found;
 import dev.payonce.core.Hashes;
 import dev.payonce.outbox.db.Database;
 import java.security.SecureRandom;
@@ -20,6 +22,14 @@ import org.jspecify.annotations.Nullable;
 public final class Accounts {
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final int KEY_BYTES = 32;
+
+    private static final String ACCOUNTS = """
+            select seq, id, name, created_at,
+                (select count(*) from api_key where account_seq = account.seq and revoked_at is null) as active_keys
+            from account
+            """;
+
+    public record Account(@JsonIgnore int seq, String id, String name, Instant createdAt, int activeKeys) {}
 
     public record NewAccount(String id, String name, String apiKey, String apiKeyId) {}
 
@@ -44,6 +54,15 @@ public final class Accounts {
             NewKey key = insertKey(sql, account.getSeq());
             return new NewAccount(account.getId(), name, key.apiKey(), key.id());
         });
+    }
+
+    /** Oldest first. */
+    public Found<Account> list(long afterSeq, int limit) {
+        return Found.of(read("where seq > ? order by seq limit ?", afterSeq, limit + 1), limit);
+    }
+
+    public Optional<Account> find(String id) {
+        return read("where id = ?", id).stream().findFirst();
     }
 
     public NewKey addKey(int accountSeq) {
@@ -76,6 +95,10 @@ public final class Accounts {
                 .on(ACCOUNT.SEQ.eq(API_KEY.ACCOUNT_SEQ))
                 .where(API_KEY.SECRET_HASH.eq(Hashes.sha256(apiKey)), API_KEY.REVOKED_AT.isNull())
                 .fetchOptional(mapping(Caller::new)));
+    }
+
+    private List<Account> read(String which, Object... values) {
+        return database.statement(sql -> sql.fetch(ACCOUNTS + which, values)).into(Account.class);
     }
 
     private static NewKey insertKey(DSLContext sql, int accountSeq) {

@@ -18,11 +18,16 @@ public final class Wakes {
             OutboxKind.refund,
             "select seq, account_seq from refund where seq = any(?::bigint[]) and status <> 'failed'");
 
+    private static final String WORK_OF_PAYMENT =
+            "id = any(array(select seq from refund where payment_seq = ? union all select ?))";
+
+    // Here and below, the odd forms keep the planner on the primary key.
+    private static final String RETRY = Outbox.hurry(WORK_OF_PAYMENT + " and (failures > 0) is true");
+
     private static final String BEING_READ = """
             select from outbox
-            where id = any(array(select seq from refund where payment_seq = ? union all select ?))
-              and priority = %d and (state::text <> 'waiting' or due_at <= now() or failures > 0)
-            """.formatted(Priority.LOOK.rank());
+            where %s and priority = %d and (state::text <> 'waiting' or due_at <= now() or failures > 0)
+            """.formatted(WORK_OF_PAYMENT, Priority.LOOK.rank());
 
     private final Database database;
 
@@ -40,6 +45,11 @@ public final class Wakes {
         if (!seqs.isEmpty()) {
             database.statement(sql -> refunds(sql, seqs));
         }
+    }
+
+    /** Ends the wait after a failed try, of the payment and of its refunds. Returns how many were waiting. */
+    public int retryNow(long paymentSeq) {
+        return database.statement(sql -> sql.execute(RETRY, paymentSeq, paymentSeq));
     }
 
     /** Whether a look at the payment, or at one of its refunds, has yet to succeed. */

@@ -59,6 +59,7 @@ public final class Events {
     private static final String TIMELINE =
             WITH_SUBJECTS.formatted("select * from event where subject = ? and version > ? order by version limit ?");
 
+    // "+ 0" keeps the planner off the index of the account's feed.
     private static final String BY_ID = WITH_SUBJECTS.formatted("""
             select * from event
             where subject = coalesce((select seq from payment where id = ?), (select seq from refund where id = ?))

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /**
  * The gauges that only the database knows. Each query gives rows of a name, tags and a value, and gives a zero rather
- * than no row. None reads a payment that has finished, and only the count of due rows grows with a backlog.
+ * than no row. None reads a payment that has finished, and only the counts of due rows and open findings can grow.
  */
 public record Census(Database database, Freeze freeze) {
     private static final String BACKLOG = """

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** What needs a person. */
 public final class Attention {
     /** Of each kind. The counts are whole. */
-    public static final int MAX_ITEMS = 50;
+    private static final int MAX_ITEMS = 50;
 
     private static final int FAILED_DELIVERIES = 3;
 
@@ -72,12 +72,6 @@ public final class Attention {
         "kind", "id", "payment_id", "since", "failures", "next_try_at", "reason", "finding", "gateway_reference"
     };
 
-    private static final String RESOLVE = """
-            update finding set resolved_at = now()
-            where resolved_at is null and (kind, gateway_reference) =
-                (select kind, gateway_reference from finding where seq = ? and resolved_at is null)
-            """;
-
     /** The most urgent first. */
     public static final List<String> KINDS = List.of("unknown", "failing", "finding", "endpoint");
 
@@ -130,11 +124,5 @@ public final class Attention {
                         .sorted(Comparator.comparingInt(item -> KINDS.indexOf(item.kind())))
                         .toList(),
                 counts);
-    }
-
-    /** Takes a finding off the list until a reconciliation finds it again. False if no open one has this id. */
-    public boolean resolve(String id) {
-        return id.matches("fnd_\\d{1,18}")
-                && database.statement(sql -> sql.execute(RESOLVE, Long.parseLong(id.substring("fnd_".length())))) > 0;
     }
 }

@@ -5,7 +5,6 @@ import static dev.payonce.schema.generated.Tables.REFUND;
 import dev.payonce.core.events.EventId;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.refunds.Refund;
-import dev.payonce.outbox.Outbox;
 import dev.payonce.outbox.db.Database;
 import java.time.Instant;
 import java.util.List;
@@ -60,9 +59,6 @@ public final class Histories {
             from (select * from finding where resolved_at is null and payment_id = ? order by seq limit %d) open
             """.formatted(MAX_ENTRIES);
 
-    private static final String FAILING =
-            "select id from outbox where id = any(array(select seq from %s)) and failures > 0".formatted(SUBJECTS);
-
     /** An event. Here and below, {@code refundId} is null for the payment itself. */
     public record Change(
             UUID subject,
@@ -110,11 +106,9 @@ public final class Histories {
             List<OpenFinding> findings) {}
 
     private final Database database;
-    private final Outbox outbox;
 
-    public Histories(Database database, Outbox outbox) {
+    public Histories(Database database) {
         this.database = database;
-        this.outbox = outbox;
     }
 
     public History of(Payment payment) {
@@ -135,11 +129,5 @@ public final class Histories {
                     sql.fetch(DELIVERIES, eventIds).into(Delivery.class),
                     sql.fetch(FINDINGS, payment.id().toString()).into(OpenFinding.class));
         });
-    }
-
-    /** Ends the wait after a failed try, of the payment and of its refunds. Returns how many were waiting. */
-    public int retryNow(Payment payment) {
-        return outbox.hurry(database.statement(
-                sql -> sql.fetch(FAILING, DSL.val(payment.seq())).getValues(0, Long.class)));
     }
 }

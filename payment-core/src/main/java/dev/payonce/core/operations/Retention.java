@@ -57,9 +57,11 @@ public final class Retention {
     private static final String LEFT_BY_FAILED_RECONCILIATIONS = """
             with deleted as (
                 delete from awaited where ctid = any(array(
-                    select left_over.ctid from reconciliation,
-                        lateral (select ctid from awaited where reconciliation_seq = reconciliation.seq limit %1$d) left_over
-                    where status = 'failed' limit %1$d))
+                    select ctid from awaited
+                    where reconciliation_seq = (
+                        select seq from reconciliation
+                        where seq = (select min(reconciliation_seq) from awaited) and status <> 'running')
+                    limit %d))
                 returning 1)
             select from deleted limit 1
             """.formatted(CHUNK);

@@ -6,7 +6,7 @@ import dev.payonce.outbox.Outbox;
 import dev.payonce.outbox.db.Database;
 import dev.payonce.schema.generated.enums.OutboxKind;
 
-/** Ends payments that are not marked, which takes no call to the gateway. */
+/** Stops payments without a call to the gateway: it ends those that are not marked, and asks for voids. */
 public final class Stops {
     /** Rows in one commit of a sweep: few enough that nobody waits for their locks, nor the feed for the commit. */
     public static final int CHUNK = 500;

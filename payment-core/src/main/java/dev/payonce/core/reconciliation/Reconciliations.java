@@ -41,6 +41,12 @@ public final class Reconciliations {
                 where hourly and status = any(enum_range(null::reconciliation_status)) and created_at > now() - interval '1 hour')
             """);
 
+    private static final String RESOLVE = """
+            update finding set resolved_at = now()
+            where resolved_at is null and (kind, gateway_reference) =
+                (select kind, gateway_reference from finding where seq = ? and resolved_at is null)
+            """;
+
     /** A reconciliation as JSON. */
     public record View(
             @JsonIgnore long seq,
@@ -103,6 +109,12 @@ public final class Reconciliations {
                                         row.getGatewayReference(),
                                         row.getDetail())))),
                 limit);
+    }
+
+    /** Takes a finding off the attention list until a reconciliation finds it again. False if no open one has this id. */
+    public boolean resolve(String id) {
+        return id.matches("fnd_\\d{1,18}")
+                && database.statement(sql -> sql.execute(RESOLVE, Long.parseLong(id.substring("fnd_".length())))) > 0;
     }
 
     private List<View> read(Condition which, int limit) {

@@ -33,7 +33,7 @@ public final class Aftermath {
     }
 
     /**
-     * Records a dispute, adopts the refunds that we lack, and wakes those of ours that the gateway has failed since.
+     * Records a dispute, adopts the refunds that we lack, and wakes those of ours that the gateway has ended since.
      * False if the payment's lease has passed on, and then nothing is written.
      */
     public boolean writeIfHeld(Lease lease, boolean disputed, List<GatewayRefund> listed) {
@@ -55,7 +55,7 @@ public final class Aftermath {
                 Refund refund = byReference.getOrDefault(seen.id(), byReference.get(seen.ourId()));
                 if (refund == null && seen.status() != Status.FAILED) {
                     adopt(sql, seq, seen);
-                } else if (refund != null && seen.status() == Status.FAILED && refund.status() != Status.FAILED) {
+                } else if (refund != null && seen.status().isFinal() && seen.status() != refund.status()) {
                     Wakes.refunds(sql, List.of(refund.seq()));
                 }
             }

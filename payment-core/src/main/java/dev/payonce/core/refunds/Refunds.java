@@ -51,17 +51,20 @@ public final class Refunds {
                 .collect(toMap(refund -> requireNonNull(refund.gatewayReference()), refund -> refund));
     }
 
-    /** Newest first: a payment's refunds, or else the account's. */
-    public Found<Refund> list(
-            Replica replica, Caller caller, @Nullable Payment payment, @Nullable Position after, int limit) {
-        // A client decides from a payment's refunds whether to ask for another.
-        Reads source = payment == null ? replica : database;
+    /** Newest first, as the replica has them. */
+    public Found<Refund> ofAccount(Replica replica, Caller caller, @Nullable Position after, int limit) {
+        return list(replica, REFUND.ACCOUNT_SEQ.eq(caller.accountSeq()), after, limit);
+    }
+
+    /** Newest first, and up to date, because a client decides from these whether to ask for another. */
+    public Found<Refund> ofPayment(Payment payment, @Nullable Position after, int limit) {
+        return list(database, REFUND.PAYMENT_SEQ.eq(payment.seq()), after, limit);
+    }
+
+    private static Found<Refund> list(Reads source, Condition which, @Nullable Position after, int limit) {
         return Found.of(
                 source.statement(sql -> sql.selectFrom(REFUND)
-                        .where(
-                                payment == null
-                                        ? REFUND.ACCOUNT_SEQ.eq(caller.accountSeq())
-                                        : REFUND.PAYMENT_SEQ.eq(payment.seq()))
+                        .where(which)
                         .and(after == null ? DSL.noCondition() : after.isAfter(REFUND.CREATED_AT, REFUND.SEQ))
                         .orderBy(REFUND.CREATED_AT.desc(), REFUND.SEQ.desc())
                         .limit(DSL.inline(limit + 1))

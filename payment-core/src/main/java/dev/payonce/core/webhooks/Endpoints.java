@@ -4,6 +4,8 @@ import static dev.payonce.schema.generated.Tables.ACCOUNT;
 import static dev.payonce.schema.generated.Tables.DELIVERY;
 import static dev.payonce.schema.generated.Tables.ENDPOINT;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.payonce.core.Found;
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.events.Event;
@@ -37,8 +39,7 @@ public final class Endpoints {
             String url,
             @Nullable List<String> eventTypes,
 
-            @com.fasterxml.jackson.annotation.JsonInclude(com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL)
-            @Nullable
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             String secret,
 
             Instant createdAt,
@@ -60,7 +61,7 @@ public final class Endpoints {
 
     /** One try. {@code nextTryAt} is null if it succeeded or was the last. */
     public record Delivery(
-            @com.fasterxml.jackson.annotation.JsonIgnore long seq,
+            @JsonIgnore long seq,
             String eventId,
             String eventType,
             int attempt,

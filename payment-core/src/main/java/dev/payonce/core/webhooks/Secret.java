@@ -37,7 +37,7 @@ public final class Secret {
         }
     }
 
-    public String reveal() {
+    String reveal() {
         return PREFIX + Base64.getEncoder().encodeToString(key);
     }
 

@@ -32,8 +32,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One try at a payment: create an intent, commit its id with the mark, confirm it, commit what the gateway said.
@@ -43,7 +41,6 @@ import org.slf4j.LoggerFactory;
  * return false once the fence has refused a write.
  */
 public final class Attempt {
-    private static final Logger log = LoggerFactory.getLogger(Attempt.class);
 
     /** An authorization is read when it lapses, and meanwhile daily. Hourly, if the gateway has not said when that is. */
     private static final Duration HOLD_CHECK = Duration.ofDays(1);
@@ -57,12 +54,12 @@ public final class Attempt {
     private final Order order;
     private Progress progress;
 
-    public Attempt(Charges charges, Shift shift, Claim claim, Order order) {
+    public Attempt(Charges charges, Shift shift, Claim claim) {
         this.charges = charges;
         this.shift = shift;
         this.gateway = shift.gateway();
         this.claim = claim;
-        this.order = order;
+        this.order = claim.order();
         this.progress = claim.progress();
     }
 
@@ -205,14 +202,8 @@ public final class Attempt {
     }
 
     private boolean retry(Progress next, String reason) {
-        Next.Later later = shift.retry(claim.lease(), next.marked() ? Priority.LOOK : claim.priority(), reason);
-        log.info(
-                "{} is {} and will be tried again in {} ms ({})",
-                order.id(),
-                next.status(),
-                later.after().toMillis(),
-                reason);
-        return commit(next, later);
+        Priority priority = next.marked() ? Priority.LOOK : claim.priority();
+        return commit(next, shift.retry(claim.lease(), priority, order.id() + " is " + next.status(), reason));
     }
 
     private boolean commit(Progress after, Next next) {

@@ -52,7 +52,7 @@ public final class Pulse {
         }
     }
 
-    public synchronized boolean isDown() {
+    synchronized boolean isDown() {
         return failuresInARow >= FAILURES_IN_A_ROW;
     }
 

@@ -7,9 +7,13 @@ import dev.payonce.outbox.service.Freeze;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What every attempt at the gateway shares: the gateway, and the conditions under which this worker may use it. */
 public final class Shift {
+    private static final Logger log = LoggerFactory.getLogger(Shift.class);
+
     /** A paused row is held back by the relay. This only spaces the tries of one that slips past it. */
     private static final Duration STAND_BY = Duration.ofSeconds(2);
 
@@ -48,10 +52,12 @@ public final class Shift {
         ending = true;
     }
 
-    public Next.Later retry(Lease lease, Priority priority, String reason) {
+    /** Backs off, and logs that with the state, such as "pay_1 is unknown". */
+    public Next.Later retry(Lease lease, Priority priority, String state, String reason) {
         Duration backoff = lease.backoff();
-        return new Next.Later(
-                pulse.isDown() ? Collections.min(List.of(backoff, MAX_BACKOFF_IN_OUTAGE)) : backoff, priority, reason);
+        Duration after = pulse.isDown() ? Collections.min(List.of(backoff, MAX_BACKOFF_IN_OUTAGE)) : backoff;
+        log.info("{} and will be tried again in {} ms ({})", state, after.toMillis(), reason);
+        return new Next.Later(after, priority, reason);
     }
 
     /** Waits for the end of a pause, which is no failure. */

@@ -26,8 +26,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One try at a refund: look for it at the gateway, and send it only if it is not there.
@@ -37,7 +35,6 @@ import org.slf4j.LoggerFactory;
  * list made after that time does not show it. The steps return false once the fence has refused a write.
  */
 public final class RefundAttempt {
-    private static final Logger log = LoggerFactory.getLogger(RefundAttempt.class);
 
     /** A worker that stood still for this long after its mark does not send, since the quiet time counts from the mark. */
     private static final Duration MAX_DELAY = RefundWrites.QUIET_TIME.dividedBy(4);
@@ -153,15 +150,8 @@ public final class RefundAttempt {
     }
 
     private boolean retry(RefundProgress next, String reason) {
-        Next.Later later = shift.retry(
-                lease, next.marked() || next.reference() != null ? Priority.LOOK : Priority.INTERACTIVE, reason);
-        log.info(
-                "{} is {} and will be tried again in {} ms ({})",
-                job.refund().id(),
-                next.status(),
-                later.after().toMillis(),
-                reason);
-        return commit(next, later);
+        Priority priority = next.marked() || next.reference() != null ? Priority.LOOK : Priority.INTERACTIVE;
+        return commit(next, shift.retry(lease, priority, job.refund().id() + " is " + next.status(), reason));
     }
 
     private boolean commit(RefundProgress after, Next next) {

@@ -47,6 +47,9 @@ final class GuardedResolver implements DnsResolver {
             return addresses;
         } catch (ExecutionException | TimeoutException | InterruptedException e) {
             lookup.cancel(true);
+            if (e instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
             throw new UnknownHostException();
         }
     }
