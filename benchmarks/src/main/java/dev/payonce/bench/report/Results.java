@@ -74,7 +74,7 @@ public final class Results {
     }
 
     private static String line(String label, Stream<String> cells, String ratios) {
-        return ("%-38s".formatted(label) + cells.map(CELL::formatted).collect(joining()) + ratios).stripTrailing()
+        return ("%-42s".formatted(label) + cells.map(CELL::formatted).collect(joining()) + ratios).stripTrailing()
                 + "\n";
     }
 }
