@@ -60,7 +60,7 @@ final class Bookmarks {
                 group by priority, flow)
             select 'waiting'::outbox_state, priority, flow, head,
                    priority < (select least(paused_from, ?::int) from lane where name = $lane),
-                null::timestamptz, null::float8
+                   null::timestamptz, null::float8
             from runs, lateral (
                 select due_at as head from outbox
                 where lane = $lane and state = 'waiting' and priority = runs.priority and flow = runs.flow
@@ -68,7 +68,7 @@ final class Bookmarks {
                 order by due_at limit 1) oldest
             union all
             select wanted, null, null, least(head, now() + %3$s - %2$s), (head <= now()) is true,
-                now() - %2$s, (select %4$s from lane where name = $lane)
+                   now() - %2$s, (select %4$s from lane where name = $lane)
             from (values ('queued'::outbox_state, ?::timestamptz), ('leased', ?::timestamptz)) marks(wanted, since)
             left join lateral (
                 select due_at as head from outbox

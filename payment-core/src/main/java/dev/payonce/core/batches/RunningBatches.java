@@ -20,13 +20,13 @@ public final class RunningBatches {
                 lateral (select id, name from account where seq = owner limit 1) account,
                 lateral (
                     select sum(payments) as total,
-                    coalesce(sum(payments) filter (where status in ('succeeded', 'authorized')), 0) as succeeded,
-                    coalesce(sum(payments) filter (where status in ('failed', 'canceled')), 0) as unpaid,
-                    count(*) filter (where status not in ('pending', 'processing', 'unknown')
-                                       and since > now() - interval '%s')
-                        / greatest(1, extract(epoch from least(interval '%2$s', now() - least(oldest, min(since)))))
-                        as per_second
-                from (%s) parts) counts
+                        coalesce(sum(payments) filter (where status in ('succeeded', 'authorized')), 0) as succeeded,
+                        coalesce(sum(payments) filter (where status in ('failed', 'canceled')), 0) as unpaid,
+                        count(*) filter (where status not in ('pending', 'processing', 'unknown')
+                                           and since > now() - interval '%s')
+                            / greatest(1, extract(epoch from least(interval '%2$s', now() - least(oldest, min(since)))))
+                            as per_second
+                    from (%s) parts) counts
             order by oldest
             """.formatted(MAX_BATCHES, Tally.RECENT, Tally.parts("owner", "running.batch"));
 
