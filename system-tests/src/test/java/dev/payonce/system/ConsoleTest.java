@@ -239,6 +239,18 @@ class ConsoleTest extends SystemTest {
     }
 
     @Test
+    void aBatchsTimeLeftLastsUntilItsScheduledPayments() {
+        client.payUntil(Order.good().with("batch", "spread out"), "succeeded");
+        String id = client.pay(Order.nextWeek().with("batch", "spread out"));
+
+        open("/console");
+
+        assertThat(page.locator("#batches"))
+                .containsText(Pattern.compile("about (6 d 23|7 d 0) h left[\\s\\S]*1 of 2 done"));
+        client.cancel(id).ok();
+    }
+
+    @Test
     void aPauseHoldsPaymentsUntilTheResume() {
         open("/console");
         page.getByLabel("Reason for a pause").fill("Fire drill");

@@ -10,11 +10,13 @@ public final class RunningBatches {
     private static final int MAX_BATCHES = 20;
 
     private static final String COUNT = """
-            select account.id as account_id, account.name as account_name, batch, counts.*
+            select account.id as account_id, account.name as account_name, batch, counts.*, seconds_scheduled
             from (
-                select account.seq as owner, batch, min(open.created_at) as oldest
+                select account.seq as owner, batch, min(greatest(open.created_at, scheduled_at)) as oldest,
+                    greatest(0, extract(epoch from max(scheduled_at) - now())) as seconds_scheduled
                 from account, unnest('{pending,processing,unknown}'::payment_status[]) wanted, lateral (
-                    select batch, created_at from payment where account_seq = account.seq and status = wanted offset 0) open
+                    select batch, created_at, scheduled_at from payment
+                    where account_seq = account.seq and status = wanted offset 0) open
                 where batch is not null
                 group by 1, 2 order by oldest limit %d) running,
                 lateral (select id, name from account where seq = owner limit 1) account,
@@ -38,16 +40,16 @@ public final class RunningBatches {
             long total,
             long succeeded,
             long unpaid,
-            double perSecond) {
+            double perSecond,
+            double secondsScheduled) {
         public long done() {
             return succeeded + unpaid;
         }
 
-        /** At its recent pace. Empty if it is standing still. */
+        /** At its recent pace, and at least until its last scheduled payment. Empty if it is standing still. */
         public Optional<Duration> timeLeft() {
-            return perSecond == 0
-                    ? Optional.empty()
-                    : Optional.of(Duration.ofSeconds((long) Math.ceil((double) (total - done()) / perSecond)));
+            double seconds = Math.max(secondsScheduled, perSecond == 0 ? 0 : (double) (total - done()) / perSecond);
+            return seconds == 0 ? Optional.empty() : Optional.of(Duration.ofSeconds((long) Math.ceil(seconds)));
         }
     }
 
@@ -57,7 +59,7 @@ public final class RunningBatches {
         this.database = database;
     }
 
-    /** The oldest first. */
+    /** Those that have been due the longest come first. */
     public List<Batch> list() {
         return database.statement(sql -> sql.fetch(COUNT)).into(Batch.class);
     }
