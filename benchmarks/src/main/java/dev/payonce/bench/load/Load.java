@@ -163,13 +163,13 @@ public final class Load {
         int number = posted.incrementAndGet();
         for (int tries = 1; !tryToPay(client, number, until); tries++) {
             if (tries == MAX_TRIES) {
-                throw BenchException.logged("The API keeps answering 503");
+                throw BenchException.logged("The API keeps turning a payment away");
             }
             Pause.of(RETRY_AFTER);
         }
     }
 
-    /** False after a 503. */
+    /** False after a 503, or if the API had no room to wait for the outcome. */
     private boolean tryToPay(Client client, int number, Until until) throws IOException {
         int cents = MIN_CENTS + number % AMOUNTS;
         Client.Answer answer = client.post("order-" + number, cents, until);
@@ -177,7 +177,7 @@ public final class Load {
             acknowledge(answer.paymentId(), cents);
             return true;
         }
-        if (answer.status() != HTTP_UNAVAILABLE) {
+        if (answer.status() != HTTP_UNAVAILABLE && answer.status() != HTTP_ACCEPTED) {
             throw BenchException.logged("The API answered " + answer.status());
         }
         return false;
