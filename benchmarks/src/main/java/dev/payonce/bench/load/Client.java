@@ -9,11 +9,15 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
+import java.time.Duration;
 
 /** One keep-alive connection to the API. It knows just enough HTTP, because it shares the cores with what it measures. */
 final class Client implements AutoCloseable {
     private static final int ANSWER_LIMIT_MILLIS = 60_000;
     private static final int MAX_ANSWER_BYTES = 8192;
+
+    /** The API closes a connection that has been idle for 75 s. */
+    private static final Duration MAX_IDLE = Duration.ofSeconds(60);
 
     record Answer(int status, String text) {
         String paymentId() {
@@ -25,6 +29,7 @@ final class Client implements AutoCloseable {
     private final byte[] buffer = new byte[MAX_ANSWER_BYTES];
     private final String head;
     private Socket socket = new Socket(Proxy.NO_PROXY);
+    private long usedAtNanos = System.nanoTime();
 
     Client(int port, String apiKey) {
         address = new InetSocketAddress(Ports.url(port).getHost(), port);
@@ -34,6 +39,10 @@ final class Client implements AutoCloseable {
     }
 
     Answer post(String key, int cents, Until until) throws IOException {
+        if (System.nanoTime() - usedAtNanos > MAX_IDLE.toNanos()) {
+            disconnect();
+        }
+        usedAtNanos = System.nanoTime();
         if (!socket.isConnected()) {
             socket.setTcpNoDelay(true);
             socket.setSoTimeout(ANSWER_LIMIT_MILLIS);
@@ -53,11 +62,15 @@ final class Client implements AutoCloseable {
             text = new String(buffer, 0, text.length() + read, ISO_8859_1);
         }
         if (text.contains("\r\nConnection: close")) {
-            socket.close();
-            socket = new Socket(Proxy.NO_PROXY);
+            disconnect();
         }
         int status = text.indexOf(' ') + 1;
         return new Answer(Integer.parseInt(text, status, status + 3, 10), text);
+    }
+
+    private void disconnect() throws IOException {
+        socket.close();
+        socket = new Socket(Proxy.NO_PROXY);
     }
 
     private static boolean isComplete(String text) {
