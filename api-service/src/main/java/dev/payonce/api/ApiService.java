@@ -93,11 +93,17 @@ public class ApiService {
                         Payment::id,
                         Payment::hasOutcome,
                         payment -> payment.request().metadataLength(),
-                        payments::byId));
+                        payments::newerThan));
     }
 
     @Bean
     Waiters<RefundId, Refund> refundWaiters(Admission admission, Refunds refunds) {
-        return new Waiters<>(admission, new Waiters.Kind<>(Refund::id, Refund::hasOutcome, _ -> 0, refunds::byId));
+        return new Waiters<>(
+                admission,
+                new Waiters.Kind<>(
+                        Refund::id,
+                        Refund::hasOutcome,
+                        _ -> 0,
+                        seen -> refunds.byId(seen.stream().map(Refund::id).toList())));
     }
 }

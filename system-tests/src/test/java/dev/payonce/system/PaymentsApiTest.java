@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -48,6 +49,23 @@ class PaymentsApiTest extends SystemTest {
                         "202 processing \"2\" true",
                         "200 succeeded \"3\" null",
                         "200 succeeded \"3\" true");
+    }
+
+    @Test
+    void allWhoWaitForOnePaymentGetItsOutcome() {
+        Fault held = gateway.fault("confirm", "hold", "after");
+        String path = post("k", Order.good().body()).header("Location");
+        held.awaitFired(1);
+
+        List<CompletableFuture<Reply>> patient = Stream.generate(
+                        () -> inBackground(() -> client.send("GET", path, null, "Prefer", "wait=30")))
+                .limit(50)
+                .toList();
+        assertThat(client.send("GET", path, null, "Prefer", "wait=1").text("status"))
+                .isEqualTo("processing");
+        held.remove();
+
+        assertThat(patient).extracting(reply -> reply.join().text("status")).containsOnly("succeeded");
     }
 
     @Test

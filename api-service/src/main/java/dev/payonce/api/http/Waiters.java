@@ -25,9 +25,14 @@ public final class Waiters<I, T> {
     private static final Duration MIN_PAUSE = Duration.ofMillis(5);
     private static final Duration MAX_PAUSE = Duration.ofMillis(250);
 
-    /** How to follow one kind of object. {@code bytes} is roughly the size of its text. */
+    /**
+     * How to follow one kind of object.
+     *
+     * @param bytes roughly the size of its text
+     * @param reread may leave out those that have not changed
+     */
     public record Kind<I, T>(
-            Function<T, I> id, Predicate<T> hasOutcome, ToIntFunction<T> bytes, Function<List<I>, Map<I, T>> read) {}
+            Function<T, I> id, Predicate<T> hasOutcome, ToIntFunction<T> bytes, Function<List<T>, Map<I, T>> reread) {}
 
     private final class Waiter {
         final long sinceNanos = System.nanoTime();
@@ -91,7 +96,8 @@ public final class Waiters<I, T> {
                 waiter -> waiter.nextReadNanos = now + Math.min((now - waiter.sinceNanos) / 10, MAX_PAUSE.toNanos()));
         Map<I, T> current;
         try {
-            current = kind.read().apply(due.stream().map(Waiter::id).toList());
+            current = kind.reread()
+                    .apply(due.stream().map(waiter -> waiter.latest).toList());
         } catch (DataAccessException away) {
             // The objects are committed, so their clients get 202 if the database stays away.
             return;

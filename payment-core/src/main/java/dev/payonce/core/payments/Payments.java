@@ -2,20 +2,33 @@ package dev.payonce.core.payments;
 
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 import static java.util.stream.Collectors.toMap;
+import static org.jooq.SQLDialect.POSTGRES;
 import static org.jooq.impl.DSL.any;
-import static org.jooq.impl.DSL.row;
 
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.outbox.db.Columns;
 import dev.payonce.outbox.db.Database;
 import dev.payonce.schema.generated.tables.records.PaymentRecord;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jooq.DSLContext;
+import org.jooq.impl.DSL;
 
 /** Reads payments by their keys. */
 public final class Payments {
+    private static final Columns<Payment> SEEN =
+            new Columns<Payment>().and("seq", "bigint", Payment::seq).and("version", "int", Payment::version);
+
+    // The limit keeps each a lookup by key, whatever the planner makes of the table's size.
+    private static final String NEWER =
+            """
+            select newer.* from %s, lateral (
+                select %s from payment where seq = seen.seq and version > seen.version limit 1) newer
+            """.formatted(SEEN.unnest("seen"), DSL.using(POSTGRES).render(DSL.list(PAYMENT.fields())));
+
     private final Database database;
 
     public Payments(Database database) {
@@ -37,6 +50,16 @@ public final class Payments {
         return database.statement(sql -> sql.fetch(PAYMENT, PAYMENT.ID.eq(any(hashes)))).stream()
                 .map(Payment::of)
                 .collect(toMap(Payment::id, payment -> payment));
+    }
+
+    /** The current version of each one that has changed. */
+    public Map<PaymentId, Payment> newerThan(List<Payment> seen) {
+        return database
+                .statement(sql ->
+                        sql.resultQuery(NEWER, SEEN.of(seen)).coerce(PAYMENT).fetch())
+                .stream()
+                .map(Payment::of)
+                .collect(toMap(Payment::id, payment -> payment, (same, _) -> same));
     }
 
     public Optional<Payment> bySeq(long seq) {
