@@ -10,7 +10,7 @@ import org.springframework.stereotype.Component;
 /** Bounds the memory that requests hold. The heap is 256 MB. */
 @Component
 public final class Admission {
-    /** Each request in flight holds about 115 KB of buffers. */
+    /** Each request in flight holds about 115 KB of buffers. Tomcat's processor cache keeps as many. */
     private static final int MAX_REQUESTS = 800;
 
     /** Fewer than the requests, so that waiters cannot keep payments out. */
