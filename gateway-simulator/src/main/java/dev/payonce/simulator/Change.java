@@ -7,8 +7,18 @@ record Change(
         @Nullable Intent intent,
         @Nullable Refund refund,
         @Nullable Key key,
-        @Nullable Boolean forgetKeys) {
-    static final Change FORGET_KEYS = new Change(null, null, null, true);
+        @Nullable Boolean forgetKeys,
+        @Nullable Spared spared) {
+    static Change forgetKeysExcept(@Nullable Spared spared) {
+        return new Change(null, null, null, true, spared);
+    }
+
+    /** The keys that begin with the prefix and were first used after that time. */
+    record Spared(String prefix, long usedAfter) {
+        boolean covers(String key, long usedAt) {
+            return key.startsWith(prefix) && usedAt > usedAfter;
+        }
+    }
 
     /**
      * A key's first use.

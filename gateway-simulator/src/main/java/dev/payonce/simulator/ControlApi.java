@@ -14,6 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** What tests use to look into the simulator and to program it. */
 record ControlApi(Gateway gateway, Ledger ledger, Faults faults, Limits limits, Traffic traffic, Webhooks webhooks) {
     static final String PREFIX = "/_simulator/";
+    private static final long SPARED_MILLIS = 60_000;
 
     /** Small enough that a long ledger does not hold up the payments that share its thread. */
     private static final int INTENTS_PER_CHUNK = 500;
@@ -52,24 +53,28 @@ record ControlApi(Gateway gateway, Ledger ledger, Faults faults, Limits limits, 
             case "GET faults/{id}" ->
                 Json.object().put("id", id).put("fired", faults.get(id).fired());
             default -> {
-                perform(route, id, body);
+                perform(route, id, query, body);
                 yield Json.object();
             }
         };
     }
 
-    private void perform(String route, String id, String body) {
+    private void perform(String route, String id, Params query, String body) {
         switch (route) {
             case "DELETE faults/{id}" -> faults.delete(id);
             case "DELETE faults" -> faults.deleteAll();
             case "PUT settings" -> limits.set(read(body, Limits.Settings.class));
             case "PUT webhook" -> webhooks.sendTo(read(body, Webhooks.Endpoint.class));
-            case "POST forget-keys" -> ledger.commit(Change.FORGET_KEYS);
+            case "POST forget-keys" -> ledger.commit(Change.forgetKeysExcept(spared(query.text("spare"))));
             case "POST intents/{id}/lapse" -> gateway.lapse(ledger.intents.get("id", id));
             case "POST intents/{id}/dispute" -> gateway.dispute(ledger.intents.get("id", id));
             case "POST refunds/{id}/fail" -> gateway.fail(ledger.refunds.get("id", id));
             default -> throw ApiError.missing("id", route).raise();
         }
+    }
+
+    private static Change.@Nullable Spared spared(@Nullable String prefix) {
+        return prefix == null ? null : new Change.Spared(prefix, System.currentTimeMillis() - SPARED_MILLIS);
     }
 
     private static <T> T read(String body, Class<T> type) {

@@ -78,7 +78,7 @@ final class Gateway {
     private void commit(@Nullable Intent intent, @Nullable Refund refund, Change.@Nullable Key key) {
         var intentBefore = intent == null ? null : ledger.intents.find(intent.id());
         var refundBefore = refund == null ? null : ledger.refunds.find(refund.id());
-        ledger.commit(new Change(intent, refund, key, null));
+        ledger.commit(new Change(intent, refund, key, null, null));
         if (refund != null) {
             events.changed(refundBefore, refund);
             watch(refund);

@@ -69,7 +69,10 @@ final class Ledger {
             keys.put(key.name(), new Stored(key.fingerprint(), key.usedAt(), outcome));
         }
         if (change.forgetKeys() != null) {
-            keys.clear();
+            var spared = change.spared();
+            keys.entrySet()
+                    .removeIf(each -> spared == null
+                            || !spared.covers(each.getKey(), each.getValue().usedAt()));
         }
     }
 

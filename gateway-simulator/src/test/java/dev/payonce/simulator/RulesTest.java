@@ -58,6 +58,18 @@ class RulesTest {
     }
 
     @Test
+    void forgettingSparesOnlyTheKeysWithThePrefix() {
+        simulator.post("/v1/payment_intents", "kept", CHARGE);
+        simulator.post("/v1/payment_intents", "other", CHARGE);
+        simulator.control("POST", "forget-keys?spare=ke", "");
+
+        simulator.post("/v1/payment_intents", "kept", CHARGE);
+        assertThat(simulator.stat("/succeeded")).isEqualTo("2");
+        simulator.post("/v1/payment_intents", "other", CHARGE);
+        assertThat(simulator.stat("/succeeded")).isEqualTo("3");
+    }
+
+    @Test
     void lapsedAuthorizationCannotBeCaptured() {
         var id = simulator
                 .post("/v1/payment_intents", null, CHARGE + "&capture_method=manual")

@@ -91,7 +91,8 @@ enum Mishap {
                         "purge the queue",
                         () -> rig.purge(rig.sqs().queues().payments()));
             case GARBLE_GATEWAY -> garble(rig.gateway(), random.nextInt(1_000_000), outage.multipliedBy(3));
-            case FORGET_GATEWAY_KEYS -> new Blow(this, "make the gateway forget its keys", rig.gateway()::forgetKeys);
+            case FORGET_GATEWAY_KEYS ->
+                new Blow(this, "make the gateway forget its keys", rig.gateway()::forgetKeysExceptOfNewRefunds);
         };
     }
 

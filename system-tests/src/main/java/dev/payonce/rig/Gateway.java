@@ -45,6 +45,11 @@ public record Gateway(URI url) {
         call("POST", "forget-keys", null);
     }
 
+    /** A refund's key that went while its sends are on their way would stand for a send that took a day to arrive. */
+    public void forgetKeysExceptOfNewRefunds() {
+        call("POST", "forget-keys?spare=re_", null);
+    }
+
     public void heal() {
         call("DELETE", "faults", null);
         latency(0);
