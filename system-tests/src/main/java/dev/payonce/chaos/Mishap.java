@@ -161,6 +161,8 @@ enum Mishap {
         Gateway gateway = stage.rig.gateway();
         stage.history.lose(() -> {
             stage.rig.backUp();
+            // The backup restarts the database, and nothing is charged until a worker has checked it.
+            stage.operator.awaitDatabaseCheck();
             // Bounded, since another fault may be holding up every charge.
             Instant limit = Instant.now().plus(MAX_WAIT_FOR_A_CHARGE);
             int confirms = gateway.count("confirm");

@@ -28,9 +28,13 @@ record Operator(Rig rig, History history) {
         } while (history.lostSince(period));
     }
 
+    void awaitDatabaseCheck() {
+        Await.until("a worker has checked the database", PATIENCE, () -> rig.count("select is_checked()::int") == 1);
+    }
+
     /** There may be none to release, if the lost period held nothing. */
     void releaseRestore() {
-        Await.until("a worker has checked the database", PATIENCE, () -> rig.count("select is_checked()::int") == 1);
+        awaitDatabaseCheck();
         for (JsonNode restore : restores()) {
             if (!restore.path("status").asString().equals("released")) {
                 insist("POST", "/admin/v1/restores/" + restore.path("id").asString() + "/release", null)
