@@ -23,8 +23,10 @@
 
   <modules>
     <module>schema</module>
+    <module>platform</module>
     <module>outbox</module>
     <module>payment-core</module>
+    <module>gateway-stripe</module>
     <module>api-service</module>
     <module>outbox-relay</module>
     <module>payment-worker</module>

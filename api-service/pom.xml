@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.payonce</groupId>
-      <artifactId>payment-core</artifactId>
+      <artifactId>gateway-stripe</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -18,21 +18,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.payonce</groupId>
-      <artifactId>payment-core</artifactId>
+      <artifactId>gateway-stripe</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.awspring.cloud</groupId>
       <artifactId>spring-cloud-aws-starter-sqs</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.stripe</groupId>
-      <artifactId>stripe-java</artifactId>
-      <version>31.1.0</version>
-    </dependency>
-    <dependency>
-      <groupId>com.google.code.gson</groupId>
-      <artifactId>gson</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.httpcomponents.client5</groupId>

@@ -1,6 +1,6 @@
 @import dev.payonce.core.accounts.Accounts
 @import java.util.List
-@param Visit visit
+@param PageContext visit
 @param Accounts.Account account
 @param List<Accounts.Key> keys
 @param String secret
@@ -12,7 +12,7 @@
       <p class="code muted">${account.id()}</p>
     </div>
     <div class="row">
-      <a class="button" href="${Show.payments("account", account.id())}">Its payments</a>
+      <a class="button" href="${Formats.payments("account", account.id())}">Its payments</a>
       @template.action(visit = visit, path = path + "/keys", label = "Add a key")
     </div>
   </div>
@@ -31,13 +31,13 @@
         <tr>
           <td class="code">${key.id()}</td>
           <td class="tight">@template.badge(state = key.revokedAt() == null ? "active" : "revoked")</td>
-          <td class="tight muted">${Show.time(key.createdAt())}</td>
-          <td class="tight"><a href="${Show.payments("q", key.id())}">Made with it</a></td>
+          <td class="tight muted">${Formats.time(key.createdAt())}</td>
+          <td class="tight"><a href="${Formats.payments("q", key.id())}">Made with it</a></td>
           <td class="number muted">
             @if(key.revokedAt() == null)
               @template.action(visit = visit, path = path + "/keys/" + key.id() + "/revoke", label = "Revoke", confirm = "Revoke this key? Whoever uses it will be refused.")
             @else
-              ${Show.time(key.revokedAt())}
+              ${Formats.time(key.revokedAt())}
             @endif
           </td>
         </tr>

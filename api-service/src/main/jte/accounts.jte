@@ -1,6 +1,6 @@
 @import dev.payonce.api.http.Page
 @import dev.payonce.core.accounts.Accounts
-@param Visit visit
+@param PageContext visit
 @param Page<Accounts.Account> page
 @template.layout(visit = visit, title = "Accounts", content = @`
   <div class="head">
@@ -23,7 +23,7 @@
             <td class="strong"><a href="/console/accounts/${account.id()}">${account.name()}</a></td>
             <td class="code">${account.id()}</td>
             <td class="tight">${account.activeKeys()} active</td>
-            <td class="tight muted">${Show.time(account.createdAt())}</td>
+            <td class="tight muted">${Formats.time(account.createdAt())}</td>
           </tr>
         @endfor
         </tbody>

@@ -1,4 +1,4 @@
-@param Visit visit
+@param PageContext visit
 @param String path
 @param String label
 @param String confirm = null

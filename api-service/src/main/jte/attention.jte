@@ -2,7 +2,7 @@
 @import dev.payonce.core.restores.Restores
 @import java.time.Instant
 @import java.util.List
-@param Visit visit
+@param PageContext visit
 @param Attention.Report report
 @param List<Restores.View> restores
 @param Instant now
@@ -26,13 +26,13 @@
     @if(count > 0 && !kind.equals("restore"))
       !{boolean sharedAdvice = AttentionPage.shareAdvice(items);}
       <section class="card flush">
-        <h2>${AttentionPage.heading(kind)} <span class="badge unknown">${Show.number(count)}</span></h2>
+        <h2>${AttentionPage.heading(kind)} <span class="badge unknown">${Formats.number(count)}</span></h2>
         @if(sharedAdvice)
           <p class="advice">${items.getFirst().advice()}</p>
         @endif
         <ul class="items">
           @for(var item : items)
-            !{String link = Show.link(item.paymentId());}
+            !{String link = Formats.link(item.paymentId());}
             <li>
               <div class="grow">
                 <p>
@@ -51,9 +51,9 @@
                 </p>
                 <p>${item.reason()}</p>
                 <p class="muted">
-                  Since ${Show.time(item.since())}, ${Show.span(item.since(), now)} ago.
+                  Since ${Formats.time(item.since())}, ${Formats.span(item.since(), now)} ago.
                   @if(item.nextTryAt() != null)
-                    ${item.failures()} ${item.failures() == 1 ? "try has" : "tries have"} failed, and the next is at ${Show.time(item.nextTryAt())}.
+                    ${item.failures()} ${item.failures() == 1 ? "try has" : "tries have"} failed, and the next is at ${Formats.time(item.nextTryAt())}.
                   @endif
                 </p>
                 @if(!sharedAdvice)

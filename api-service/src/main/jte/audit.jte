@@ -1,6 +1,6 @@
 @import dev.payonce.api.http.Page
 @import dev.payonce.core.operations.AuditLog
-@param Visit visit
+@param PageContext visit
 @param Page<AuditLog.Entry> page
 @template.layout(visit = visit, title = "Audit log", content = @`
   <h1>Audit log</h1>
@@ -10,9 +10,9 @@
       <tbody>
       @for(var entry : page.data())
         <tr>
-          <td class="tight muted">${Show.time(entry.actedAt())}</td>
+          <td class="tight muted">${Formats.time(entry.actedAt())}</td>
           <td class="tight strong">${entry.action()}</td>
-          <td>@if(Show.link(entry.subject()) != null)<a class="code" href="${Show.link(entry.subject())}">${entry.subject()}</a> @elseif(entry.subject() != null)<span class="code">${entry.subject()}</span> @endif${entry.detail()}</td>
+          <td>@if(Formats.link(entry.subject()) != null)<a class="code" href="${Formats.link(entry.subject())}">${entry.subject()}</a> @elseif(entry.subject() != null)<span class="code">${entry.subject()}</span> @endif${entry.detail()}</td>
           <td>${entry.result() == null ? "No answer: it may or may not have happened" : entry.result()}</td>
           <td class="muted">${entry.operator()}, ${entry.via()}, ${entry.address()}</td>
         </tr>

@@ -1,2 +1,2 @@
-@param Visit visit
+@param PageContext visit
 <input type="hidden" name="_csrf" value="${visit.csrf()}">

@@ -1,5 +1,5 @@
 @import gg.jte.Content
-@param Visit visit
+@param PageContext visit
 @param String title
 @param Content content
 @template.document(title = title, content = @`

@@ -1,4 +1,4 @@
-@param Visit visit
+@param PageContext visit
 @param Boolean wrong
 @param String next
 @template.document(title = "Log in", content = @`

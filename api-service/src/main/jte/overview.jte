@@ -1,18 +1,18 @@
-@import dev.payonce.core.operations.Activity.Slice
+@import dev.payonce.core.operations.RecentActivity.Slice
 @import dev.payonce.outbox.Pace
-@param Visit visit
+@param PageContext visit
 @param OverviewPage.Model model
 !{var gateway = model.gateway();}
 @template.layout(visit = visit, title = "Overview", content = @`
   <div id="figures" class="stack" data-live>
     <div class="head">
       <h1>Overview</h1>
-      <span class="key good">Live, as of ${Show.clock(model.now())}</span>
+      <span class="key good">Live, as of ${Formats.clock(model.now())}</span>
     </div>
     @if(model.restore().isPresent())
       !{var restore = model.restore().get();}
       <p class="note bad">
-        The database has lost commits since ${Show.time(restore.lostFrom())}.
+        The database has lost commits since ${Formats.time(restore.lostFrom())}.
         ${restore.status().equals("repairing") ? "No money moves while that is repaired." : "Older payments that had not started are held until the restore is released."}
         <a href="/console/attention">See the restore</a>
       </p>
@@ -24,16 +24,16 @@
     @endif
     !{long waiting = model.attention().map(report -> report.total()).orElse(0L);}
     @if(waiting > 0)
-      <p class="note warn"><a href="/console/attention">${Show.number(waiting)} ${waiting == 1 ? "thing needs" : "things need"} attention</a></p>
+      <p class="note warn"><a href="/console/attention">${Formats.number(waiting)} ${waiting == 1 ? "thing needs" : "things need"} attention</a></p>
     @endif
     <dl class="tiles">
       <div class="card"><dt>Accepted</dt><dd class="big">${model.sum(Slice::accepted)}</dd><dd>${model.period()}</dd></div>
       <div class="card"><dt>Succeeded</dt><dd class="big">${model.sum(Slice::succeeded)}</dd><dd>${model.sum(Slice::failed)} failed</dd></div>
-      <div class="card"><dt>Backlog</dt><dd class="big">${Show.number(gateway.backlog())}</dd><dd>${Show.number(gateway.scheduled())} more due later</dd></div>
+      <div class="card"><dt>Backlog</dt><dd class="big">${Formats.number(gateway.backlog())}</dd><dd>${Formats.number(gateway.scheduled())} more due later</dd></div>
       <div class="card">
         <dt>Oldest waiting</dt>
-        <dd class="big">${gateway.oldestDueAt() == null ? "None" : Show.span(gateway.oldestDueAt(), model.now())}</dd>
-        <dd>${gateway.oldestDueAt() == null ? "nothing is overdue" : "due at " + Show.clock(gateway.oldestDueAt())}</dd>
+        <dd class="big">${gateway.oldestDueAt() == null ? "None" : Formats.span(gateway.oldestDueAt(), model.now())}</dd>
+        <dd>${gateway.oldestDueAt() == null ? "nothing is overdue" : "due at " + Formats.clock(gateway.oldestDueAt())}</dd>
       </div>
     </dl>
     <div class="charts">
@@ -47,9 +47,9 @@
       <div id="state" class="stack" data-live>
         <div class="head"><h2 id="gateway">Gateway</h2>@template.badge(state = gateway.state())</div>
         <dl class="facts">
-          @template.fact(name = "Rate", value = gateway.rate() == 0 ? "No limit" : Show.number(gateway.rate()) + " requests a second")
+          @template.fact(name = "Rate", value = gateway.rate() == 0 ? "No limit" : Formats.number(gateway.rate()) + " requests a second")
           @if(gateway.currentRate() != null && gateway.currentRate() != gateway.rate())
-            @template.fact(name = "Slowed to", value = Show.number(gateway.currentRate()) + " requests a second")
+            @template.fact(name = "Slowed to", value = Formats.number(gateway.currentRate()) + " requests a second")
           @endif
           @if(gateway.paused())
             @template.fact(name = "Held", value = "bulk".equals(gateway.pausedPriority()) ? "Bulk payments" : "All money movement")
@@ -92,11 +92,11 @@
         @for(var batch : model.batches().get())
           <div class="batch">
             <div class="head">
-              <span><a href="${Show.payments("q", batch.batch(), "account", batch.accountId())}">${batch.batch()}</a> <span class="muted">${batch.accountName()}</span></span>
-              <span class="muted">${batch.timeLeft().map(left -> "about " + Show.span(left) + " left").orElse("not moving")}</span>
+              <span><a href="${Formats.payments("q", batch.batch(), "account", batch.accountId())}">${batch.batch()}</a> <span class="muted">${batch.accountName()}</span></span>
+              <span class="muted">${batch.timeLeft().map(left -> "about " + Formats.span(left) + " left").orElse("not moving")}</span>
             </div>
             <progress value="${batch.done()}" max="${batch.total()}" aria-label="Progress"></progress>
-            <span class="muted">${Show.number(batch.done())} of ${Show.number(batch.total())} done, ${Show.number(batch.unpaid())} of them failed or canceled</span>
+            <span class="muted">${Formats.number(batch.done())} of ${Formats.number(batch.total())} done, ${Formats.number(batch.unpaid())} of them failed or canceled</span>
           </div>
         @else
           <p class="empty">No batch is running.</p>

@@ -1,11 +1,11 @@
-@param Visit visit
+@param PageContext visit
 @param PaymentPage.Model model
 !{var owned = model.owned(); var payment = owned.payment(); var request = payment.request(); var labels = request.labels();}
 !{var currency = request.money().currency(); var history = model.history(); String path = "/console/payments/" + payment.id();}
 @template.layout(visit = visit, title = payment.id().toString(), content = @`
   <div id="summary" class="head" data-live>
     <div>
-      <h1>${Show.money(request.money())} @template.badge(state = payment.status()) @if(payment.balance().disputed())@template.badge(state = "disputed")@endif</h1>
+      <h1>${Formats.money(request.money())} @template.badge(state = payment.status()) @if(payment.balance().disputed())@template.badge(state = "disputed")@endif</h1>
       <p class="code muted">${payment.id().toString()}</p>
     </div>
     <div class="row">
@@ -36,7 +36,7 @@
         <ol class="timeline">
           @for(var step : model.steps())
             <li class="${step.tone()}">
-              <div class="head"><strong>${step.title()}</strong><time class="muted" datetime="${step.at().toString()}" title="${step.at().toString()}">${Show.time(step.at())}</time></div>
+              <div class="head"><strong>${step.title()}</strong><time class="muted" datetime="${step.at().toString()}" title="${step.at().toString()}">${Formats.time(step.at())}</time></div>
               @if(step.detail() != null)<p class="muted">${step.detail()}</p>@endif
             </li>
           @endfor
@@ -55,13 +55,13 @@
             <tbody>
             @for(var refund : history.refunds())
               <tr>
-                <td class="number strong">${Show.money(refund.money())}</td>
+                <td class="number strong">${Formats.money(refund.money())}</td>
                 <td class="tight">@template.badge(state = refund.status())</td>
                 <td>
                   <p class="code">${refund.id().toString()}</p>
                   <p class="muted">${refund.failure() != null ? Timeline.reason(refund.failure()) : refund.idempotencyKey() == null ? "Made at the gateway" : refund.reason()}</p>
                 </td>
-                <td class="tight muted">${Show.time(refund.createdAt())}</td>
+                <td class="tight muted">${Formats.time(refund.createdAt())}</td>
               </tr>
             @endfor
             </tbody>
@@ -81,9 +81,9 @@
                 <td class="tight">@template.badge(state = delivery.error() == null ? "delivered" : "failed")</td>
                 <td>
                   <p>${delivery.eventType()} <span class="code muted">${delivery.url()}</span></p>
-                  <p class="muted">Try ${delivery.attempt()}: ${delivery.error() == null ? "HTTP " + delivery.statusCode() : delivery.error()}, ${delivery.durationMs()} ms.@if(delivery.nextTryAt() != null) Next at ${Show.time(delivery.nextTryAt())}.@endif</p>
+                  <p class="muted">Try ${delivery.attempt()}: ${delivery.error() == null ? "HTTP " + delivery.statusCode() : delivery.error()}, ${delivery.durationMs()} ms.@if(delivery.nextTryAt() != null) Next at ${Formats.time(delivery.nextTryAt())}.@endif</p>
                 </td>
-                <td class="tight muted">${Show.time(delivery.triedAt())}</td>
+                <td class="tight muted">${Formats.time(delivery.triedAt())}</td>
               </tr>
             @endfor
             </tbody>
@@ -97,23 +97,23 @@
         <dl class="facts">
           @template.fact(name = "Failure", value = Timeline.reason(payment.failure()))
           @template.fact(name = "Description", value = labels.description())
-          @template.fact(name = "Customer", value = request.customer(), link = Show.payments("q", request.customer()))
-          @template.fact(name = "Reference", value = labels.reference(), link = Show.payments("q", labels.reference()))
-          @template.fact(name = "Batch", value = labels.batch(), link = Show.payments("q", labels.batch(), "account", owned.accountId()))
+          @template.fact(name = "Customer", value = request.customer(), link = Formats.payments("q", request.customer()))
+          @template.fact(name = "Reference", value = labels.reference(), link = Formats.payments("q", labels.reference()))
+          @template.fact(name = "Batch", value = labels.batch(), link = Formats.payments("q", labels.batch(), "account", owned.accountId()))
           @if(payment.succeededAt() != null)
-            @template.fact(name = "Captured", value = Show.money(payment.balance().captured(), currency))
-            @template.fact(name = "Refunded", value = Show.money(payment.balance().refunded(), currency))
+            @template.fact(name = "Captured", value = Formats.money(payment.balance().captured(), currency))
+            @template.fact(name = "Refunded", value = Formats.money(payment.balance().refunded(), currency))
           @endif
           @template.fact(name = "Method", value = request.paymentMethod(), code = true)
           @template.fact(name = "Capture", value = request.manual() ? "manual" : "automatic")
           @template.fact(name = "Priority", value = request.bulk() ? "bulk" : "interactive")
-          @template.fact(name = "Scheduled", value = Show.time(request.timing().scheduledAt()))
-          @template.fact(name = "Expires", value = Show.time(request.timing().expiresAt()))
+          @template.fact(name = "Scheduled", value = Formats.time(request.timing().scheduledAt()))
+          @template.fact(name = "Expires", value = Formats.time(request.timing().expiresAt()))
           @template.fact(name = "Unique key", value = labels.uniqueKey(), code = true)
           @template.fact(name = "Idempotency key", value = payment.idempotencyKey(), code = true)
           @template.fact(name = "At the gateway", value = payment.gatewayReference(), code = true)
-          @template.fact(name = "Account", value = owned.accountName(), link = Show.link(owned.accountId()))
-          @template.fact(name = "API key", value = owned.apiKeyId(), link = Show.payments("q", owned.apiKeyId()), code = true)
+          @template.fact(name = "Account", value = owned.accountName(), link = Formats.link(owned.accountId()))
+          @template.fact(name = "API key", value = owned.apiKeyId(), link = Formats.payments("q", owned.apiKeyId()), code = true)
         </dl>
       </section>
       @if(!labels.metadata().isEmpty())
@@ -136,9 +136,9 @@
               <tbody>
               @for(var other : model.others())
                 <tr>
-                  <td class="tight"><a href="/console/payments/${other.payment().id().toString()}">${Show.money(other.payment().request().money())}</a></td>
+                  <td class="tight"><a href="/console/payments/${other.payment().id().toString()}">${Formats.money(other.payment().request().money())}</a></td>
                   <td class="tight">@template.badge(state = other.payment().status())</td>
-                  <td class="number muted">${Show.time(other.payment().createdAt())}</td>
+                  <td class="number muted">${Formats.time(other.payment().createdAt())}</td>
                 </tr>
               @endfor
               </tbody>

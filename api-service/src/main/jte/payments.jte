@@ -1,20 +1,20 @@
 @import dev.payonce.core.accounts.Accounts
-@import dev.payonce.core.search.Search
+@import dev.payonce.core.search.PaymentSearch
 @import dev.payonce.core.payments.Status
 @import java.util.List
 @import java.util.Objects
-@param Visit visit
+@param PageContext visit
 @param Filters filters
 @param List<Accounts.Account> accounts
 @param Boolean first
-@param Search.Results found
+@param PaymentSearch.Results found
 @template.layout(visit = visit, title = "Payments", content = @`
   <div class="head">
     <h1>Payments</h1>
     <a class="button" href="/console/payments.csv${filters.query(null)}">Export CSV</a>
   </div>
   <form class="row filters" action="/console/payments" role="search">
-    <label class="grow">Search
+    <label class="grow">PaymentSearch
       <input type="search" name="q" value="${filters.q()}" aria-keyshortcuts="/" placeholder="Id, key, reference, customer, batch">
     </label>
     <label>Status
@@ -35,7 +35,7 @@
     </label>
     <label>From <input type="date" name="from" value="${Objects.toString(filters.from(), null)}"></label>
     <label>To <input type="date" name="to" value="${Objects.toString(filters.to(), null)}"></label>
-    <button class="primary">Search</button>
+    <button class="primary">PaymentSearch</button>
   </form>
   <section class="card flush">
     @if(!found.items().isEmpty())
@@ -45,16 +45,16 @@
         @for(var owned : found.items())
           !{var payment = owned.payment(); var labels = payment.request().labels();}
           <tr>
-            <td class="number strong">${Show.money(payment.request().money())}</td>
+            <td class="number strong">${Formats.money(payment.request().money())}</td>
             <td class="tight">
               @template.badge(state = payment.status())
               @if(payment.balance().disputed())@template.badge(state = "disputed")@elseif(payment.balance().refunded() > 0)@template.badge(state = "refund")@endif
             </td>
-            <td class="tight"><a class="code" href="/console/payments/${payment.id().toString()}">${Show.shortId(payment.id())}</a></td>
+            <td class="tight"><a class="code" href="/console/payments/${payment.id().toString()}">${Formats.shortId(payment.id())}</a></td>
             <td class="clip">${labels.description() == null ? labels.reference() : labels.description()}</td>
             <td class="clip">${payment.request().customer()}</td>
             <td class="clip muted">${owned.accountName()}</td>
-            <td class="tight muted">${Show.time(payment.createdAt())}</td>
+            <td class="tight muted">${Formats.time(payment.createdAt())}</td>
           </tr>
         @endfor
         </tbody>
@@ -64,7 +64,7 @@
     @elseif(filters.isEmpty())
       <p class="empty">No payment has been accepted yet.</p>
     @else
-      <p class="empty">No payment matches. The search needs a whole value, in its own letter case. <a href="/console/payments">Show all payments</a></p>
+      <p class="empty">No payment matches. The search needs a whole value, in its own letter case. <a href="/console/payments">Formats all payments</a></p>
     @endif
   </section>
   <nav class="pager" aria-label="Pages">

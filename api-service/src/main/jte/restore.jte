@@ -1,6 +1,6 @@
 @import dev.payonce.core.restores.Restores
 @import java.time.Instant
-@param Visit visit
+@param PageContext visit
 @param Restores.View restore
 @param Instant now
 !{boolean repairing = restore.status().equals("repairing");}
@@ -8,11 +8,11 @@
   <div class="grow stack">
     <p><span class="code">${restore.id()}</span> @template.badge(state = restore.status())</p>
     <dl class="facts">
-      @template.fact(name = "Lost", value = "What was committed after " + Show.time(restore.lostFrom()) + ", until the database came back")
-      @template.fact(name = "Noticed", value = Show.time(restore.detectedAt()) + ", " + Show.span(restore.detectedAt(), now) + " ago. " + restore.reason())
+      @template.fact(name = "Lost", value = "What was committed after " + Formats.time(restore.lostFrom()) + ", until the database came back")
+      @template.fact(name = "Noticed", value = Formats.time(restore.detectedAt()) + ", " + Formats.span(restore.detectedAt(), now) + " ago. " + restore.reason())
       @if(!repairing)
-        @template.fact(name = "Adopted", value = Show.count(restore.adopted(), "confirmed intent") + " that the database lacked")
-        @template.fact(name = "Held", value = Show.count(restore.held(), "payment") + " that had not started")
+        @template.fact(name = "Adopted", value = Formats.count(restore.adopted(), "confirmed intent") + " that the database lacked")
+        @template.fact(name = "Held", value = Formats.count(restore.held(), "payment") + " that had not started")
       @endif
     </dl>
     @if(repairing)

@@ -5,37 +5,39 @@ import dev.payonce.api.http.Waiters;
 import dev.payonce.core.accounts.Accounts;
 import dev.payonce.core.batches.BatchReports;
 import dev.payonce.core.batches.Batches;
-import dev.payonce.core.charges.Wakes;
+import dev.payonce.core.charges.StatusChecks;
 import dev.payonce.core.events.Events;
 import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog;
-import dev.payonce.core.operations.Histories;
-import dev.payonce.core.operations.Sessions;
-import dev.payonce.core.payments.Actions;
-import dev.payonce.core.payments.GroupIntake;
-import dev.payonce.core.payments.Inserts;
+import dev.payonce.core.operations.ConsoleSessions;
+import dev.payonce.core.operations.PaymentHistories;
+import dev.payonce.core.payments.GroupedIntake;
 import dev.payonce.core.payments.Intake;
 import dev.payonce.core.payments.Payment;
+import dev.payonce.core.payments.PaymentActions;
 import dev.payonce.core.payments.PaymentId;
+import dev.payonce.core.payments.PaymentInserts;
 import dev.payonce.core.payments.Payments;
 import dev.payonce.core.payments.UsedIds;
 import dev.payonce.core.reconciliation.Reconciliations;
 import dev.payonce.core.refunds.Refund;
 import dev.payonce.core.refunds.RefundId;
 import dev.payonce.core.refunds.RefundIntake;
+import dev.payonce.core.refunds.RefundResends;
 import dev.payonce.core.refunds.Refunds;
-import dev.payonce.core.refunds.Resends;
 import dev.payonce.core.restores.KnownIntents;
 import dev.payonce.core.restores.Restores;
-import dev.payonce.core.search.Search;
-import dev.payonce.core.webhooks.Destinations;
+import dev.payonce.core.search.PaymentSearch;
+import dev.payonce.core.webhooks.DestinationPolicy;
 import dev.payonce.core.webhooks.Endpoints;
-import dev.payonce.outbox.db.Database;
-import dev.payonce.outbox.db.Replica;
-import dev.payonce.outbox.service.CannotStart;
-import dev.payonce.outbox.service.Service;
-import dev.payonce.outbox.service.ServiceConfiguration;
-import dev.payonce.outbox.service.Settings;
+import dev.payonce.outbox.Outbox;
+import dev.payonce.outbox.Pace;
+import dev.payonce.platform.Settings;
+import dev.payonce.platform.StartupException;
+import dev.payonce.platform.db.Database;
+import dev.payonce.platform.db.ReadReplica;
+import dev.payonce.platform.startup.ServiceConfiguration;
+import dev.payonce.platform.startup.ServiceLauncher;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration;
@@ -46,51 +48,53 @@ import org.springframework.context.annotation.Import;
 @SpringBootApplication(proxyBeanMethods = false, exclude = ErrorMvcAutoConfiguration.class)
 @Import({
     ServiceConfiguration.class,
+    Outbox.class,
+    Pace.class,
     Accounts.class,
     Payments.class,
-    Inserts.class,
+    PaymentInserts.class,
     UsedIds.class,
-    Actions.class,
+    PaymentActions.class,
     Batches.class,
     BatchReports.class,
     RefundIntake.class,
     Refunds.class,
-    Wakes.class,
+    StatusChecks.class,
     Events.class,
     Endpoints.class,
     Reconciliations.class,
     Restores.class,
     KnownIntents.class,
-    Resends.class,
-    Search.class,
-    Histories.class,
+    RefundResends.class,
+    PaymentSearch.class,
+    PaymentHistories.class,
     Attention.class,
     AuditLog.class,
-    Sessions.class
+    ConsoleSessions.class
 })
 public class ApiService {
     public static void main(String[] args) {
-        Service.run("api", ApiService.class);
+        ServiceLauncher.run("api", ApiService.class);
     }
 
     @Bean
-    Intake intake(Inserts inserts, MeterRegistry meters) {
-        return new GroupIntake(inserts, meters);
+    Intake intake(PaymentInserts inserts, MeterRegistry meters) {
+        return new GroupedIntake(inserts, meters);
     }
 
     @Bean
-    Replica replica(Settings settings, Database primary, MeterRegistry meters) {
+    ReadReplica replica(Settings settings, Database primary, MeterRegistry meters) {
         String url = settings.text("PAYONCE_REPLICA_URL", "");
         try {
-            return url.isEmpty() ? Replica.none(primary) : Replica.at(url, primary, meters);
+            return url.isEmpty() ? ReadReplica.none(primary) : ReadReplica.at(url, primary, meters);
         } catch (IllegalArgumentException e) {
-            throw CannotStart.unusable("database", "PAYONCE_REPLICA_URL", e);
+            throw StartupException.unusable("database", "PAYONCE_REPLICA_URL", e);
         }
     }
 
     @Bean
-    Destinations destinations(Settings settings) {
-        return Destinations.from(settings);
+    DestinationPolicy destinations(Settings settings) {
+        return DestinationPolicy.from(settings);
     }
 
     @Bean

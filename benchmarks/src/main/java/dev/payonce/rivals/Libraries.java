@@ -2,7 +2,7 @@ package dev.payonce.rivals;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.payonce.outbox.service.Service;
+import dev.payonce.platform.startup.ServiceLauncher;
 import java.util.List;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.annotation.ImportCandidates;
@@ -24,7 +24,7 @@ public final class Libraries {
 
     private Libraries() {}
 
-    /** Starts as {@link Service#run} does, with only these of the optional libraries. */
+    /** Starts as {@link ServiceLauncher#run} does, with only these of the optional libraries. */
     public static void run(String name, List<String> wanted, Class<?>... configurations) {
         System.setProperty(
                 "spring.autoconfigure.exclude",
@@ -34,6 +34,6 @@ public final class Libraries {
                         .collect(joining(",")));
         // A running pool takes up the longer wait that Stripe gives it only at its next housekeeping.
         System.setProperty("com.zaxxer.hikari.housekeeping.periodMs", "1000");
-        Service.run(name, configurations);
+        ServiceLauncher.run(name, configurations);
     }
 }

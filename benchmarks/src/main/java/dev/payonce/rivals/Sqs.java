@@ -1,7 +1,7 @@
 package dev.payonce.rivals;
 
-import dev.payonce.outbox.service.Reason;
-import dev.payonce.outbox.service.Settings;
+import dev.payonce.platform.ErrorText;
+import dev.payonce.platform.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -68,7 +68,7 @@ public final class Sqs {
                     .join()
                     .messages();
         } catch (RuntimeException e) {
-            log.warn("Cannot receive: {}", Reason.of(e));
+            log.warn("Cannot receive: {}", ErrorText.of(e));
             LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
             return List.of();
         }
@@ -80,7 +80,7 @@ public final class Sqs {
             handler.accept(message.body());
             batches.deleteMessage(request -> request.queueUrl(url).receiptHandle(message.receiptHandle()));
         } catch (RuntimeException e) {
-            log.warn("A message failed and will come back: {}", Reason.of(e));
+            log.warn("A message failed and will come back: {}", ErrorText.of(e));
         } finally {
             free.release();
         }

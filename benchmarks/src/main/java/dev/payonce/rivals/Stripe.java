@@ -1,15 +1,15 @@
 package dev.payonce.rivals;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.payonce.core.restores.Deployment;
-import dev.payonce.outbox.db.Database;
-import dev.payonce.outbox.service.Settings;
-import dev.payonce.outbox.telemetry.Traces;
-import dev.payonce.worker.gateway.Gateway;
-import dev.payonce.worker.gateway.Pulse;
-import dev.payonce.worker.stripe.Calls;
-import dev.payonce.worker.stripe.StripeClient;
-import dev.payonce.worker.stripe.StripeGateway;
+import dev.payonce.core.gateway.Gateway;
+import dev.payonce.core.gateway.GatewayCallMetrics;
+import dev.payonce.core.gateway.GatewayHealth;
+import dev.payonce.core.restores.DeploymentId;
+import dev.payonce.platform.Settings;
+import dev.payonce.platform.db.Database;
+import dev.payonce.platform.telemetry.Traces;
+import dev.payonce.stripe.StripeClient;
+import dev.payonce.stripe.StripeGateway;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -35,9 +35,9 @@ public class Stripe {
                         settings.required("PAYONCE_GATEWAY_KEY"),
                         TIMEOUT,
                         slots(settings),
-                        new Pulse(),
-                        new Calls(meters, traces)),
-                new Deployment(database)::id);
+                        new GatewayHealth(),
+                        new GatewayCallMetrics(meters, traces)),
+                new DeploymentId(database)::id);
     }
 
     /** Every slot may be queueing for the database, and Payonce's short wait would fail some of them. */

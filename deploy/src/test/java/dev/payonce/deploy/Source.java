@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** A program's own code and properties, and the shared classes that they lead to. */
 record Source(String text) {
-    private static final List<String> SHARED = List.of("schema", "outbox", "payment-core");
+    private static final List<String> SHARED = List.of("schema", "platform", "outbox", "payment-core");
 
     /** What a task of this name runs. */
     static Source of(String task) {
@@ -58,7 +58,7 @@ record Source(String text) {
     private static Source service(String module) {
         return from(Stream.concat(
                         files(module, ".java").stream(),
-                        Stream.of(module, "outbox").flatMap(each -> files(each, ".properties").stream()))
+                        Stream.of(module, "platform").flatMap(each -> files(each, ".properties").stream()))
                 .toList());
     }
 

@@ -2,13 +2,13 @@ package dev.payonce.relay;
 
 import dev.payonce.outbox.Lane;
 import dev.payonce.outbox.Pace;
-import dev.payonce.outbox.db.Database;
-import dev.payonce.outbox.service.Service;
-import dev.payonce.outbox.service.ServiceConfiguration;
-import dev.payonce.outbox.service.Settings;
-import dev.payonce.outbox.service.Ticker;
-import dev.payonce.outbox.telemetry.Gauges;
-import dev.payonce.outbox.telemetry.Traces;
+import dev.payonce.platform.PeriodicTask;
+import dev.payonce.platform.Settings;
+import dev.payonce.platform.db.Database;
+import dev.payonce.platform.startup.ServiceConfiguration;
+import dev.payonce.platform.startup.ServiceLauncher;
+import dev.payonce.platform.telemetry.CachedGauges;
+import dev.payonce.platform.telemetry.Traces;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.HashMap;
@@ -23,7 +23,7 @@ import software.amazon.awssdk.services.sqs.SqsAsyncClient;
 /** Publishes due outbox rows to SQS. Any number may run. */
 @SpringBootConfiguration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import(ServiceConfiguration.class)
+@Import({ServiceConfiguration.class, Pace.class})
 public class OutboxRelay {
     /** Stripe admits 25 requests a second to each endpoint, and a charge calls two. */
     private static final int DEFAULT_RATE = 40;
@@ -33,16 +33,16 @@ public class OutboxRelay {
     private static final Duration QUEUE_CHECK = Duration.ofSeconds(1);
 
     public static void main(String[] args) {
-        Service.run("relay", OutboxRelay.class);
+        ServiceLauncher.run("relay", OutboxRelay.class);
     }
 
-    record Queues(Queue payments, Queue webhooks) {}
+    record Queues(QueueSender payments, QueueSender webhooks) {}
 
     @Bean
     Queues queues(Settings settings, SqsAsyncClient sqs, Traces traces) {
         return new Queues(
-                Queue.open(sqs, settings, "PAYONCE_PAYMENTS_QUEUE_URL", traces),
-                Queue.open(sqs, settings, "PAYONCE_WEBHOOKS_QUEUE_URL", traces));
+                QueueSender.open(sqs, settings, "PAYONCE_PAYMENTS_QUEUE_URL", traces),
+                QueueSender.open(sqs, settings, "PAYONCE_WEBHOOKS_QUEUE_URL", traces));
     }
 
     @Bean
@@ -57,22 +57,22 @@ public class OutboxRelay {
     }
 
     @Bean
-    Ticker queueMonitor(Queues queues, Pace pace) {
+    PeriodicTask queueMonitor(Queues queues, Pace pace) {
         QueueMonitor monitor = new QueueMonitor(List.of(queues.payments(), queues.webhooks()), pace);
-        return new Ticker("report on the queues", Duration.ZERO, QUEUE_CHECK, monitor::check);
+        return new PeriodicTask("report on the queues", Duration.ZERO, QUEUE_CHECK, monitor::check);
     }
 
     @Bean
-    Gauges deadLetters(Queues queues, MeterRegistry meters) {
-        return new Gauges("queue", () -> countDeadLetters(queues), meters);
+    CachedGauges deadLetters(Queues queues, MeterRegistry meters) {
+        return new CachedGauges("queue", () -> countDeadLetters(queues), meters);
     }
 
-    private static Map<Gauges.Series, Double> countDeadLetters(Queues queues) {
-        Map<Gauges.Series, Double> counts = new HashMap<>();
+    private static Map<CachedGauges.Series, Double> countDeadLetters(Queues queues) {
+        Map<CachedGauges.Series, Double> counts = new HashMap<>();
         Map.of("payments", queues.payments(), "webhooks", queues.webhooks())
                 .forEach((lane, queue) -> queue.deadLetters()
                         .ifPresent(count -> counts.put(
-                                Gauges.Series.of("payonce.dead.letters", "lane", lane), count.doubleValue())));
+                                CachedGauges.Series.of("payonce.dead.letters", "lane", lane), count.doubleValue())));
         return counts;
     }
 }

@@ -12,13 +12,13 @@ import org.slf4j.LoggerFactory;
 final class QueueMonitor {
     private static final Logger log = LoggerFactory.getLogger(QueueMonitor.class);
 
-    private final List<Queue> queues;
+    private final List<QueueSender> queues;
     private final Pace pace;
 
     /** Empty for no problem. Null before the first report, which clears what an earlier relay left. */
     private @Nullable String reported;
 
-    QueueMonitor(List<Queue> queues, Pace pace) {
+    QueueMonitor(List<QueueSender> queues, Pace pace) {
         this.queues = queues;
         this.pace = pace;
     }

@@ -1,7 +1,7 @@
 package dev.payonce.relay;
 
 import dev.payonce.outbox.Lane;
-import dev.payonce.outbox.service.Reason;
+import dev.payonce.platform.ErrorText;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -25,7 +25,7 @@ final class Relay implements SmartLifecycle {
     }
 
     private final Lane lane;
-    private final Queue queue;
+    private final QueueSender queue;
     private final Duration maxPause;
     private final Semaphore sends = new Semaphore(MAX_SENDS_IN_FLIGHT);
     private final ExecutorService loops = Executors.newVirtualThreadPerTaskExecutor();
@@ -33,19 +33,19 @@ final class Relay implements SmartLifecycle {
     private volatile boolean running;
     private long lastWorkNanos = System.nanoTime();
 
-    Relay(Lane lane, Queue queue, Duration maxPause) {
+    Relay(Lane lane, QueueSender queue, Duration maxPause) {
         this.maxPause = maxPause;
         this.lane = lane;
         this.queue = queue;
     }
 
     private Duration publishDue() throws InterruptedException {
-        Lane.Turn turn = lane.publish(Queue.MAX_IDS_PER_SEND);
+        Lane.Turn turn = lane.publish(QueueSender.MAX_IDS_PER_SEND);
         int sent = send(turn.rows());
         if (sent > 0) {
             lastWorkNanos = System.nanoTime();
         }
-        if (sent == Queue.MAX_IDS_PER_SEND) {
+        if (sent == QueueSender.MAX_IDS_PER_SEND) {
             return Duration.ZERO;
         }
         // Nothing more can go now. Pause for a tenth of the time since something last could.
@@ -55,7 +55,7 @@ final class Relay implements SmartLifecycle {
     }
 
     private Duration resendOverdue() throws InterruptedException {
-        return send(lane.republish(Queue.MAX_IDS_PER_SEND, queue::depth)) == Queue.MAX_IDS_PER_SEND
+        return send(lane.republish(QueueSender.MAX_IDS_PER_SEND, queue::depth)) == QueueSender.MAX_IDS_PER_SEND
                 ? Duration.ZERO
                 : OVERDUE_CHECK;
     }
@@ -80,7 +80,7 @@ final class Relay implements SmartLifecycle {
                 try {
                     Thread.sleep(pass.run());
                 } catch (RuntimeException e) {
-                    log.warn("Cannot publish: {}", Reason.of(e));
+                    log.warn("Cannot publish: {}", ErrorText.of(e));
                     Thread.sleep(PAUSE_AFTER_FAILURE);
                 }
             }

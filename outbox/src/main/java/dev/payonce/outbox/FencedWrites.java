@@ -3,10 +3,10 @@ package dev.payonce.outbox;
 import static dev.payonce.schema.generated.Tables.OUTBOX;
 import static java.util.stream.Collectors.toMap;
 
-import dev.payonce.outbox.db.Columns;
-import dev.payonce.outbox.db.Database;
-import dev.payonce.outbox.db.GroupCommit;
-import dev.payonce.outbox.db.GroupCommit.RowLocks;
+import dev.payonce.platform.db.ArrayColumns;
+import dev.payonce.platform.db.Database;
+import dev.payonce.platform.db.GroupCommit;
+import dev.payonce.platform.db.GroupCommit.RowLocks;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Map;
@@ -38,33 +38,33 @@ public final class FencedWrites<W extends FencedWrites.Write> implements AutoClo
     public interface Write {
         Lease lease();
 
-        Next next();
+        NextStep next();
     }
 
     private final Database database;
-    private final Columns<W> columns;
+    private final ArrayColumns<W> columns;
     private final String statement;
     private final String skipping;
     private final GroupCommit<W, String> group;
 
     /** The columns that every write has, for a store to add its own to. */
-    public static <W extends Write> Columns<W> columns() {
-        return new Columns<W>()
+    public static <W extends Write> ArrayColumns<W> columns() {
+        return new ArrayColumns<W>()
                 .and("id", "bigint", write -> write.lease().id())
                 .and("lease", "bigint", write -> write.lease().token())
-                .and("finishes", "boolean", write -> write.next() instanceof Next.Finish)
-                .and("after", "interval", write -> write.next() instanceof Next.Later later ? later.after() : null)
-                .and("error", "text", write -> write.next() instanceof Next.Later later ? later.error() : null)
+                .and("finishes", "boolean", write -> write.next() instanceof NextStep.Finish)
+                .and("after", "interval", write -> write.next() instanceof NextStep.Later later ? later.after() : null)
+                .and("error", "text", write -> write.next() instanceof NextStep.Later later ? later.error() : null)
                 .and(
                         "priority",
                         "smallint",
-                        write -> write.next() instanceof Next.Later later
+                        write -> write.next() instanceof NextStep.Later later
                                 ? later.priority().rank()
                                 : null);
     }
 
     /** A store's part of the statement: the query that judges, and its writes as further {@code with} items. */
-    public record Sql<W>(String name, Columns<W> columns, String judge, String writes) {}
+    public record Sql<W>(String name, ArrayColumns<W> columns, String judge, String writes) {}
 
     /** At most {@code slots} attempts run at once, each with one write at a time. */
     public FencedWrites(Database database, Sql<W> sql, int slots, MeterRegistry meters) {

@@ -2,7 +2,7 @@ package dev.payonce.outbox;
 
 import static dev.payonce.schema.generated.Tables.GATEWAY_PROBLEM;
 
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.ProblemKind;
 import org.jspecify.annotations.Nullable;
 

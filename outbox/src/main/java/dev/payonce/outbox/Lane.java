@@ -2,10 +2,10 @@ package dev.payonce.outbox;
 
 import static dev.payonce.schema.generated.Tables.OUTBOX;
 
-import dev.payonce.outbox.Bookmarks.Flow;
-import dev.payonce.outbox.Bookmarks.Mark;
-import dev.payonce.outbox.Bookmarks.Sight;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.outbox.IndexBookmarks.Flow;
+import dev.payonce.outbox.IndexBookmarks.Mark;
+import dev.payonce.outbox.IndexBookmarks.Sight;
+import dev.payonce.platform.db.Database;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -103,7 +103,7 @@ public final class Lane {
             update outbox set state = 'queued', due_at = now() + %5$s
             where id = any(array(select id from admitted))
             returning id, trace
-            """.formatted(Bookmarks.FLOWS.unnest("marks"), TOKENS, TOKENS_PER_ROW, WINDOW, Outbox.HOLD);
+            """.formatted(IndexBookmarks.FLOWS.unnest("marks"), TOKENS, TOKENS_PER_ROW, WINDOW, Outbox.HOLD);
 
     private static final String REPUBLISH = """
             update outbox set due_at = now() + %s
@@ -125,7 +125,7 @@ public final class Lane {
     public record Turn(List<Row> rows, Duration rest) {}
 
     private final Database database;
-    private final Bookmarks bookmarks;
+    private final IndexBookmarks bookmarks;
     private final String publish;
     private final String republish;
 
@@ -135,7 +135,7 @@ public final class Lane {
     private Lane(Database database, String name, String flows) {
         String lane = "'" + name + "'";
         this.database = database;
-        this.bookmarks = new Bookmarks(database, lane);
+        this.bookmarks = new IndexBookmarks(database, lane);
         this.publish = PUBLISH.replace("$flows", flows).replace("$lane", lane);
         this.republish = REPUBLISH.replace("$lane", lane);
     }
@@ -163,7 +163,7 @@ public final class Lane {
         if (due.isEmpty() && !leased.due()) {
             return new Turn(List.of(), Duration.ZERO);
         }
-        List<Row> rows = rows(publish, Bookmarks.FLOWS.of(due, queued.since(), leased.since(), limit));
+        List<Row> rows = rows(publish, IndexBookmarks.FLOWS.of(due, queued.since(), leased.since(), limit));
         return new Turn(rows, rows.isEmpty() ? rest(sight.rate()) : Duration.ZERO);
     }
 

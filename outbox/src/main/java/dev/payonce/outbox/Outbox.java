@@ -2,8 +2,8 @@ package dev.payonce.outbox;
 
 import static dev.payonce.schema.generated.Tables.OUTBOX;
 
-import dev.payonce.outbox.db.Columns;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.ArrayColumns;
+import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.OutboxKind;
 import java.time.Instant;
 import java.util.List;
@@ -41,8 +41,8 @@ public final class Outbox {
             OUTBOX.EVENT_VERSION,
             CLAIMED_AT);
 
-    private static final Columns<Lease> LEASES =
-            new Columns<Lease>().and("id", "bigint", Lease::id).and("token", "bigint", Lease::token);
+    private static final ArrayColumns<Lease> LEASES =
+            new ArrayColumns<Lease>().and("id", "bigint", Lease::id).and("token", "bigint", Lease::token);
 
     private static final String RENEW = """
             update outbox set due_at = now() + %s
@@ -105,12 +105,12 @@ public final class Outbox {
     }
 
     /** Gives the row back without touching its subject, which may be what is broken. */
-    public boolean postponeIfHeld(Lease lease, Next.Later later) {
+    public boolean postponeIfHeld(Lease lease, NextStep.Later later) {
         return database.statement(sql -> postponeIfHeld(sql, lease, later));
     }
 
     /** The fence of a transaction whose work goes on later. */
-    public static boolean postponeIfHeld(DSLContext sql, Lease lease, Next.Later later) {
+    public static boolean postponeIfHeld(DSLContext sql, Lease lease, NextStep.Later later) {
         return sql.execute(
                         POSTPONE,
                         later.after().toString(),

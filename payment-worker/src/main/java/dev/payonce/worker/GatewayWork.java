@@ -1,15 +1,16 @@
 package dev.payonce.worker;
 
-import dev.payonce.core.charges.Charges;
+import dev.payonce.core.charges.ChargeState;
+import dev.payonce.core.charges.ChargeStore;
 import dev.payonce.core.charges.Claim;
-import dev.payonce.core.charges.Progress;
 import dev.payonce.core.payments.Status;
-import dev.payonce.core.refunds.RefundWrites;
-import dev.payonce.outbox.telemetry.Traces;
-import dev.payonce.worker.charges.Attempt;
+import dev.payonce.core.refunds.RefundStore;
+import dev.payonce.platform.telemetry.Traces;
+import dev.payonce.worker.attempts.AttemptContext;
+import dev.payonce.worker.attempts.Work;
+import dev.payonce.worker.charges.ChargeAttempt;
 import dev.payonce.worker.charges.OpenIntents;
-import dev.payonce.worker.charges.Sync;
-import dev.payonce.worker.gateway.Shift;
+import dev.payonce.worker.charges.PaymentSync;
 import dev.payonce.worker.reconciliation.Reconciler;
 import dev.payonce.worker.refunds.RefundAttempt;
 import java.time.Duration;
@@ -19,22 +20,22 @@ import org.springframework.util.function.SingletonSupplier;
 
 /** The rows of the payments queue, all of which lead to the gateway. */
 final class GatewayWork implements Work {
-    private final Charges charges;
-    private final RefundWrites refunds;
-    private final Sync sync;
+    private final ChargeStore charges;
+    private final RefundStore refunds;
+    private final PaymentSync sync;
     private final OpenIntents openIntents;
     private final Reconciler reconciler;
-    private final Shift shift;
-    private final Outcomes outcomes;
+    private final AttemptContext shift;
+    private final OutcomeMetrics outcomes;
 
     GatewayWork(
-            Charges charges,
-            RefundWrites refunds,
-            Sync sync,
+            ChargeStore charges,
+            RefundStore refunds,
+            PaymentSync sync,
             OpenIntents openIntents,
             Reconciler reconciler,
-            Shift shift,
-            Outcomes outcomes) {
+            AttemptContext shift,
+            OutcomeMetrics outcomes) {
         this.charges = charges;
         this.refunds = refunds;
         this.sync = sync;
@@ -59,12 +60,12 @@ final class GatewayWork implements Work {
                 .toList();
     }
 
-    private boolean attempt(Claim claim, Supplier<RefundWrites.Jobs> refundJobs) {
+    private boolean attempt(Claim claim, Supplier<RefundStore.Jobs> refundJobs) {
         return switch (claim.kind()) {
             case payment -> {
                 claim.paymentId().ifPresent(id -> Traces.tag("payment_id", id));
 
-                Progress progress = claim.progress();
+                ChargeState progress = claim.progress();
                 yield switch (progress.status()) {
                     case SUCCEEDED -> sync.run(claim);
                     case FAILED, CANCELED -> openIntents.cancel(claim, progress);
@@ -80,7 +81,7 @@ final class GatewayWork implements Work {
 
     private boolean charge(Claim claim, Status before) {
         long start = System.nanoTime();
-        Attempt attempt = new Attempt(charges, shift, claim);
+        ChargeAttempt attempt = new ChargeAttempt(charges, shift, claim);
         boolean held = attempt.run();
         outcomes.record(claim, before, attempt.progress().status(), Duration.ofNanos(System.nanoTime() - start));
         return attempt.leftIntentOpen() ? openIntents.cancel(claim, attempt.progress()) : held;

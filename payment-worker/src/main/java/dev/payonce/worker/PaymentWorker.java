@@ -1,33 +1,36 @@
 package dev.payonce.worker;
 
-import dev.payonce.core.charges.Charges;
-import dev.payonce.core.charges.GroupCharges;
+import dev.payonce.core.charges.ChargeStore;
+import dev.payonce.core.charges.GroupedChargeStore;
+import dev.payonce.core.gateway.GatewayCallMetrics;
+import dev.payonce.core.gateway.GatewayHealth;
+import dev.payonce.core.gateway.GatewayLists;
 import dev.payonce.core.reconciliation.Findings;
-import dev.payonce.core.refunds.Aftermath;
-import dev.payonce.core.refunds.RefundWrites;
-import dev.payonce.core.restores.Deployment;
-import dev.payonce.core.webhooks.Destinations;
-import dev.payonce.core.webhooks.Webhooks;
+import dev.payonce.core.refunds.PostChargeChanges;
+import dev.payonce.core.refunds.RefundStore;
+import dev.payonce.core.restores.DeploymentId;
+import dev.payonce.core.webhooks.DeliveryStore;
+import dev.payonce.core.webhooks.DestinationPolicy;
 import dev.payonce.outbox.GatewayProblems;
 import dev.payonce.outbox.Outbox;
-import dev.payonce.outbox.db.Database;
-import dev.payonce.outbox.service.Service;
-import dev.payonce.outbox.service.ServiceConfiguration;
-import dev.payonce.outbox.service.Settings;
-import dev.payonce.outbox.telemetry.Traces;
+import dev.payonce.outbox.Pace;
+import dev.payonce.platform.Settings;
+import dev.payonce.platform.db.Database;
+import dev.payonce.platform.startup.ServiceConfiguration;
+import dev.payonce.platform.startup.ServiceLauncher;
+import dev.payonce.platform.telemetry.Traces;
+import dev.payonce.stripe.StripeClient;
+import dev.payonce.stripe.StripeGateway;
+import dev.payonce.worker.attempts.AttemptContext;
+import dev.payonce.worker.attempts.AttemptRunner;
+import dev.payonce.worker.attempts.Slots;
 import dev.payonce.worker.charges.OpenIntents;
-import dev.payonce.worker.charges.Sync;
-import dev.payonce.worker.chores.Chores;
-import dev.payonce.worker.gateway.Books;
-import dev.payonce.worker.gateway.Pulse;
-import dev.payonce.worker.gateway.Shift;
+import dev.payonce.worker.charges.PaymentSync;
+import dev.payonce.worker.jobs.ScheduledJobs;
 import dev.payonce.worker.reconciliation.Reconciler;
+import dev.payonce.worker.reconciliation.ReconciliationTask;
 import dev.payonce.worker.restores.KeyCheck;
-import dev.payonce.worker.restores.RestoreWatch;
-import dev.payonce.worker.scheduled.ReconciliationTask;
-import dev.payonce.worker.stripe.Calls;
-import dev.payonce.worker.stripe.StripeClient;
-import dev.payonce.worker.stripe.StripeGateway;
+import dev.payonce.worker.restores.RestoreMonitor;
 import dev.payonce.worker.webhooks.WebhookWork;
 import io.awspring.cloud.autoconfigure.sqs.SqsAsyncClientCustomizer;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -40,14 +43,14 @@ import software.amazon.awssdk.services.sqs.SqsAsyncClient;
 /** Claims work from SQS: calls to the gateway, and webhooks to clients. Any number may run. */
 @SpringBootConfiguration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import({ServiceConfiguration.class, Chores.class})
+@Import({ServiceConfiguration.class, Outbox.class, Pace.class, ScheduledJobs.class})
 public class PaymentWorker {
     public static void main(String[] args) throws InterruptedException {
         Settings settings = new Settings(System.getenv());
         if (ReconciliationTask.isWanted(settings)) {
             System.exit(ReconciliationTask.run(settings));
         }
-        Service.run("worker", PaymentWorker.class);
+        ServiceLauncher.run("worker", PaymentWorker.class);
     }
 
     @Bean
@@ -56,93 +59,93 @@ public class PaymentWorker {
     }
 
     @Bean
-    Pulse pulse() {
-        return new Pulse();
+    GatewayHealth pulse() {
+        return new GatewayHealth();
     }
 
     @Bean
-    StripeClient stripe(WorkerSettings settings, Pulse pulse, MeterRegistry meters, Traces traces) {
+    StripeClient stripe(WorkerSettings settings, GatewayHealth pulse, MeterRegistry meters, Traces traces) {
         return new StripeClient(
                 settings.gatewayUrl(),
                 settings.gatewayKey(),
                 settings.gatewayTimeout(),
                 settings.slots(),
                 pulse,
-                new Calls(meters, traces));
+                new GatewayCallMetrics(meters, traces));
     }
 
     @Bean
-    Deployment deployment(Database database) {
-        return new Deployment(database);
+    DeploymentId deployment(Database database) {
+        return new DeploymentId(database);
     }
 
     @Bean
-    Shift shift(StripeClient stripe, Deployment deployment, Pulse pulse) {
-        return new Shift(new StripeGateway(stripe, deployment::id), pulse);
+    AttemptContext shift(StripeClient stripe, DeploymentId deployment, GatewayHealth pulse) {
+        return new AttemptContext(new StripeGateway(stripe, deployment::id), pulse);
     }
 
     @Bean
-    KeyCheck keyCheck(Database database, Shift shift) {
+    KeyCheck keyCheck(Database database, AttemptContext shift) {
         return new KeyCheck(database, shift.gateway().books());
     }
 
     @Bean
-    RestoreWatch restoreWatch(
+    RestoreMonitor restoreWatch(
             Settings settings,
             Database database,
-            Shift shift,
-            Deployment deployment,
+            AttemptContext shift,
+            DeploymentId deployment,
             KeyCheck keyCheck,
             SqsAsyncClient sqs) {
         QueueTag tag =
                 new QueueTag(sqs, settings.required("PAYONCE_PAYMENTS_QUEUE_URL"), new GatewayProblems(database));
-        return new RestoreWatch(database, shift.gateway(), deployment, keyCheck, tag);
+        return new RestoreMonitor(database, shift.gateway(), deployment, keyCheck, tag);
     }
 
     @Bean
-    Charges charges(WorkerSettings settings, Database database, MeterRegistry meters) {
-        return new GroupCharges(database, settings.slots(), meters);
+    ChargeStore charges(WorkerSettings settings, Database database, MeterRegistry meters) {
+        return new GroupedChargeStore(database, settings.slots(), meters);
     }
 
     @Bean
-    RefundWrites refundWrites(WorkerSettings settings, Database database, MeterRegistry meters) {
-        return new RefundWrites(database, settings.slots(), meters);
+    RefundStore refundWrites(WorkerSettings settings, Database database, MeterRegistry meters) {
+        return new RefundStore(database, settings.slots(), meters);
     }
 
     @Bean
     GatewayWork gatewayWork(
-            Database database, Charges charges, RefundWrites refunds, Shift shift, MeterRegistry meters) {
-        Books books = shift.gateway().books();
+            Database database, ChargeStore charges, RefundStore refunds, AttemptContext shift, MeterRegistry meters) {
+        GatewayLists books = shift.gateway().books();
         return new GatewayWork(
                 charges,
                 refunds,
-                new Sync(books, new Aftermath(database)),
+                new PaymentSync(books, new PostChargeChanges(database)),
                 new OpenIntents(charges, shift, new Findings(database)),
                 new Reconciler(database, books),
                 shift,
-                new Outcomes(meters));
+                new OutcomeMetrics(meters));
     }
 
     @Bean
-    Webhooks webhooks(Database database, MeterRegistry meters) {
-        return new Webhooks(database, WebhookWork.SLOTS, meters);
+    DeliveryStore webhooks(Database database, MeterRegistry meters) {
+        return new DeliveryStore(database, WebhookWork.SLOTS, meters);
     }
 
     @Bean
-    WebhookWork webhookWork(Settings settings, Webhooks webhooks) {
-        return new WebhookWork(webhooks, Destinations.from(settings));
+    WebhookWork webhookWork(Settings settings, DeliveryStore webhooks) {
+        return new WebhookWork(webhooks, DestinationPolicy.from(settings));
     }
 
     /** Without it, a poll on a silent connection would hold its slots for minutes. */
     @Bean
     SqsAsyncClientCustomizer boundedCalls() {
         return client -> client.overrideConfiguration(client.overrideConfiguration().toBuilder()
-                .apiCallAttemptTimeout(Listener.POLL.multipliedBy(2))
+                .apiCallAttemptTimeout(QueueListener.POLL.multipliedBy(2))
                 .build());
     }
 
     @Bean
-    Listener paymentsListener(
+    QueueListener paymentsListener(
             Settings settings,
             WorkerSettings worker,
             SqsAsyncClient sqs,
@@ -153,17 +156,17 @@ public class PaymentWorker {
             Traces traces) {
         Slots slots = meters.gauge(
                 "payonce.slots.busy.ratio", new Slots(worker.slots(), keyCheck::hasPassed), Slots::busyShare);
-        return new Listener(
+        return new QueueListener(
                 "PAYONCE_PAYMENTS_QUEUE_URL",
                 settings,
                 sqs,
-                new Attempts(work, outbox, worker.gatewayTimeout(), meters, traces),
+                new AttemptRunner(work, outbox, worker.gatewayTimeout(), meters, traces),
                 slots,
                 meters);
     }
 
     @Bean
-    Listener webhooksListener(
+    QueueListener webhooksListener(
             Settings settings,
             SqsAsyncClient sqs,
             WebhookWork work,
@@ -172,11 +175,11 @@ public class PaymentWorker {
             Traces traces) {
         Slots slots = meters.gauge(
                 "payonce.webhook.slots.busy.ratio", new Slots(WebhookWork.SLOTS, () -> true), Slots::busyShare);
-        return new Listener(
+        return new QueueListener(
                 "PAYONCE_WEBHOOKS_QUEUE_URL",
                 settings,
                 sqs,
-                new Attempts(work, outbox, WebhookWork.TIMEOUT, meters, traces),
+                new AttemptRunner(work, outbox, WebhookWork.TIMEOUT, meters, traces),
                 slots,
                 meters);
     }

@@ -1,8 +1,8 @@
 package dev.payonce.worker;
 
 import dev.payonce.outbox.QueueMessage;
-import dev.payonce.outbox.service.CannotStart;
-import dev.payonce.outbox.service.Settings;
+import dev.payonce.platform.Settings;
+import dev.payonce.platform.StartupException;
 import java.time.Duration;
 import java.util.regex.Pattern;
 
@@ -17,13 +17,13 @@ record WorkerSettings(int slots, String gatewayUrl, String gatewayKey, Duration 
 
     WorkerSettings {
         if (!gatewayUrl.matches("https?://[^\\s/]+(/\\S*)?")) {
-            throw new CannotStart("PAYONCE_GATEWAY_URL must start with https:// or http://.");
+            throw new StartupException("PAYONCE_GATEWAY_URL must start with https:// or http://.");
         }
         if (!gatewayKey.matches("[!-~]+")) {
-            throw new CannotStart("PAYONCE_GATEWAY_KEY must be one word of ASCII characters.");
+            throw new StartupException("PAYONCE_GATEWAY_KEY must be one word of ASCII characters.");
         }
         if (!PRIVATE_URL.matcher(gatewayUrl).matches() && !gatewayKey.contains("_test_")) {
-            throw new CannotStart("PAYONCE_GATEWAY_URL must start with https:// unless the key is a test key.");
+            throw new StartupException("PAYONCE_GATEWAY_URL must start with https:// unless the key is a test key.");
         }
     }
 

@@ -17,8 +17,10 @@ class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .importPaths(Stream.of(
                             "schema",
+                            "platform",
                             "outbox",
                             "payment-core",
+                            "gateway-stripe",
                             "api-service",
                             "outbox-relay",
                             "payment-worker",
@@ -31,11 +33,13 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "schema, ''",
-        "outbox, schema",
-        "core, outbox schema",
-        "relay, outbox",
-        "api, core outbox schema",
-        "worker, core outbox schema",
+        "platform, schema",
+        "outbox, platform schema",
+        "core, outbox platform schema",
+        "stripe, core platform",
+        "relay, outbox platform",
+        "api, stripe core outbox platform schema",
+        "worker, stripe core outbox platform schema",
         "simulator, ''",
         "dev, schema",
         "rig, dev schema",
@@ -56,7 +60,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "software.amazon.., dev.payonce.relay.. dev.payonce.worker",
-        "com.stripe.., dev.payonce.worker.stripe..",
+        "com.stripe.., dev.payonce.stripe..",
     })
     void libraryIsUsedOnlyBy(String library, String users) {
         noClasses()

@@ -1,9 +1,9 @@
 package dev.payonce.api.console;
 
+import dev.payonce.api.admin.OperatorActions;
 import dev.payonce.api.http.Page;
 import dev.payonce.api.http.Problem;
-import dev.payonce.api.operations.Controls;
-import dev.payonce.core.Found;
+import dev.payonce.core.ResultPage;
 import dev.payonce.core.accounts.Accounts;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -18,19 +18,19 @@ import org.springframework.web.bind.annotation.RestController;
 /** Accounts and their keys. */
 @RestController
 @RequestMapping("/console/accounts")
-record AccountPages(Pages pages, Accounts accounts, Controls controls) {
+record AccountPages(Pages pages, Accounts accounts, OperatorActions controls) {
     private static final int PAGE = 100;
 
     @GetMapping
     void list(HttpServletRequest request, HttpServletResponse response) throws IOException {
         long after = new Form(request).query().after(0);
-        Found<Accounts.Account> found = accounts.list(after, PAGE);
+        ResultPage<Accounts.Account> found = accounts.list(after, PAGE);
         pages.show("accounts", Map.of("page", Page.of(found, Accounts.Account::seq)), request, response);
     }
 
     @PostMapping
     void create(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        String name = new Form(request).text("name", Controls.MAX_NAME);
+        String name = new Form(request).text("name", OperatorActions.MAX_NAME);
         if (name == null) {
             throw Form.refusal("name", "must not be blank");
         }

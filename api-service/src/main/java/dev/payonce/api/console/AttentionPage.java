@@ -1,9 +1,9 @@
 package dev.payonce.api.console;
 
-import dev.payonce.api.operations.Controls;
+import dev.payonce.api.admin.OperatorActions;
 import dev.payonce.core.operations.Attention;
 import dev.payonce.core.restores.Restores;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -18,7 +18,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** What needs a person. */
 @RestController
 @RequestMapping("/console")
-record AttentionPage(Pages pages, Database database, Attention attention, Restores restores, Controls controls) {
+record AttentionPage(Pages pages, Database database, Attention attention, Restores restores, OperatorActions controls) {
     private static final String PATH = "/console/attention";
 
     /** Whether the items can share one line of advice. A finding's stands by it, since the next may differ. */
@@ -61,7 +61,7 @@ record AttentionPage(Pages pages, Database database, Attention attention, Restor
 
     @PostMapping("/findings/{id}/resolve")
     void resolve(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) {
-        controls.resolveFinding(request, id, new Form(request).text("note", Controls.MAX_REASON));
+        controls.resolveFinding(request, id, new Form(request).text("note", OperatorActions.MAX_REASON));
         Notice.RESOLVED.showAt(PATH, response);
     }
 

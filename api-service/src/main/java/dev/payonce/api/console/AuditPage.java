@@ -1,7 +1,7 @@
 package dev.payonce.api.console;
 
 import dev.payonce.api.http.Page;
-import dev.payonce.core.Found;
+import dev.payonce.core.ResultPage;
 import dev.payonce.core.operations.AuditLog;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -18,7 +18,7 @@ record AuditPage(Pages pages, AuditLog audit) {
     @GetMapping("/console/audit")
     void show(HttpServletRequest request, HttpServletResponse response) throws IOException {
         long after = new Form(request).query().after(Long.MAX_VALUE);
-        Found<AuditLog.Entry> found = audit.list(null, after, PAGE);
+        ResultPage<AuditLog.Entry> found = audit.list(null, after, PAGE);
         pages.show("audit", Map.of("page", Page.of(found, AuditLog.Entry::seq)), request, response);
     }
 }

@@ -2,8 +2,8 @@ package dev.payonce.api.console;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.payonce.core.operations.Activity;
-import dev.payonce.core.operations.Activity.Slice;
+import dev.payonce.core.operations.RecentActivity;
+import dev.payonce.core.operations.RecentActivity.Slice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoubleFunction;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Bars over time, in a drawing that is ten units wide for each slice and a hundred high. */
 record Chart(String title, List<Key> legend, String top, String middle, List<Bar> bars, int uncounted) {
     static final int STEP = 10;
-    static final int WIDTH = STEP * Activity.SLICES;
+    static final int WIDTH = STEP * RecentActivity.SLICES;
     private static final int HEIGHT = 100;
 
     record Key(String tone, String label) {}
@@ -30,7 +30,7 @@ record Chart(String title, List<Key> legend, String top, String middle, List<Bar
                         "Accepted",
                         slices,
                         List.of(new Layer("accent", "per 10 s", Slice::accepted)),
-                        slice -> Show.number(slice.accepted()) + " accepted",
+                        slice -> Formats.number(slice.accepted()) + " accepted",
                         Chart::count),
                 of(
                         "Outcomes",
@@ -38,7 +38,7 @@ record Chart(String title, List<Key> legend, String top, String middle, List<Bar
                         List.of(
                                 new Layer("bad", "failed", slice -> slice.succeeded() + slice.failed()),
                                 new Layer("good", "succeeded", Slice::succeeded)),
-                        slice -> Show.number(slice.succeeded()) + " succeeded, " + Show.number(slice.failed())
+                        slice -> Formats.number(slice.succeeded()) + " succeeded, " + Formats.number(slice.failed())
                                 + " failed",
                         Chart::count),
                 of(
@@ -47,9 +47,9 @@ record Chart(String title, List<Key> legend, String top, String middle, List<Bar
                         List.of(
                                 new Layer("faint", "p95", slice -> millis(slice.p95())),
                                 new Layer("accent", "median", slice -> millis(slice.median()))),
-                        slice -> "median " + Show.seconds(requireNonNullElse(slice.median(), 0.0)) + ", p95 "
-                                + Show.seconds(requireNonNullElse(slice.p95(), 0.0)),
-                        millis -> Show.seconds(millis / 1000)));
+                        slice -> "median " + Formats.seconds(requireNonNullElse(slice.median(), 0.0)) + ", p95 "
+                                + Formats.seconds(requireNonNullElse(slice.p95(), 0.0)),
+                        millis -> Formats.seconds(millis / 1000)));
     }
 
     private static Chart of(
@@ -75,7 +75,7 @@ record Chart(String title, List<Key> legend, String top, String middle, List<Bar
                             WIDTH - STEP * (age + 1) + 1,
                             HEIGHT - height,
                             height,
-                            Show.clock(slice.start()) + ": " + label.apply(slice)));
+                            Formats.clock(slice.start()) + ": " + label.apply(slice)));
                 }
             }
         }
@@ -87,7 +87,7 @@ record Chart(String title, List<Key> legend, String top, String middle, List<Bar
                 axis.apply(top),
                 axis.apply(top / 2),
                 bars,
-                Activity.SLICES - slices.size());
+                RecentActivity.SLICES - slices.size());
     }
 
     /** To a number whose half is round too. */
@@ -110,6 +110,6 @@ record Chart(String title, List<Key> legend, String top, String middle, List<Bar
     }
 
     private static String count(double value) {
-        return Show.number(Math.round(value));
+        return Formats.number(Math.round(value));
     }
 }

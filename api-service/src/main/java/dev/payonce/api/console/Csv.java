@@ -3,7 +3,7 @@ package dev.payonce.api.console;
 import static java.util.stream.Collectors.joining;
 
 import dev.payonce.core.payments.Payment;
-import dev.payonce.core.search.Owned;
+import dev.payonce.core.search.OwnedPayment;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -20,18 +20,18 @@ final class Csv {
             "[\\s\\p{Z}\\p{Cf}]*+(?:[-=+@'＝＋－＠].*|[\\p{Sc}(.,]*+\\d[\\d\\s.,:/%)eE+-]*+|(?i:true|false)\\s*)|[\\t\\r\\n].*",
             Pattern.DOTALL);
 
-    private record Column(String name, Function<Owned, String> cell) {}
+    private record Column(String name, Function<OwnedPayment, String> cell) {}
 
     private static final List<Column> COLUMNS = List.of(
             ours("id", Payment::id),
-            ours("created_at_utc", payment -> Show.time(payment.createdAt())),
+            ours("created_at_utc", payment -> Formats.time(payment.createdAt())),
             ours("status", Payment::status),
             amount("amount", payment -> payment.request().money().amount()),
             ours("currency", payment -> payment.request().money().currency()),
             amount("amount_captured", payment -> payment.balance().captured()),
             amount("amount_refunded", payment -> payment.balance().refunded()),
             ours("disputed", payment -> payment.balance().disputed()),
-            ours("succeeded_at_utc", payment -> Show.time(payment.succeededAt())),
+            ours("succeeded_at_utc", payment -> Formats.time(payment.succeededAt())),
             theirs(
                     "failure_code",
                     payment ->
@@ -47,16 +47,16 @@ final class Csv {
             theirs("unique_key", payment -> payment.request().labels().uniqueKey()),
             theirs("idempotency_key", Payment::idempotencyKey),
             theirs("gateway_reference", Payment::gatewayReference),
-            new Column("account_id", Owned::accountId),
+            new Column("account_id", OwnedPayment::accountId),
             new Column("account_name", owned -> text(owned.accountName())),
-            new Column("api_key_id", Owned::apiKeyId));
+            new Column("api_key_id", OwnedPayment::apiKeyId));
 
     /** Without the byte order mark, Excel reads the file in the local code page. */
     static final String HEAD = COLUMNS.stream().map(Column::name).collect(joining(",", "\uFEFF", "\r\n"));
 
     private Csv() {}
 
-    static String line(Owned payment) {
+    static String line(OwnedPayment payment) {
         return COLUMNS.stream().map(column -> column.cell().apply(payment)).collect(joining(",", "", "\r\n"));
     }
 
@@ -74,7 +74,7 @@ final class Csv {
     private static Column amount(String name, ToLongFunction<Payment> minorUnits) {
         return ours(
                 name,
-                payment -> Show.decimal(
+                payment -> Formats.decimal(
                         minorUnits.applyAsLong(payment),
                         payment.request().money().currency()));
     }

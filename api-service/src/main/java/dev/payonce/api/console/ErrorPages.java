@@ -5,7 +5,7 @@ import static org.springframework.http.HttpStatus.CONFLICT;
 
 import dev.payonce.api.http.Problem;
 import dev.payonce.core.payments.Refusal;
-import dev.payonce.outbox.service.Reason;
+import dev.payonce.platform.ErrorText;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -49,7 +49,7 @@ record ErrorPages(Pages pages) {
                 send(BAD_REQUEST, "The address or the form is not percent-encoded UTF-8.", response);
             case RequestRejectedException _ -> send(BAD_REQUEST, "The address is malformed.", response);
             case DataAccessException e -> {
-                log.warn("The console cannot read the database: {}", Reason.of(e));
+                log.warn("The console cannot read the database: {}", ErrorText.of(e));
                 send(
                         HttpStatus.SERVICE_UNAVAILABLE,
                         "The database is not available, or took too long. Try again.",

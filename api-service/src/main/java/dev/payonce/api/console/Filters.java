@@ -1,11 +1,11 @@
 package dev.payonce.api.console;
 
+import dev.payonce.api.client.PaymentQuery;
 import dev.payonce.api.http.Page;
-import dev.payonce.api.payments.PaymentQuery;
-import dev.payonce.core.Position;
+import dev.payonce.core.ListPosition;
 import dev.payonce.core.payments.PaymentFilter;
 import dev.payonce.core.payments.Status;
-import dev.payonce.core.search.Criteria;
+import dev.payonce.core.search.SearchCriteria;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -31,10 +31,10 @@ record Filters(
                 day(form, "to"));
     }
 
-    Criteria criteria() {
+    SearchCriteria criteria() {
         Instant start = from == null ? null : from.atStartOfDay().toInstant(ZoneOffset.UTC);
         Instant end = to == null ? null : to.plusDays(1).atStartOfDay().toInstant(ZoneOffset.UTC);
-        return new Criteria(
+        return new SearchCriteria(
                 new PaymentFilter(status, null, null, null, null, null, start, end, null, null), q, account, null);
     }
 
@@ -43,8 +43,8 @@ record Filters(
     }
 
     /** The query string that asks for the same again. */
-    String query(@Nullable Position after) {
-        return Show.query(
+    String query(@Nullable ListPosition after) {
+        return Formats.query(
                 "q",
                 q,
                 "status",

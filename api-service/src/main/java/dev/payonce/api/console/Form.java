@@ -6,7 +6,7 @@ import static org.springframework.http.HttpStatus.BAD_REQUEST;
 import dev.payonce.api.http.Problem;
 import dev.payonce.api.http.Query;
 import dev.payonce.api.http.Text;
-import dev.payonce.core.search.Criteria;
+import dev.payonce.core.search.SearchCriteria;
 import jakarta.servlet.http.HttpServletRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ record Form(HttpServletRequest request) {
     @Nullable
     String text(String name, int maxCharacters) {
         String typed = typed(name, maxCharacters);
-        return typed == null ? null : Criteria.trim(typed);
+        return typed == null ? null : SearchCriteria.trim(typed);
     }
 
     /** With any spaces around it. */
@@ -25,7 +25,7 @@ record Form(HttpServletRequest request) {
         Text.objection(text, maxCharacters).ifPresent(rule -> {
             throw refusal(name, rule);
         });
-        return Criteria.trim(text).isEmpty() ? null : text;
+        return SearchCriteria.trim(text).isEmpty() ? null : text;
     }
 
     Query query() {

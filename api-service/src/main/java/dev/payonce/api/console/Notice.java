@@ -1,6 +1,5 @@
 package dev.payonce.api.console;
 
-import dev.payonce.api.access.ConsoleSecurity;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Locale;

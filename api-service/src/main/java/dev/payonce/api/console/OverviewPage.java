@@ -1,15 +1,14 @@
 package dev.payonce.api.console;
 
-import dev.payonce.api.access.ConsoleSecurity;
-import dev.payonce.api.gateway.GatewayView;
-import dev.payonce.api.operations.Controls;
+import dev.payonce.api.admin.GatewayView;
+import dev.payonce.api.admin.OperatorActions;
 import dev.payonce.core.batches.RunningBatches;
-import dev.payonce.core.operations.Activity;
-import dev.payonce.core.operations.Activity.Slice;
 import dev.payonce.core.operations.Attention;
+import dev.payonce.core.operations.RecentActivity;
+import dev.payonce.core.operations.RecentActivity.Slice;
 import dev.payonce.core.restores.Restores;
 import dev.payonce.outbox.Pace;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -35,13 +34,13 @@ final class OverviewPage {
             Optional<List<RunningBatches.Batch>> batches,
             Optional<Attention.Report> attention) {
         String sum(ToLongFunction<Slice> count) {
-            return Show.number(slices.stream().mapToLong(count).sum());
+            return Formats.number(slices.stream().mapToLong(count).sum());
         }
 
         String period() {
-            return slices.size() == Activity.SLICES
+            return slices.size() == RecentActivity.SLICES
                     ? "in the last 10 minutes"
-                    : "in the last " + Show.span(Activity.SLICE.multipliedBy(slices.size()));
+                    : "in the last " + Formats.span(RecentActivity.SLICE.multipliedBy(slices.size()));
         }
     }
 
@@ -49,20 +48,26 @@ final class OverviewPage {
     private final Database database;
     private final Pace pace;
     private final Restores restores;
-    private final Controls controls;
-    private final Activity activity;
-    private final Glance<List<RunningBatches.Batch>> batches;
-    private final Glance<Attention.Report> attention;
+    private final OperatorActions controls;
+    private final RecentActivity activity;
+    private final CachedFigure<List<RunningBatches.Batch>> batches;
+    private final CachedFigure<Attention.Report> attention;
 
-    OverviewPage(Pages pages, Database database, Pace pace, Restores restores, Attention attention, Controls controls) {
+    OverviewPage(
+            Pages pages,
+            Database database,
+            Pace pace,
+            Restores restores,
+            Attention attention,
+            OperatorActions controls) {
         this.pace = pace;
         this.restores = restores;
         this.pages = pages;
         this.database = database;
         this.controls = controls;
-        this.activity = new Activity(database);
-        this.batches = new Glance<>("the running batches", new RunningBatches(database)::list);
-        this.attention = new Glance<>("what needs attention", attention::report);
+        this.activity = new RecentActivity(database);
+        this.batches = new CachedFigure<>("the running batches", new RunningBatches(database)::list);
+        this.attention = new CachedFigure<>("what needs attention", attention::report);
     }
 
     @GetMapping({"", "/"})
@@ -85,7 +90,7 @@ final class OverviewPage {
         controls.pause(
                 request,
                 "bulk".equals(request.getParameter("priority")),
-                new Form(request).text("reason", Controls.MAX_REASON));
+                new Form(request).text("reason", OperatorActions.MAX_REASON));
         Notice.PAUSED.showAt(ConsoleSecurity.HOME, response);
     }
 
@@ -97,9 +102,9 @@ final class OverviewPage {
 
     @PostMapping("/gateway/rate")
     void setRate(HttpServletRequest request, HttpServletResponse response) {
-        String rate = new Form(request).text("rate", Controls.MAX_NAME);
+        String rate = new Form(request).text("rate", OperatorActions.MAX_NAME);
         if (rate == null || !rate.matches("\\d{1,9}") || Integer.parseInt(rate) > Pace.MAX_RATE) {
-            throw Form.refusal("rate", "must be a whole number from 0 to " + Show.number(Pace.MAX_RATE));
+            throw Form.refusal("rate", "must be a whole number from 0 to " + Formats.number(Pace.MAX_RATE));
         }
         controls.setRate(request, Integer.parseInt(rate));
         Notice.RATE_SET.showAt(ConsoleSecurity.HOME, response);

@@ -24,7 +24,7 @@ final class Pages {
             throws IOException {
         CsrfToken csrf = (CsrfToken) request.getAttribute(CsrfToken.class.getName());
         Map<String, Object> all = new HashMap<>(values);
-        all.put("visit", new Visit(request.getRequestURI(), csrf.getToken(), Notice.of(request)));
+        all.put("visit", new PageContext(request.getRequestURI(), csrf.getToken(), Notice.of(request)));
         send(template, all, response);
     }
 

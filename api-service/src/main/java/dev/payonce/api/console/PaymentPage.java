@@ -2,18 +2,18 @@ package dev.payonce.api.console;
 
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 
+import dev.payonce.api.admin.OperatorActions;
 import dev.payonce.api.http.Problem;
-import dev.payonce.api.operations.Controls;
 import dev.payonce.core.operations.AuditLog;
-import dev.payonce.core.operations.Histories;
+import dev.payonce.core.operations.PaymentHistories;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentFilter;
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.Status;
-import dev.payonce.core.search.Criteria;
-import dev.payonce.core.search.Owned;
-import dev.payonce.core.search.Search;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.core.search.OwnedPayment;
+import dev.payonce.core.search.PaymentSearch;
+import dev.payonce.core.search.SearchCriteria;
+import dev.payonce.platform.db.Database;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -31,7 +31,12 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/console/payments/{id}")
 record PaymentPage(
-        Pages pages, Database database, Search search, Histories histories, AuditLog audit, Controls controls) {
+        Pages pages,
+        Database database,
+        PaymentSearch search,
+        PaymentHistories histories,
+        AuditLog audit,
+        OperatorActions controls) {
     private static final int MAX_OTHERS = 6;
     private static final Duration WAIT_FOR_SYNC = Duration.ofSeconds(3);
 
@@ -41,10 +46,10 @@ record PaymentPage(
      */
     record Model(
             Instant now,
-            Owned owned,
-            Histories.History history,
+            OwnedPayment owned,
+            PaymentHistories.History history,
             List<Timeline.Step> steps,
-            List<Owned> others,
+            List<OwnedPayment> others,
             boolean held) {
         boolean canCancel() {
             Payment payment = owned.payment();
@@ -63,16 +68,16 @@ record PaymentPage(
         }
 
         boolean isCut() {
-            return Math.max(history.changes().size(), history.tries().size()) == Histories.MAX_ENTRIES;
+            return Math.max(history.changes().size(), history.tries().size()) == PaymentHistories.MAX_ENTRIES;
         }
     }
 
     @GetMapping
     void show(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Owned owned = find(id);
-        Histories.History history = histories.of(owned.payment());
+        OwnedPayment owned = find(id);
+        PaymentHistories.History history = histories.of(owned.payment());
         List<AuditLog.Entry> deeds =
-                audit.list(id, Long.MAX_VALUE, Histories.MAX_ENTRIES).items();
+                audit.list(id, Long.MAX_VALUE, PaymentHistories.MAX_ENTRIES).items();
         Model model = new Model(
                 database.now(),
                 owned,
@@ -109,18 +114,18 @@ record PaymentPage(
                         PAYMENT.SEQ.eq(payment.seq()).andNot(PAYMENT.MARKED).and("created_at < held_before()")));
     }
 
-    private List<Owned> others(Owned owned) {
+    private List<OwnedPayment> others(OwnedPayment owned) {
         String customer = owned.payment().request().customer();
         if (customer == null) {
             return List.of();
         }
         PaymentFilter filter = new PaymentFilter(null, null, null, customer, null, null, null, null, null, null);
-        return search.latest(new Criteria(filter, null, owned.accountId(), null), MAX_OTHERS).items().stream()
+        return search.latest(new SearchCriteria(filter, null, owned.accountId(), null), MAX_OTHERS).items().stream()
                 .filter(other -> other.payment().seq() != owned.payment().seq())
                 .toList();
     }
 
-    private Owned find(String id) {
+    private OwnedPayment find(String id) {
         return PaymentId.parse(id).flatMap(search::find).orElseThrow(() -> Problem.notFound("payment"));
     }
 

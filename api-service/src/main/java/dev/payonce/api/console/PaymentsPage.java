@@ -2,12 +2,12 @@ package dev.payonce.api.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.payonce.api.admin.OperatorActions;
 import dev.payonce.api.http.Problem;
-import dev.payonce.api.operations.Controls;
-import dev.payonce.core.Position;
+import dev.payonce.core.ListPosition;
 import dev.payonce.core.accounts.Accounts;
-import dev.payonce.core.search.Criteria;
-import dev.payonce.core.search.Search;
+import dev.payonce.core.search.PaymentSearch;
+import dev.payonce.core.search.SearchCriteria;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedWriter;
@@ -36,12 +36,12 @@ final class PaymentsPage {
     private static final int MAX_EXPORTS = 2;
 
     private final Pages pages;
-    private final Search search;
+    private final PaymentSearch search;
     private final Accounts accounts;
-    private final Controls controls;
+    private final OperatorActions controls;
     private final Semaphore exports = new Semaphore(MAX_EXPORTS);
 
-    PaymentsPage(Pages pages, Search search, Accounts accounts, Controls controls) {
+    PaymentsPage(Pages pages, PaymentSearch search, Accounts accounts, OperatorActions controls) {
         this.pages = pages;
         this.search = search;
         this.accounts = accounts;
@@ -52,7 +52,7 @@ final class PaymentsPage {
     void list(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Form form = new Form(request);
         Filters filters = Filters.of(form);
-        Position after = form.query().position();
+        ListPosition after = form.query().position();
         List<Accounts.Account> offered = Stream.concat(
                         accounts.list(0, MAX_ACCOUNTS_OFFERED).items().stream(),
                         Optional.ofNullable(filters.account()).flatMap(accounts::find).stream())
@@ -75,7 +75,7 @@ final class PaymentsPage {
 
     @GetMapping("/payments.csv")
     void export(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Criteria criteria = Filters.of(new Form(request)).criteria();
+        SearchCriteria criteria = Filters.of(new Form(request)).criteria();
         if (!exports.tryAcquire()) {
             throw Problem.of(
                     HttpStatus.SERVICE_UNAVAILABLE,

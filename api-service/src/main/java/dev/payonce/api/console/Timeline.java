@@ -3,9 +3,9 @@ package dev.payonce.api.console;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.core.operations.AuditLog;
-import dev.payonce.core.operations.Histories.Change;
-import dev.payonce.core.operations.Histories.History;
-import dev.payonce.core.operations.Histories.Work;
+import dev.payonce.core.operations.PaymentHistories.Change;
+import dev.payonce.core.operations.PaymentHistories.History;
+import dev.payonce.core.operations.PaymentHistories.Work;
 import dev.payonce.core.payments.Failure;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.refunds.Refund;
@@ -40,9 +40,9 @@ final class Timeline {
                         "warn",
                         tried.refundId() == null
                                 ? "A try failed"
-                                : "A try at refund " + Show.shortId(tried.refundId()) + " failed",
-                        tried.error().replaceFirst("\\.$", "") + ". Next try at " + Show.clock(tried.nextTryAt())
-                                + ", after " + Show.span(tried.triedAt(), tried.nextTryAt()) + ".")));
+                                : "A try at refund " + Formats.shortId(tried.refundId()) + " failed",
+                        tried.error().replaceFirst("\\.$", "") + ". Next try at " + Formats.clock(tried.nextTryAt())
+                                + ", after " + Formats.span(tried.triedAt(), tried.nextTryAt()) + ".")));
         deeds.forEach(deed -> steps.add(new Step(
                 deed.actedAt(),
                 "plain",
@@ -60,21 +60,21 @@ final class Timeline {
 
     private static String wish(AuditLog.Entry deed) {
         return deed.action().equals("refund.resend")
-                ? "to send refund " + Show.shortId(String.valueOf(deed.detail())) + " again"
+                ? "to send refund " + Formats.shortId(String.valueOf(deed.detail())) + " again"
                 : "for a " + deed.action().replace("payment.", "");
     }
 
     /** What an outbox row means. */
     static String next(Work work, Instant now) {
-        String what = work.refundId() == null ? "" : "Refund " + Show.shortId(work.refundId()) + ": ";
+        String what = work.refundId() == null ? "" : "Refund " + Formats.shortId(work.refundId()) + ": ";
         if (!work.isWaiting()) {
             return what + (work.state().equals("leased") ? "A worker is on it" : "Queued for a worker");
         }
         if (!work.dueAt().isAfter(now)) {
-            return what + "Waiting for its turn, due for " + Show.span(work.dueAt(), now);
+            return what + "Waiting for its turn, due for " + Formats.span(work.dueAt(), now);
         }
-        return what + (work.failures() > 0 ? "Next try at " : "Next looked at ") + Show.time(work.dueAt()) + ", in "
-                + Show.span(now, work.dueAt());
+        return what + (work.failures() > 0 ? "Next try at " : "Next looked at ") + Formats.time(work.dueAt()) + ", in "
+                + Formats.span(now, work.dueAt());
     }
 
     private static Step ofPayment(Payment payment, Change change) {
@@ -91,7 +91,11 @@ final class Timeline {
             case "payment.authorized" ->
                 new Step(at, "accent", "Authorized", "The amount is held until it is captured.");
             case "payment.succeeded" ->
-                new Step(at, "good", "Succeeded", Show.money(payment.balance().captured(), currency) + " was charged.");
+                new Step(
+                        at,
+                        "good",
+                        "Succeeded",
+                        Formats.money(payment.balance().captured(), currency) + " was charged.");
             case "payment.failed" -> new Step(at, "bad", "Failed", reason(payment.failure()));
             case "payment.canceled" -> new Step(at, "plain", "Canceled", "No money moved.");
             case "payment.disputed" -> new Step(at, "bad", "Disputed", "The cardholder has disputed the charge.");
@@ -102,7 +106,10 @@ final class Timeline {
                 yield change.requested() != null && !succeeded(payment, at)
                         ? new Step(at, "plain", "A " + change.requested() + " was asked for", null)
                         : new Step(
-                                at, "plain", "Balance updated", Show.money(refunded, currency) + " refunded in all.");
+                                at,
+                                "plain",
+                                "Balance updated",
+                                Formats.money(refunded, currency) + " refunded in all.");
             }
         };
     }
@@ -116,7 +123,7 @@ final class Timeline {
                 .filter(each -> each.id().hash().equals(change.subject()))
                 .findFirst();
         String name =
-                refund.map(each -> "Refund of " + Show.money(each.money())).orElse("Refund");
+                refund.map(each -> "Refund of " + Formats.money(each.money())).orElse("Refund");
         Instant at = change.occurredAt();
         return switch (change.type()) {
             case "refund.created" -> new Step(at, "accent", name + " accepted", change.refundId());

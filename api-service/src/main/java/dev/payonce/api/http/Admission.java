@@ -26,7 +26,7 @@ public final class Admission {
     static final int BYTES_PER_UNIT = 8 * 1024;
 
     /** The attribute under which a client's request holds its ticket. */
-    static final String TICKET = Ticket.class.getName();
+    public static final String TICKET = Ticket.class.getName();
 
     /** Room that has been taken, until it is closed. */
     public static final class Ticket implements AutoCloseable {
@@ -50,7 +50,7 @@ public final class Admission {
     private final Semaphore bulkRequests = new Semaphore(MAX_BULK_REQUESTS, true);
 
     /** One unit of room for a client's request, if there is any. */
-    Optional<Ticket> toEnter() {
+    public Optional<Ticket> toEnter() {
         return ifThereIsRoom(requests, 1);
     }
 
@@ -77,7 +77,7 @@ public final class Admission {
         return inTurn(bulkRequests, "Too many bulk requests are in flight.");
     }
 
-    static Problem overloaded() {
+    public static Problem overloaded() {
         return Problem.unavailable("overloaded", "Too many requests are in flight.");
     }
 

@@ -2,7 +2,7 @@ package dev.payonce.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.core.Views;
+import dev.payonce.core.ClientJson;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -61,7 +61,7 @@ public final class Json {
     }
 
     /** For a request that takes no fields. What HTTP libraries send for want of a body passes, however it is labelled. */
-    static void refuseFields(HttpServletRequest request) throws IOException {
+    public static void refuseFields(HttpServletRequest request) throws IOException {
         byte[] body = Body.read(request, MAX_BODY_BYTES);
         if (!NO_FIELDS.matcher(new String(body, UTF_8).strip()).matches()) {
             requireJson(request);
@@ -122,7 +122,7 @@ public final class Json {
     }
 
     static void send(HttpServletResponse response, int status, String type, Object body) throws IOException {
-        byte[] bytes = Views.json(body);
+        byte[] bytes = ClientJson.json(body);
         response.setStatus(status);
         response.setContentType(type);
         response.setContentLength(bytes.length);

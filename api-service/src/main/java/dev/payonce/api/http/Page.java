@@ -2,10 +2,10 @@ package dev.payonce.api.http;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.payonce.core.Found;
-import dev.payonce.core.Position;
-import dev.payonce.core.search.Owned;
-import dev.payonce.core.search.Search;
+import dev.payonce.core.ListPosition;
+import dev.payonce.core.ResultPage;
+import dev.payonce.core.search.OwnedPayment;
+import dev.payonce.core.search.PaymentSearch;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -22,19 +22,19 @@ public record Page<T>(List<T> data, @Nullable String nextCursor) {
     /** Eleven digits hold any time up to the year 6000 in microseconds, and nothing that overflows. */
     private static final String NUMBER = "[0-9a-z]{1,11}";
 
-    public static <S, T> Page<T> of(Found<S> found, Function<S, long[]> position, Function<S, T> view) {
+    public static <S, T> Page<T> of(ResultPage<S> found, Function<S, long[]> position, Function<S, T> view) {
         return new Page<>(
                 found.items().stream().map(view).toList(),
                 found.more() ? cursor(position.apply(found.items().getLast())) : null);
     }
 
     /** For a list in the order of one number. */
-    public static <T> Page<T> of(Found<T> found, ToLongFunction<T> seq) {
+    public static <T> Page<T> of(ResultPage<T> found, ToLongFunction<T> seq) {
         return of(found, item -> new long[] {seq.applyAsLong(item)}, item -> item);
     }
 
-    public static <T> Page<T> of(Search.Results found, Function<Owned, T> view) {
-        Position next = found.next();
+    public static <T> Page<T> of(PaymentSearch.Results found, Function<OwnedPayment, T> view) {
+        ListPosition next = found.next();
         return new Page<>(
                 found.items().stream().map(view).toList(),
                 next == null ? null : cursor(position(next.createdAt(), next.seq())));
@@ -52,7 +52,7 @@ public record Page<T>(List<T> data, @Nullable String nextCursor) {
                 .filter(item -> after == null || Arrays.compare(place.apply(item), after) > 0)
                 .sorted(Comparator.comparing(place, Arrays::compare))
                 .toList();
-        return of(Found.of(rest, limit), place, item -> item);
+        return of(ResultPage.of(rest, limit), place, item -> item);
     }
 
     public static String cursor(long... numbers) {

@@ -67,7 +67,7 @@ public final class Problem extends RuntimeException {
     }
 
     /** A refusal with nothing more to say than its status does. */
-    static Problem of(HttpStatus status, String detail) {
+    public static Problem of(HttpStatus status, String detail) {
         return of(status, status.name().toLowerCase(Locale.ROOT), detail);
     }
 
@@ -102,7 +102,7 @@ public final class Problem extends RuntimeException {
                 "This Idempotency-Key belongs to " + owner + ", which was a different request.");
     }
 
-    static Problem of(Refusal refusal) {
+    public static Problem of(Refusal refusal) {
         String message = String.valueOf(refusal.getMessage());
         return switch (refusal.kind()) {
             case CONFLICT -> of(HttpStatus.CONFLICT, "invalid_state", message);

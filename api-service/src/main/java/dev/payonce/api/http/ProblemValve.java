@@ -2,7 +2,7 @@ package dev.payonce.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.core.Views;
+import dev.payonce.core.ClientJson;
 import java.io.IOException;
 import java.io.Writer;
 import org.apache.catalina.connector.Request;
@@ -34,7 +34,7 @@ final class ProblemValve extends ErrorReportValve {
         try {
             Writer writer = response.getReporter();
             if (writer != null) {
-                writer.write(new String(Views.json(problem.body()), UTF_8));
+                writer.write(new String(ClientJson.json(problem.body()), UTF_8));
                 response.finishResponse();
             }
         } catch (IOException e) {

@@ -1,8 +1,8 @@
 package dev.payonce.api.http;
 
 import dev.payonce.core.payments.Refusal;
-import dev.payonce.outbox.db.Overloaded;
-import dev.payonce.outbox.service.Reason;
+import dev.payonce.platform.ErrorText;
+import dev.payonce.platform.db.OverloadedException;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.apache.tomcat.util.http.InvalidParameterException;
@@ -27,7 +27,8 @@ final class Problems {
         Problem problem = switch (failure) {
             case Problem refusal -> refusal;
             case Refusal refusal -> Problem.of(refusal);
-            case Overloaded e -> unavailable("overloaded", "There is more work than the database can take.", e);
+            case OverloadedException e ->
+                unavailable("overloaded", "There is more work than the database can take.", e);
             case DataAccessException e -> unavailable("database_unavailable", "The database is not available.", e);
             case InvalidParameterException _ ->
                 Problem.of(HttpStatus.BAD_REQUEST, "invalid_parameter", "The query is not percent-encoded UTF-8.");
@@ -48,7 +49,7 @@ final class Problems {
     }
 
     private static Problem unavailable(String code, String cause, DataAccessException failure) {
-        log.warn("Answering 503: {}", Reason.of(failure));
+        log.warn("Answering 503: {}", ErrorText.of(failure));
         return Problem.unavailable(code, cause);
     }
 }

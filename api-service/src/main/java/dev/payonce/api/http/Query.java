@@ -2,7 +2,7 @@ package dev.payonce.api.http;
 
 import static java.time.temporal.ChronoUnit.MICROS;
 
-import dev.payonce.core.Position;
+import dev.payonce.core.ListPosition;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Map;
@@ -68,9 +68,9 @@ public final class Query {
     }
 
     /** The cursor of a newest-first list. */
-    public @Nullable Position position() {
+    public @Nullable ListPosition position() {
         long[] cursor = cursor(2);
-        return cursor == null ? null : new Position(Instant.EPOCH.plus(cursor[0], MICROS), cursor[1]);
+        return cursor == null ? null : new ListPosition(Instant.EPOCH.plus(cursor[0], MICROS), cursor[1]);
     }
 
     /** Throws if there is a parameter that nobody asked for. */

@@ -1,6 +1,6 @@
 package dev.payonce.api.http;
 
-import dev.payonce.outbox.service.Settings;
+import dev.payonce.platform.Settings;
 import org.apache.catalina.connector.Connector;
 import org.apache.coyote.http11.Http11NioProtocol;
 import org.apache.tomcat.util.threads.VirtualThreadExecutor;
@@ -10,14 +10,14 @@ import org.springframework.stereotype.Component;
 
 /** Gives Tomcat the admin port, which has its own connections and so answers however busy the clients' is. */
 @Component
-final class Server implements WebServerFactoryCustomizer<TomcatServletWebServerFactory> {
+public final class Server implements WebServerFactoryCustomizer<TomcatServletWebServerFactory> {
     private final int adminPort;
 
     Server(Settings settings) {
         this.adminPort = settings.integer("PAYONCE_ADMIN_PORT", 8081, 1, 65_535);
     }
 
-    int adminPort() {
+    public int adminPort() {
         return adminPort;
     }
 

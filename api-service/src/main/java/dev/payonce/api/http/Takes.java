@@ -5,7 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** The input that a handler reads and checks by itself. {@link UnexpectedInput} refuses any other. */
+/** The input that a handler reads and checks by itself. {@code UnexpectedInput} refuses any other. */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
 public @interface Takes {

@@ -1,6 +1,6 @@
 package dev.payonce.api.http;
 
-import dev.payonce.outbox.service.Ticker;
+import dev.payonce.platform.PeriodicTask;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import java.util.Collections;
@@ -52,13 +52,13 @@ public final class Waiters<I, T> {
     private final Admission admission;
     private final Kind<I, T> kind;
     private final Set<Waiter> waiting = ConcurrentHashMap.newKeySet();
-    private final Ticker poller;
+    private final PeriodicTask poller;
     private volatile boolean stopping;
 
     public Waiters(Admission admission, Kind<I, T> kind) {
         this.admission = admission;
         this.kind = kind;
-        this.poller = new Ticker("read what clients wait for", MIN_PAUSE, this::poll);
+        this.poller = new PeriodicTask("read what clients wait for", MIN_PAUSE, this::poll);
     }
 
     /** The object once it has an outcome, or as it was last seen when the time is up or there is no room to wait. */

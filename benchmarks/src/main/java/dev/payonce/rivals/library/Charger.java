@@ -1,9 +1,9 @@
 package dev.payonce.rivals.library;
 
-import dev.payonce.core.charges.Order;
+import dev.payonce.core.charges.ChargeRequest;
 import dev.payonce.core.events.Announce;
-import dev.payonce.worker.gateway.Answer;
-import dev.payonce.worker.gateway.Gateway;
+import dev.payonce.core.gateway.Answer;
+import dev.payonce.core.gateway.Gateway;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /**
@@ -37,7 +37,7 @@ record Charger(Gateway gateway, JdbcTemplate jdbc) {
 
     /** Returns once the money has moved. The benchmarks' card is never declined. */
     void charge(Job job) {
-        Order order = job.order();
+        ChargeRequest order = job.order();
         if (!(gateway.create(order, 0) instanceof Answer.Unconfirmed created)) {
             throw new IllegalStateException("No intent was created for " + order.id());
         }

@@ -4,7 +4,7 @@ import com.github.kagkarlsson.scheduler.Scheduler;
 import com.github.kagkarlsson.scheduler.serializer.Serializer;
 import com.github.kagkarlsson.scheduler.task.Task;
 import com.github.kagkarlsson.scheduler.task.helper.Tasks;
-import dev.payonce.outbox.service.Settings;
+import dev.payonce.platform.Settings;
 import dev.payonce.rivals.Stripe;
 import java.time.Duration;
 import java.time.Instant;

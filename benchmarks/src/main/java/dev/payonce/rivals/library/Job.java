@@ -1,6 +1,6 @@
 package dev.payonce.rivals.library;
 
-import dev.payonce.core.charges.Order;
+import dev.payonce.core.charges.ChargeRequest;
 import dev.payonce.core.money.Money;
 import dev.payonce.core.payments.PaymentId;
 import java.util.UUID;
@@ -16,7 +16,7 @@ public record Job(long seq, UUID id, long amount, String currency, String paymen
         return JsonMapper.shared().writeValueAsString(this);
     }
 
-    Order order() {
-        return new Order(new PaymentId(id), Money.of(amount, currency), paymentMethod, null, null, false);
+    ChargeRequest order() {
+        return new ChargeRequest(new PaymentId(id), Money.of(amount, currency), paymentMethod, null, null, false);
     }
 }

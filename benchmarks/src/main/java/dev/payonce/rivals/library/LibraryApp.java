@@ -3,7 +3,7 @@ package dev.payonce.rivals.library;
 import dev.payonce.api.ApiService;
 import dev.payonce.core.payments.Intake;
 import dev.payonce.core.payments.Payments;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import dev.payonce.rivals.Libraries;
 import dev.payonce.rivals.Stripe;
 import java.util.List;

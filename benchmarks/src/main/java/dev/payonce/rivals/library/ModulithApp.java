@@ -1,6 +1,6 @@
 package dev.payonce.rivals.library;
 
-import dev.payonce.outbox.service.Settings;
+import dev.payonce.platform.Settings;
 import dev.payonce.rivals.Libraries;
 import dev.payonce.rivals.Sqs;
 import dev.payonce.rivals.Stripe;

@@ -1,7 +1,7 @@
 package dev.payonce.rivals.library;
 
-import dev.payonce.outbox.db.Database;
-import dev.payonce.outbox.service.Settings;
+import dev.payonce.platform.Settings;
+import dev.payonce.platform.db.Database;
 import dev.payonce.rivals.Libraries;
 import dev.payonce.rivals.Sqs;
 import dev.payonce.rivals.Stripe;

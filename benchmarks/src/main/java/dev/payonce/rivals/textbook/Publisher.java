@@ -4,8 +4,8 @@ import static dev.payonce.schema.generated.Tables.OUTBOX;
 import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.select;
 
-import dev.payonce.outbox.db.Database;
-import dev.payonce.outbox.service.Reason;
+import dev.payonce.platform.ErrorText;
+import dev.payonce.platform.db.Database;
 import dev.payonce.rivals.Sqs;
 import dev.payonce.schema.generated.enums.LaneName;
 import dev.payonce.schema.generated.enums.OutboxState;
@@ -92,7 +92,7 @@ final class Publisher {
                     try {
                         pass.run();
                     } catch (RuntimeException e) {
-                        log.warn("Cannot publish: {}", Reason.of(e));
+                        log.warn("Cannot publish: {}", ErrorText.of(e));
                         LockSupport.parkNanos(SWEEP_EVERY.toNanos());
                     } catch (InterruptedException e) {
                         return;

@@ -2,28 +2,28 @@ package dev.payonce.rivals.textbook;
 
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 
-import dev.payonce.core.Stored;
-import dev.payonce.core.charges.Change;
-import dev.payonce.core.charges.Charges;
+import dev.payonce.core.JsonColumns;
+import dev.payonce.core.charges.ChargeState;
+import dev.payonce.core.charges.ChargeStore;
+import dev.payonce.core.charges.ChargeUpdate;
 import dev.payonce.core.charges.Claim;
-import dev.payonce.core.charges.Gate;
-import dev.payonce.core.charges.Progress;
+import dev.payonce.core.charges.SendPermission;
 import dev.payonce.core.events.Announce;
 import dev.payonce.core.payments.Status;
 import dev.payonce.outbox.Lease;
-import dev.payonce.outbox.Next;
+import dev.payonce.outbox.NextStep;
 import dev.payonce.outbox.Outbox;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import java.util.List;
 import java.util.Optional;
 import org.jooq.DSLContext;
 
 /** One transaction for each claim, each mark and each settlement. */
-final class TextbookCharges implements Charges {
+final class TextbookCharges implements ChargeStore {
     private static final String LOCK = """
             select case when ? then %s else 'open' end from payment, outbox
             where payment.seq = ? and outbox.id = payment.seq and outbox.lease = ? for update
-            """.formatted(Gate.OF_PAYMENT);
+            """.formatted(SendPermission.OF_PAYMENT);
 
     private static final String ANNOUNCE = Announce.payments("payment where seq = ?", "'payment.' || status");
 
@@ -39,10 +39,10 @@ final class TextbookCharges implements Charges {
     }
 
     @Override
-    public Optional<Gate> writeIfHeld(Change change) {
+    public Optional<SendPermission> writeIfHeld(ChargeUpdate change) {
         return database.transaction(sql -> {
-            Optional<Gate> gate = fence(sql, change);
-            if (gate.equals(Optional.of(Gate.OPEN)) && change.altersPayment()) {
+            Optional<SendPermission> gate = fence(sql, change);
+            if (gate.equals(Optional.of(SendPermission.OPEN)) && change.altersPayment()) {
                 alter(sql, change);
             }
             return gate;
@@ -50,25 +50,26 @@ final class TextbookCharges implements Charges {
     }
 
     /** Finishes, gives back or just locks the outbox row, if this attempt still has it. */
-    private static Optional<Gate> fence(DSLContext sql, Change change) {
+    private static Optional<SendPermission> fence(DSLContext sql, ChargeUpdate change) {
         Lease lease = change.lease();
         return switch (change.next()) {
-            case Next.Finish _ -> Optional.of(Gate.OPEN).filter(_ -> Outbox.finishIfHeld(sql, lease));
-            case Next.Later later -> Optional.of(Gate.OPEN).filter(_ -> Outbox.postponeIfHeld(sql, lease, later));
-            case Next.Keep _ ->
+            case NextStep.Finish _ -> Optional.of(SendPermission.OPEN).filter(_ -> Outbox.finishIfHeld(sql, lease));
+            case NextStep.Later later ->
+                Optional.of(SendPermission.OPEN).filter(_ -> Outbox.postponeIfHeld(sql, lease, later));
+            case NextStep.Keep _ ->
                 sql.fetchOptional(LOCK, change.movesMoney(), lease.id(), lease.token())
-                        .map(row -> Gate.of(row.get(0, String.class)));
+                        .map(row -> SendPermission.of(row.get(0, String.class)));
         };
     }
 
-    private static void alter(DSLContext sql, Change change) {
-        Progress after = change.after();
+    private static void alter(DSLContext sql, ChargeUpdate change) {
+        ChargeState after = change.after();
         sql.update(PAYMENT)
                 .set(PAYMENT.STATUS, after.status().stored())
                 .set(PAYMENT.CREATE_ROUND, after.createRound())
                 .set(PAYMENT.GATEWAY_REFERENCE, after.intent())
                 .set(PAYMENT.MARKED, after.marked())
-                .set(PAYMENT.FAILURE, Stored.json(after.failure()))
+                .set(PAYMENT.FAILURE, JsonColumns.json(after.failure()))
                 .set(PAYMENT.AMOUNT_CAPTURED, after.captured())
                 .set(PAYMENT.VERSION, PAYMENT.VERSION.plus(1))
                 .set(PAYMENT.UPDATED_AT, Times.NOW)

@@ -10,7 +10,7 @@ import dev.payonce.core.payments.PaymentRequest;
 import dev.payonce.core.payments.Payments;
 import dev.payonce.core.payments.Submission;
 import dev.payonce.outbox.Priority;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.OutboxKind;
 import java.util.Optional;
 import org.jooq.DSLContext;

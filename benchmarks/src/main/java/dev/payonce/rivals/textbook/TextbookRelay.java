@@ -1,8 +1,8 @@
 package dev.payonce.rivals.textbook;
 
-import dev.payonce.outbox.db.Database;
-import dev.payonce.outbox.service.ServiceConfiguration;
-import dev.payonce.outbox.service.Settings;
+import dev.payonce.platform.Settings;
+import dev.payonce.platform.db.Database;
+import dev.payonce.platform.startup.ServiceConfiguration;
 import dev.payonce.rivals.Libraries;
 import dev.payonce.rivals.Sqs;
 import java.util.List;

@@ -1,16 +1,16 @@
 package dev.payonce.rivals.textbook;
 
-import dev.payonce.core.charges.Charges;
-import dev.payonce.outbox.db.Database;
-import dev.payonce.outbox.service.ServiceConfiguration;
-import dev.payonce.outbox.service.Settings;
+import dev.payonce.core.charges.ChargeStore;
+import dev.payonce.core.gateway.Gateway;
+import dev.payonce.core.gateway.GatewayHealth;
+import dev.payonce.platform.Settings;
+import dev.payonce.platform.db.Database;
+import dev.payonce.platform.startup.ServiceConfiguration;
 import dev.payonce.rivals.Libraries;
 import dev.payonce.rivals.Sqs;
 import dev.payonce.rivals.Stripe;
-import dev.payonce.worker.charges.Attempt;
-import dev.payonce.worker.gateway.Gateway;
-import dev.payonce.worker.gateway.Pulse;
-import dev.payonce.worker.gateway.Shift;
+import dev.payonce.worker.attempts.AttemptContext;
+import dev.payonce.worker.charges.ChargeAttempt;
 import java.util.List;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.SpringBootConfiguration;
@@ -29,11 +29,11 @@ public class TextbookWorker {
 
     @Bean
     ApplicationRunner listener(Settings settings, Database database, Sqs queue, Gateway gateway) {
-        Charges charges = new TextbookCharges(database);
-        Shift shift = new Shift(gateway, new Pulse());
+        ChargeStore charges = new TextbookCharges(database);
+        AttemptContext shift = new AttemptContext(gateway, new GatewayHealth());
         return _ -> queue.listen(
                 Stripe.slots(settings),
                 id -> charges.claim(List.of(Long.valueOf(id)))
-                        .forEach(claim -> new Attempt(charges, shift, claim).run()));
+                        .forEach(claim -> new ChargeAttempt(charges, shift, claim).run()));
     }
 }

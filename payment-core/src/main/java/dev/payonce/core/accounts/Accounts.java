@@ -7,9 +7,9 @@ import static org.jooq.impl.DSL.coalesce;
 import static org.jooq.impl.DSL.currentInstant;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import dev.payonce.core.Found;
 import dev.payonce.core.Hashes;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.core.ResultPage;
+import dev.payonce.platform.db.Database;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -57,8 +57,8 @@ public final class Accounts {
     }
 
     /** Oldest first. */
-    public Found<Account> list(long afterSeq, int limit) {
-        return Found.of(read("where seq > ? order by seq limit ?", afterSeq, limit + 1), limit);
+    public ResultPage<Account> list(long afterSeq, int limit) {
+        return ResultPage.of(read("where seq > ? order by seq limit ?", afterSeq, limit + 1), limit);
     }
 
     public Optional<Account> find(String id) {

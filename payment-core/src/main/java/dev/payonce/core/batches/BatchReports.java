@@ -4,7 +4,7 @@ import static dev.payonce.schema.generated.Tables.BATCH_CANCEL;
 
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.payments.Status;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -18,7 +18,7 @@ public final class BatchReports {
     private static final String SUMS = """
             select status, currency, nullif(failure_code, ''), sum(payments), sum(amount) from (%s) parts
             group by 1, 2, 3
-            """.formatted(Tally.parts("{0}", "{1}"));
+            """.formatted(BatchTotals.parts("{0}", "{1}"));
 
     /**
      * How far a batch has come.

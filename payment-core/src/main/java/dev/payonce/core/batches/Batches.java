@@ -3,9 +3,9 @@ package dev.payonce.core.batches;
 import static dev.payonce.schema.generated.Tables.BATCH_CANCEL;
 
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.payments.Cancellations;
 import dev.payonce.core.payments.Refusal;
-import dev.payonce.core.payments.Stops;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import java.time.Instant;
 import java.util.Optional;
 import org.jooq.impl.DSL;
@@ -31,9 +31,9 @@ public final class Batches {
                     select seq from payment where %1$s and status = 'authorized' and requested is null
                     order by created_at %%1$s) c) runs
             limit %2$d
-            """.formatted("account_seq = account and batch = name and created_at <= until", Stops.CHUNK);
+            """.formatted("account_seq = account and batch = name and created_at <= until", Cancellations.CHUNK);
 
-    private static final String SWEEP = Stops.cancel(STOPPABLE.formatted("for no key update skip locked"));
+    private static final String SWEEP = Cancellations.cancel(STOPPABLE.formatted("for no key update skip locked"));
 
     // An accept that began before the cancel has committed or timed out within this time.
     private static final String SWEPT = """
@@ -90,6 +90,6 @@ public final class Batches {
     private boolean sweep(int account, String batch, Instant canceledAt) {
         return database.statement(sql -> sql.fetch(SWEEP, account, batch, canceledAt.toString()))
                         .size()
-                == Stops.CHUNK;
+                == Cancellations.CHUNK;
     }
 }

@@ -1,6 +1,6 @@
 package dev.payonce.core.batches;
 
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -9,7 +9,8 @@ import java.util.Optional;
 public final class RunningBatches {
     private static final int MAX_BATCHES = 20;
 
-    private static final String COUNT = """
+    private static final String COUNT =
+            """
             select account.id as account_id, account.name as account_name, batch, counts.*, seconds_scheduled
             from (
                 select account.seq as owner, batch, min(greatest(open.created_at, scheduled_at)) as oldest,
@@ -30,7 +31,7 @@ public final class RunningBatches {
                             as per_second
                     from (%s) parts) counts
             order by oldest
-            """.formatted(MAX_BATCHES, Tally.RECENT, Tally.parts("owner", "running.batch"));
+            """.formatted(MAX_BATCHES, BatchTotals.RECENT, BatchTotals.parts("owner", "running.batch"));
 
     /** How far one has come. The unpaid payments have failed or been canceled. */
     public record Batch(

@@ -4,7 +4,7 @@ import static dev.payonce.schema.generated.Tables.OUTBOX;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 import static java.util.stream.Collectors.joining;
 
-import dev.payonce.core.Stored;
+import dev.payonce.core.JsonColumns;
 import dev.payonce.core.money.Money;
 import dev.payonce.core.payments.Failure;
 import dev.payonce.core.payments.GatewayOptions;
@@ -60,7 +60,7 @@ public final class Claim {
             select claimed.*, found.*
             from claimed left join lateral (select %s, %s as gate from payment where seq = claimed.id limit 1) found on true
             """.formatted(
-                    Outbox.CLAIM, OF_PAYMENT.stream().map(Field::getName).collect(joining(", ")), Gate.OF_PAYMENT);
+            Outbox.CLAIM, OF_PAYMENT.stream().map(Field::getName).collect(joining(", ")), SendPermission.OF_PAYMENT);
 
     private final Record row;
     private final Lease lease;
@@ -106,34 +106,34 @@ public final class Claim {
         return Duration.between(row.get(PAYMENT.UPDATED_AT), claimedAt());
     }
 
-    public Order order() {
+    public ChargeRequest order() {
         if (row.get(PAYMENT.ID) == null) {
             throw new IllegalStateException("The outbox row names no payment.");
         }
-        return new Order(
+        return new ChargeRequest(
                 new PaymentId(row.get(PAYMENT.ID)),
                 Money.of(row.get(PAYMENT.AMOUNT), row.get(PAYMENT.CURRENCY)),
                 row.get(PAYMENT.PAYMENT_METHOD),
                 row.get(PAYMENT.CUSTOMER),
-                Stored.read(row.get(PAYMENT.GATEWAY_OPTIONS), GatewayOptions.class),
+                JsonColumns.read(row.get(PAYMENT.GATEWAY_OPTIONS), GatewayOptions.class),
                 row.get(PAYMENT.MANUAL));
     }
 
     /** As it stood when the row was claimed. */
-    public Progress progress() {
-        return new Progress(
+    public ChargeState progress() {
+        return new ChargeState(
                 Status.of(row.get(PAYMENT.STATUS)),
                 row.get(PAYMENT.CREATE_ROUND),
                 row.get(PAYMENT.GATEWAY_REFERENCE),
                 row.get(PAYMENT.MARKED),
                 row.get(PAYMENT.REQUESTED),
-                Stored.read(row.get(PAYMENT.FAILURE), Failure.class),
+                JsonColumns.read(row.get(PAYMENT.FAILURE), Failure.class),
                 0);
     }
 
     /** As it stood when the row was claimed. This saves a create; the mark asks again. */
-    public Gate gate() {
-        return Gate.of(row.get(GATE));
+    public SendPermission gate() {
+        return SendPermission.of(row.get(GATE));
     }
 
     public Duration untilScheduled() {

@@ -6,13 +6,13 @@ import static dev.payonce.schema.generated.Tables.PAYMENT;
 import static dev.payonce.schema.generated.Tables.REFUND;
 import static java.util.stream.Collectors.toMap;
 
-import dev.payonce.core.Found;
-import dev.payonce.core.Stored;
+import dev.payonce.core.JsonColumns;
+import dev.payonce.core.ResultPage;
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.events.Event.Cursor;
 import dev.payonce.core.payments.Payment;
-import dev.payonce.outbox.db.Columns;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.ArrayColumns;
+import dev.payonce.platform.db.Database;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +50,7 @@ public final class Events {
                     where subject = event.subject and version > event.version and old_metadata is not null
                     order by version limit 1) later on true) whole
             where bytes <= ? order by number
-            """.formatted(Stored.columns(EVENT), Stored.columns(PAYMENT), Stored.columns(REFUND));
+            """.formatted(JsonColumns.columns(EVENT), JsonColumns.columns(PAYMENT), JsonColumns.columns(REFUND));
 
     // Only transactions older than the oldest that is still open, so none can later commit behind the cursor.
     private static final String FEED = WITH_SUBJECTS.formatted("""
@@ -70,7 +70,7 @@ public final class Events {
               and version = ? and account_seq + 0 = ?
             """);
 
-    private static final Columns<Event.Key> KEYS = new Columns<Event.Key>()
+    private static final ArrayColumns<Event.Key> KEYS = new ArrayColumns<Event.Key>()
             .and("subject", "bigint", Event.Key::subject)
             .and("version", "int", Event.Key::version);
 
@@ -91,8 +91,8 @@ public final class Events {
     /** Empty if retention has deleted events that follow the cursor. Without one, it starts at the oldest. */
     public Optional<Feed> feed(Caller caller, @Nullable Cursor given, int limit) {
         Cursor from = given == null ? start(caller) : given;
-        List<Event> events =
-                read(FEED, caller.accountSeq(), from.place(), from.subject(), from.version(), limit, Found.MAX_BYTES);
+        List<Event> events = read(
+                FEED, caller.accountSeq(), from.place(), from.subject(), from.version(), limit, ResultPage.MAX_BYTES);
         // Asked afterwards, because retention may have run meanwhile.
         return given != null && given.compareTo(start(caller)) < 0
                 ? Optional.empty()
@@ -101,17 +101,17 @@ public final class Events {
     }
 
     /** The payment's events after a version, oldest first. */
-    public Found<Event> timeline(Payment payment, int afterVersion, int limit) {
-        List<Event> events = read(TIMELINE, payment.seq(), afterVersion, limit, Found.MAX_BYTES);
+    public ResultPage<Event> timeline(Payment payment, int afterVersion, int limit) {
+        List<Event> events = read(TIMELINE, payment.seq(), afterVersion, limit, ResultPage.MAX_BYTES);
         boolean more = !events.isEmpty()
                 && events.getLast().id().version() < payment.version()
-                && !read(TIMELINE, payment.seq(), events.getLast().id().version(), 1, Found.MAX_BYTES)
+                && !read(TIMELINE, payment.seq(), events.getLast().id().version(), 1, ResultPage.MAX_BYTES)
                         .isEmpty();
-        return new Found<>(events, more);
+        return new ResultPage<>(events, more);
     }
 
     public Optional<Event> find(Caller caller, EventId id) {
-        return read(BY_ID, id.subject(), id.subject(), id.version(), caller.accountSeq(), Found.MAX_BYTES).stream()
+        return read(BY_ID, id.subject(), id.subject(), id.version(), caller.accountSeq(), ResultPage.MAX_BYTES).stream()
                 .filter(event -> event.id().equals(id))
                 .findFirst();
     }

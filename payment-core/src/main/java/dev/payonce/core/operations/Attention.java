@@ -1,10 +1,10 @@
 package dev.payonce.core.operations;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.payonce.core.refunds.Resends;
+import dev.payonce.core.refunds.RefundResends;
 import dev.payonce.outbox.GatewayProblems;
 import dev.payonce.outbox.Lease;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -39,7 +39,7 @@ public final class Attention {
                     limit 1) subject,
                 lateral (select resendable or (status = 'unknown' and since < now() - interval '5 minutes') as old_unknown) judged
             where old_unknown or failures >= %d
-            """.formatted(Resends.POSSIBLE, Lease.KEEPS_FAILING_FROM);
+            """.formatted(RefundResends.POSSIBLE, Lease.KEEPS_FAILING_FROM);
 
     // Reconciliations that overlap find the same thing, which is shown once.
     private static final String FINDINGS = """
@@ -134,7 +134,7 @@ public final class Attention {
             boolean resendable) {
         @JsonProperty
         public String advice() {
-            return Advice.on(this);
+            return AttentionAdvice.on(this);
         }
     }
 

@@ -3,9 +3,9 @@ package dev.payonce.core.operations;
 import static dev.payonce.schema.generated.Tables.AUDIT;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import dev.payonce.core.Found;
+import dev.payonce.core.ResultPage;
 import dev.payonce.core.payments.Refusal;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import java.time.Instant;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -74,8 +74,8 @@ public final class AuditLog {
     }
 
     /** Newest first: all entries, or those about one subject. */
-    public Found<Entry> list(@Nullable String subject, long beforeSeq, int limit) {
-        return Found.of(
+    public ResultPage<Entry> list(@Nullable String subject, long beforeSeq, int limit) {
+        return ResultPage.of(
                 database.statement(sql -> sql.selectFrom(AUDIT)
                         .where(AUDIT.SEQ.lt(beforeSeq))
                         .and(subject == null ? DSL.noCondition() : AUDIT.SUBJECT.eq(subject))

@@ -1,6 +1,6 @@
 package dev.payonce.core.operations;
 
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import java.util.List;
 
 /** Deletes what is kept only for a time, in short commits. Two that run at once delete the same rows, harmlessly. */

@@ -1,6 +1,6 @@
 package dev.payonce.core.payments;
 
-import dev.payonce.core.Stored;
+import dev.payonce.core.JsonColumns;
 import dev.payonce.core.money.Money;
 import dev.payonce.schema.generated.enums.PaymentAction;
 import dev.payonce.schema.generated.tables.records.PaymentRecord;
@@ -57,9 +57,9 @@ public record Payment(
                                 row.getReference(),
                                 row.getBatch(),
                                 row.getUniqueKey(),
-                                Stored.pairs(row.getMetadata())),
-                        Stored.read(row.getGatewayOptions(), GatewayOptions.class),
-                        new Timing(row.getScheduledAt(), row.getExpiresAt(), null),
+                                JsonColumns.pairs(row.getMetadata())),
+                        JsonColumns.read(row.getGatewayOptions(), GatewayOptions.class),
+                        new ChargeWindow(row.getScheduledAt(), row.getExpiresAt(), null),
                         row.getManual(),
                         row.getBulk()),
                 status,
@@ -67,7 +67,7 @@ public record Payment(
                 row.getRequested(),
                 new Balance(
                         row.getAmountCaptured(), row.getAmountRefunded(), row.getAmountRefundable(), row.getDisputed()),
-                status == Status.FAILED ? Stored.read(row.getFailure(), Failure.class) : null,
+                status == Status.FAILED ? JsonColumns.read(row.getFailure(), Failure.class) : null,
                 row.getGatewayReference(),
                 row.getCreatedAt(),
                 row.getUpdatedAt(),

@@ -18,7 +18,7 @@ public record PaymentRequest(
         @Nullable String customer,
         Labels labels,
         @Nullable GatewayOptions gatewayOptions,
-        Timing timing,
+        ChargeWindow timing,
         boolean manual,
         boolean bulk) {
 

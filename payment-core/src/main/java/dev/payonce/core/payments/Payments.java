@@ -6,8 +6,8 @@ import static org.jooq.SQLDialect.POSTGRES;
 import static org.jooq.impl.DSL.any;
 
 import dev.payonce.core.accounts.Caller;
-import dev.payonce.outbox.db.Columns;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.ArrayColumns;
+import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.tables.records.PaymentRecord;
 import java.util.Collection;
 import java.util.List;
@@ -19,8 +19,8 @@ import org.jooq.impl.DSL;
 
 /** Reads payments by their keys. */
 public final class Payments {
-    private static final Columns<Payment> SEEN =
-            new Columns<Payment>().and("seq", "bigint", Payment::seq).and("version", "int", Payment::version);
+    private static final ArrayColumns<Payment> SEEN =
+            new ArrayColumns<Payment>().and("seq", "bigint", Payment::seq).and("version", "int", Payment::version);
 
     // The limit keeps each a lookup by key, whatever the planner makes of the table's size.
     private static final String NEWER =

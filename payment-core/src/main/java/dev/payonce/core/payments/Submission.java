@@ -2,7 +2,7 @@ package dev.payonce.core.payments;
 
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.restores.Restores;
-import dev.payonce.outbox.telemetry.Traces;
+import dev.payonce.platform.telemetry.Traces;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;

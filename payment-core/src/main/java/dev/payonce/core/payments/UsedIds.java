@@ -6,7 +6,7 @@ import static dev.payonce.schema.generated.Tables.REFUND;
 import static org.jooq.impl.DSL.any;
 import static org.jooq.impl.DSL.select;
 
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import java.util.Collection;
 import java.util.Set;
 import java.util.UUID;

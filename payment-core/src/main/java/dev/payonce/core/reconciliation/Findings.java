@@ -1,6 +1,6 @@
 package dev.payonce.core.reconciliation;
 
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 
 /** Raises a finding outside any reconciliation. */
 public record Findings(Database database) {

@@ -4,10 +4,10 @@ import static dev.payonce.schema.generated.Tables.FINDING;
 import static dev.payonce.schema.generated.Tables.RECONCILIATION;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import dev.payonce.core.Found;
-import dev.payonce.core.Stored;
+import dev.payonce.core.JsonColumns;
+import dev.payonce.core.ResultPage;
 import dev.payonce.outbox.Priority;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.tables.records.ReconciliationRecord;
 import java.time.Instant;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class Reconciliations {
             scheduled as (
                 insert into outbox (id, kind, flow, priority) select seq, 'reconciliation', 0, %d from created)
             select %s from created reconciliation
-            """.formatted(Priority.LOOK.rank(), Stored.columns(RECONCILIATION));
+            """.formatted(Priority.LOOK.rank(), JsonColumns.columns(RECONCILIATION));
 
     private static final String ON_REQUEST = REQUEST.formatted("values (?::timestamptz, ?::timestamptz, ?, false)");
 
@@ -88,13 +88,13 @@ public final class Reconciliations {
     }
 
     /** The newest first. */
-    public Found<View> list(long beforeSeq, int limit) {
-        return Found.of(read(RECONCILIATION.SEQ.lt(beforeSeq), limit + 1), limit);
+    public ResultPage<View> list(long beforeSeq, int limit) {
+        return ResultPage.of(read(RECONCILIATION.SEQ.lt(beforeSeq), limit + 1), limit);
     }
 
     /** In the order in which they were found. */
-    public Found<Numbered> findings(View run, long afterSeq, int limit) {
-        return Found.of(
+    public ResultPage<Numbered> findings(View run, long afterSeq, int limit) {
+        return ResultPage.of(
                 database.statement(sql -> sql.selectFrom(FINDING)
                         .where(FINDING.RECONCILIATION_SEQ.eq(run.seq()))
                         .and(FINDING.SEQ.gt(afterSeq))

@@ -2,10 +2,10 @@ package dev.payonce.core.refunds;
 
 import static dev.payonce.schema.generated.Tables.REFUND;
 
-import dev.payonce.core.Stored;
+import dev.payonce.core.JsonColumns;
 import dev.payonce.core.events.Announce;
 import dev.payonce.outbox.Priority;
-import dev.payonce.outbox.db.Columns;
+import dev.payonce.platform.db.ArrayColumns;
 import java.util.List;
 import java.util.function.Function;
 import org.jooq.DSLContext;
@@ -19,7 +19,7 @@ record NewRefund(
         @Nullable String reason,
         @Nullable RefundRequest asked,
         @Nullable String gatewayReference) {
-    private static final Columns<NewRefund> GIVEN = new Columns<NewRefund>()
+    private static final ArrayColumns<NewRefund> GIVEN = new ArrayColumns<NewRefund>()
             .and("id", "uuid", each -> each.id().hash())
             .and("payment_seq", "bigint", NewRefund::paymentSeq)
             .and("amount", "bigint", NewRefund::amount)
@@ -64,7 +64,7 @@ record NewRefund(
                     Announce.refunds("created", "'refund.created'"),
                     Priority.LOOK.rank(),
                     Priority.INTERACTIVE.rank(),
-                    Stored.columns(REFUND));
+                    JsonColumns.columns(REFUND));
 
     static NewRefund of(RefundRequest request, long amount) {
         return new NewRefund(request.id(), request.payment().seq(), amount, request.reason(), request, null);

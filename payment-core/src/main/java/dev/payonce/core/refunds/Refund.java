@@ -1,6 +1,6 @@
 package dev.payonce.core.refunds;
 
-import dev.payonce.core.Stored;
+import dev.payonce.core.JsonColumns;
 import dev.payonce.core.money.Money;
 import dev.payonce.core.payments.Failure;
 import dev.payonce.core.payments.PaymentId;
@@ -59,7 +59,7 @@ public record Refund(
                 row.getIdempotencyKey(),
                 Status.of(row.getStatus()),
                 row.getVersion(),
-                Stored.read(row.getFailure(), Failure.class),
+                JsonColumns.read(row.getFailure(), Failure.class),
                 row.getGatewayReference(),
                 row.getCreatedAt(),
                 row.getUpdatedAt());

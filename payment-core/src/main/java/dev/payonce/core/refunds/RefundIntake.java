@@ -7,10 +7,10 @@ import static java.util.Objects.requireNonNullElse;
 import static org.jooq.impl.DSL.any;
 
 import dev.payonce.core.payments.Refusal;
-import dev.payonce.outbox.db.Database;
-import dev.payonce.outbox.db.GroupCommit;
-import dev.payonce.outbox.db.GroupCommit.RowLocks;
-import dev.payonce.outbox.db.Overloaded;
+import dev.payonce.platform.db.Database;
+import dev.payonce.platform.db.GroupCommit;
+import dev.payonce.platform.db.GroupCommit.RowLocks;
+import dev.payonce.platform.db.OverloadedException;
 import dev.payonce.schema.generated.enums.PaymentStatus;
 import dev.payonce.schema.generated.tables.records.PaymentRecord;
 import dev.payonce.schema.generated.tables.records.RefundRecord;
@@ -54,7 +54,7 @@ public final class RefundIntake implements AutoCloseable {
         // The second try finds a twin that was sent to another payment at the same moment.
         Verdict verdict = group.submit(request)
                 .or(() -> group.submit(request))
-                .orElseThrow(() -> new Overloaded("Its key is being used by another request."));
+                .orElseThrow(() -> new OverloadedException("Its key is being used by another request."));
         return switch (verdict) {
             case Accepted accepted -> accepted;
             case Refused refused -> throw refused.refusal();

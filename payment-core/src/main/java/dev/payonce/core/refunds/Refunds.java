@@ -4,13 +4,13 @@ import static dev.payonce.schema.generated.Tables.REFUND;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.payonce.core.Found;
-import dev.payonce.core.Position;
+import dev.payonce.core.ListPosition;
+import dev.payonce.core.ResultPage;
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.payments.Payment;
-import dev.payonce.outbox.db.Database;
-import dev.payonce.outbox.db.Reads;
-import dev.payonce.outbox.db.Replica;
+import dev.payonce.platform.db.Database;
+import dev.payonce.platform.db.ReadReplica;
+import dev.payonce.platform.db.ReadSource;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -52,17 +52,18 @@ public final class Refunds {
     }
 
     /** Newest first, as the replica has them. */
-    public Found<Refund> ofAccount(Replica replica, Caller caller, @Nullable Position after, int limit) {
+    public ResultPage<Refund> ofAccount(ReadReplica replica, Caller caller, @Nullable ListPosition after, int limit) {
         return list(replica, REFUND.ACCOUNT_SEQ.eq(caller.accountSeq()), after, limit);
     }
 
     /** Newest first, and up to date, because a client decides from these whether to ask for another. */
-    public Found<Refund> ofPayment(Payment payment, @Nullable Position after, int limit) {
+    public ResultPage<Refund> ofPayment(Payment payment, @Nullable ListPosition after, int limit) {
         return list(database, REFUND.PAYMENT_SEQ.eq(payment.seq()), after, limit);
     }
 
-    private static Found<Refund> list(Reads source, Condition which, @Nullable Position after, int limit) {
-        return Found.of(
+    private static ResultPage<Refund> list(
+            ReadSource source, Condition which, @Nullable ListPosition after, int limit) {
+        return ResultPage.of(
                 source.statement(sql -> sql.selectFrom(REFUND)
                         .where(which)
                         .and(after == null ? DSL.noCondition() : after.isAfter(REFUND.CREATED_AT, REFUND.SEQ))

@@ -1,7 +1,7 @@
 package dev.payonce.core.restores;
 
 import dev.payonce.outbox.Priority;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.payonce.core.restores;
 import static dev.payonce.schema.generated.Tables.HEARTBEAT;
 import static dev.payonce.schema.generated.Tables.RESTORE;
 
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

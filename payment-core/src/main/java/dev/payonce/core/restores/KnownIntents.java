@@ -2,7 +2,7 @@ package dev.payonce.core.restores;
 
 import static dev.payonce.schema.generated.Tables.LANE;
 
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.LaneName;
 import java.util.Optional;
 import org.jooq.impl.DSL;

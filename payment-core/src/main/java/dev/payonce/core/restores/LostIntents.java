@@ -5,8 +5,8 @@ import static dev.payonce.schema.generated.Tables.PAYMENT;
 
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.outbox.Outbox;
-import dev.payonce.outbox.db.Columns;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.ArrayColumns;
+import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.IntentStage;
 import dev.payonce.schema.generated.enums.OutboxKind;
 import java.util.Collection;
@@ -26,7 +26,7 @@ public final class LostIntents {
     /** An intent that carries a payment's id. */
     public record Lost(PaymentId id, String intent, long amount, String currency, IntentStage stage) {}
 
-    private static final Columns<Lost> LOST = new Columns<Lost>()
+    private static final ArrayColumns<Lost> LOST = new ArrayColumns<Lost>()
             .and("id", "uuid", each -> each.id().hash())
             .and("intent", "text", Lost::intent)
             .and("amount", "bigint", Lost::amount)

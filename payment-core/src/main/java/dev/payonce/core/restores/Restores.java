@@ -3,9 +3,9 @@ package dev.payonce.core.restores;
 import static dev.payonce.schema.generated.Tables.RESTORE;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import dev.payonce.core.Found;
+import dev.payonce.core.ResultPage;
 import dev.payonce.core.payments.Refusal;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.RestoreStatus;
 import dev.payonce.schema.generated.tables.records.RestoreRecord;
 import java.time.Instant;
@@ -50,8 +50,8 @@ public record Restores(Database database) {
     }
 
     /** Newest first. */
-    public Found<View> list(long beforeSeq, int limit) {
-        return Found.of(
+    public ResultPage<View> list(long beforeSeq, int limit) {
+        return ResultPage.of(
                 database.statement(sql -> sql.selectFrom(RESTORE)
                         .where(RESTORE.SEQ.lt(beforeSeq))
                         .orderBy(RESTORE.SEQ.desc())

@@ -6,11 +6,11 @@ import static dev.payonce.schema.generated.Tables.ENDPOINT;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.payonce.core.Found;
+import dev.payonce.core.ResultPage;
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.events.Event;
 import dev.payonce.outbox.Priority;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.EventType;
 import dev.payonce.schema.generated.tables.records.DeliveryRecord;
 import dev.payonce.schema.generated.tables.records.EndpointRecord;
@@ -93,7 +93,7 @@ public final class Endpoints {
     }
 
     /** Empty if the account has as many as it may. */
-    public Optional<Endpoint> create(Caller caller, URI url, @Nullable List<EventType> types, Secret secret) {
+    public Optional<Endpoint> create(Caller caller, URI url, @Nullable List<EventType> types, SigningSecret secret) {
         return database.transaction(sql -> {
             sql.selectOne()
                     .from(ACCOUNT)
@@ -136,9 +136,9 @@ public final class Endpoints {
     }
 
     /** Newest first. Empty if the account has no such endpoint. */
-    public Optional<Found<Delivery>> deliveries(Caller caller, String id, long beforeSeq, int limit) {
+    public Optional<ResultPage<Delivery>> deliveries(Caller caller, String id, long beforeSeq, int limit) {
         return row(caller, id)
-                .map(endpoint -> Found.of(
+                .map(endpoint -> ResultPage.of(
                         database.statement(sql -> sql.selectFrom(DELIVERY)
                                 .where(DELIVERY.ENDPOINT_SEQ.eq(endpoint.getSeq()), DELIVERY.SEQ.lt(beforeSeq))
                                 .orderBy(DELIVERY.SEQ.desc())

@@ -26,7 +26,7 @@ class StoredHashesTest {
                 null,
                 new PaymentRequest.Labels(null, null, null, null, Map.of("a", "b")),
                 null,
-                new Timing(null, null, null),
+                new ChargeWindow(null, null, null),
                 false,
                 false);
 

@@ -1,36 +1,36 @@
 package dev.payonce.worker.charges;
 
-import dev.payonce.core.charges.Change;
-import dev.payonce.core.charges.Charges;
+import dev.payonce.core.charges.ChargeState;
+import dev.payonce.core.charges.ChargeStore;
+import dev.payonce.core.charges.ChargeUpdate;
 import dev.payonce.core.charges.Claim;
-import dev.payonce.core.charges.Progress;
+import dev.payonce.core.gateway.Answer;
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.Status;
 import dev.payonce.core.reconciliation.Finding;
 import dev.payonce.core.reconciliation.Findings;
-import dev.payonce.outbox.Next;
+import dev.payonce.outbox.NextStep;
 import dev.payonce.outbox.Priority;
 import dev.payonce.schema.generated.enums.FindingKind;
-import dev.payonce.worker.gateway.Answer;
-import dev.payonce.worker.gateway.Shift;
+import dev.payonce.worker.attempts.AttemptContext;
 
 /**
  * Cancels the intent of a payment that has failed or been canceled. Until then anybody with a key could confirm it, as
  * the gateway itself advises after a decline, and charge a payment that was reported unpaid.
  */
-public record OpenIntents(Charges charges, Shift shift, Findings findings) {
+public record OpenIntents(ChargeStore charges, AttemptContext shift, Findings findings) {
     /** False if the lease has passed on. */
-    public boolean cancel(Claim claim, Progress ended) {
+    public boolean cancel(Claim claim, ChargeState ended) {
         String intent = ended.intent();
-        Next next = intent == null ? Next.FINISH : cancel(claim, ended.status(), intent);
-        return charges.writeIfHeld(new Change(claim.lease(), ended, ended, next, false))
+        NextStep next = intent == null ? NextStep.FINISH : cancel(claim, ended.status(), intent);
+        return charges.writeIfHeld(new ChargeUpdate(claim.lease(), ended, ended, next, false))
                 .isPresent();
     }
 
-    private Next cancel(Claim claim, Status status, String intent) {
+    private NextStep cancel(Claim claim, Status status, String intent) {
         Answer answer = shift.gateway().cancel(intent);
         if (answer instanceof Answer.Canceled) {
-            return Next.FINISH;
+            return NextStep.FINISH;
         }
         PaymentId id = claim.order().id();
         // An intent that the gateway lacks can charge nothing.
@@ -38,12 +38,12 @@ public record OpenIntents(Charges charges, Shift shift, Findings findings) {
                 .books()
                 .intent(intent)
                 .map(entry -> switch (entry.state()) {
-                    case Answer.Canceled _ -> Next.FINISH;
+                    case Answer.Canceled _ -> NextStep.FINISH;
                     case Answer.Charged _ -> {
                         String detail =
                                 "The payment is %s, and somebody else has since charged its intent.".formatted(status);
                         findings.raise(new Finding(FindingKind.status_differs, id.toString(), null, intent, detail));
-                        yield Next.FINISH;
+                        yield NextStep.FINISH;
                     }
                     case Answer.Pending pending -> ProcessingWait.after(claim, pending);
                     case Answer.Unconfirmed _, Answer.Stuck _, Answer.Held _ ->
@@ -56,6 +56,6 @@ public record OpenIntents(Charges charges, Shift shift, Findings findings) {
                                                 ? trouble.reason()
                                                 : "the intent is unchanged"));
                 })
-                .orElse(Next.FINISH);
+                .orElse(NextStep.FINISH);
     }
 }

@@ -1,9 +1,9 @@
 package dev.payonce.worker.charges;
 
 import dev.payonce.core.charges.Claim;
-import dev.payonce.outbox.Next;
+import dev.payonce.core.gateway.Answer;
+import dev.payonce.outbox.NextStep;
 import dev.payonce.outbox.Priority;
-import dev.payonce.worker.gateway.Answer;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +18,10 @@ final class ProcessingWait {
 
     private ProcessingWait() {}
 
-    static Next.Later after(Claim claim, Answer.Pending pending) {
+    static NextStep.Later after(Claim claim, Answer.Pending pending) {
         // The claim shows the payment as it was before this attempt, which may itself have sent the confirm.
         Duration waited = claim.progress().marked() ? claim.unchangedFor() : Duration.ZERO;
-        return new Next.Later(of(claim.claimedAt(), waited, pending.until()), Priority.LOOK, null);
+        return new NextStep.Later(of(claim.claimedAt(), waited, pending.until()), Priority.LOOK, null);
     }
 
     /** Until the time that the gateway has named, or else as long again as has been waited. */

@@ -2,6 +2,8 @@ package dev.payonce.worker.reconciliation;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.payonce.core.gateway.Answer;
+import dev.payonce.core.gateway.GatewayLists.Entry;
 import dev.payonce.core.money.Money;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.Status;
@@ -10,8 +12,6 @@ import dev.payonce.core.refunds.GatewayRefund;
 import dev.payonce.core.refunds.Refund;
 import dev.payonce.core.restores.LostIntents.Lost;
 import dev.payonce.schema.generated.enums.FindingKind;
-import dev.payonce.worker.gateway.Answer;
-import dev.payonce.worker.gateway.Books.Entry;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -3,19 +3,19 @@ package dev.payonce.worker.reconciliation;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.core.charges.Claim;
-import dev.payonce.core.charges.Wakes;
+import dev.payonce.core.charges.StatusChecks;
+import dev.payonce.core.gateway.GatewayLists;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.Payments;
-import dev.payonce.core.reconciliation.Run;
+import dev.payonce.core.reconciliation.ReconciliationRun;
 import dev.payonce.core.refunds.GatewayRefund;
 import dev.payonce.core.refunds.Refund;
 import dev.payonce.core.refunds.RefundId;
 import dev.payonce.core.refunds.Refunds;
 import dev.payonce.core.restores.LostIntents;
 import dev.payonce.outbox.Lane;
-import dev.payonce.outbox.db.Database;
-import dev.payonce.worker.gateway.Books;
+import dev.payonce.platform.db.Database;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -39,24 +39,24 @@ public final class Reconciler {
     private static final Duration TURN = Duration.ofSeconds(2);
 
     private final Database database;
-    private final Books books;
+    private final GatewayLists books;
     private final Payments payments;
     private final Refunds refunds;
-    private final Wakes wakes;
+    private final StatusChecks wakes;
     private final LostIntents lostIntents;
 
-    public Reconciler(Database database, Books books) {
+    public Reconciler(Database database, GatewayLists books) {
         this.database = database;
         this.books = books;
         this.payments = new Payments(database);
         this.refunds = new Refunds(database);
-        this.wakes = new Wakes(database);
+        this.wakes = new StatusChecks(database);
         this.lostIntents = new LostIntents(database);
     }
 
     /** False if the lease has passed on. */
     public boolean run(Claim claim) {
-        Run run = new Run(database, claim.lease());
+        ReconciliationRun run = new ReconciliationRun(database, claim.lease());
         Comparison comparison = new Comparison(claim.claimedAt(), run.from());
         try {
             return switch (run.phase()) {
@@ -70,7 +70,7 @@ public final class Reconciler {
                 case unlisted -> unlisted(run, comparison);
                 case adoption -> run.repairs() ? adopt(run) : run.goOn(null, 0);
             };
-        } catch (Books.Unreadable e) {
+        } catch (GatewayLists.Unreadable e) {
             if (claim.lease().failures() < MAX_FAILURES) {
                 throw e;
             }
@@ -78,7 +78,7 @@ public final class Reconciler {
         }
     }
 
-    private static boolean inChunks(Run run, Function<@Nullable String, @Nullable String> chunk) {
+    private static boolean inChunks(ReconciliationRun run, Function<@Nullable String, @Nullable String> chunk) {
         long start = System.nanoTime();
         String bookmark = run.bookmark();
         do {
@@ -87,26 +87,26 @@ public final class Reconciler {
         return run.goOn(bookmark, 0);
     }
 
-    private boolean adopt(Run run) {
+    private boolean adopt(ReconciliationRun run) {
         lostIntents.awaitAccepts();
         return inChunks(run, _ -> lostIntents.adoptSome() ? "more" : null);
     }
 
-    private boolean intents(Run run, Comparison comparison) {
-        Books.Page<Books.Entry> page = books.intents(run.from(), run.to(), run.bookmark());
+    private boolean intents(ReconciliationRun run, Comparison comparison) {
+        GatewayLists.Page<GatewayLists.Entry> page = books.intents(run.from(), run.to(), run.bookmark());
         Map<PaymentId, Payment> ours = payments.byId(page.items().stream()
                 .flatMap(entry -> PaymentId.parse(entry.ourId()).stream())
                 .toList());
-        for (Books.Entry entry : page.items()) {
+        for (GatewayLists.Entry entry : page.items()) {
             comparison.intent(
                     entry, PaymentId.parse(entry.ourId()).map(ours::get).orElse(null));
         }
         return goOn(run, comparison, page.next());
     }
 
-    private boolean refunds(Run run, Comparison comparison) {
+    private boolean refunds(ReconciliationRun run, Comparison comparison) {
         Instant from = run.isHourly() ? run.from().minus(REFUNDS_CAN_FAIL_FOR) : run.from();
-        Books.Page<GatewayRefund> page = books.refunds(from, run.to(), run.bookmark());
+        GatewayLists.Page<GatewayRefund> page = books.refunds(from, run.to(), run.bookmark());
         List<GatewayRefund> listed = page.items();
         Map<String, Payment> byIntent = payments.byIntent(listed.stream()
                 .map(GatewayRefund::intent)
@@ -127,24 +127,23 @@ public final class Reconciler {
         return goOn(run, comparison, page.next());
     }
 
-    private boolean disputes(Run run) {
-        Books.Page<Books.Dispute> page = books.disputes(run.from(), run.to(), run.bookmark());
-        wakes.payments(
-                payments
-                        .byIntent(page.items().stream()
-                                .map(Books.Dispute::intent)
-                                .filter(Objects::nonNull)
-                                .toList())
-                        .values()
-                        .stream()
-                        .filter(payment -> !payment.balance().disputed())
-                        .map(Payment::seq)
-                        .toList());
+    private boolean disputes(ReconciliationRun run) {
+        GatewayLists.Page<GatewayLists.Dispute> page = books.disputes(run.from(), run.to(), run.bookmark());
+        wakes.payments(payments
+                .byIntent(page.items().stream()
+                        .map(GatewayLists.Dispute::intent)
+                        .filter(Objects::nonNull)
+                        .toList())
+                .values()
+                .stream()
+                .filter(payment -> !payment.balance().disputed())
+                .map(Payment::seq)
+                .toList());
         return run.goOn(page.next(), 0);
     }
 
     /** Most of these were simply made at the gateway before the range began. */
-    private boolean unlisted(Run run, Comparison comparison) {
+    private boolean unlisted(ReconciliationRun run, Comparison comparison) {
         List<Long> seqs = run.awaited(Lane.TOKENS_PER_ROW);
         for (long seq : seqs) {
             payments.bySeq(seq)
@@ -158,7 +157,7 @@ public final class Reconciler {
         return goOn(run, comparison, seqs.isEmpty() ? null : seqs.getLast().toString());
     }
 
-    private boolean goOn(Run run, Comparison comparison, @Nullable String bookmark) {
+    private boolean goOn(ReconciliationRun run, Comparison comparison, @Nullable String bookmark) {
         if (run.repairs()) {
             lostIntents.remember(comparison.lost);
         }

@@ -1,25 +1,25 @@
 package dev.payonce.worker.refunds;
 
 import dev.payonce.core.charges.Claim;
-import dev.payonce.core.charges.Gate;
+import dev.payonce.core.charges.SendPermission;
+import dev.payonce.core.gateway.Answer.Declined;
+import dev.payonce.core.gateway.Answer.Invalid;
+import dev.payonce.core.gateway.Answer.NotNow;
+import dev.payonce.core.gateway.Answer.Refunded;
+import dev.payonce.core.gateway.Answer.Unclear;
+import dev.payonce.core.gateway.GatewayLists;
 import dev.payonce.core.payments.Failure;
 import dev.payonce.core.payments.Status;
 import dev.payonce.core.refunds.GatewayRefund;
-import dev.payonce.core.refunds.RefundProgress;
-import dev.payonce.core.refunds.RefundWrites;
-import dev.payonce.core.refunds.RefundWrites.Job;
-import dev.payonce.core.refunds.RefundWrites.Write;
+import dev.payonce.core.refunds.RefundState;
+import dev.payonce.core.refunds.RefundStore;
+import dev.payonce.core.refunds.RefundStore.Job;
+import dev.payonce.core.refunds.RefundStore.Write;
 import dev.payonce.outbox.Lease;
-import dev.payonce.outbox.Next;
+import dev.payonce.outbox.NextStep;
 import dev.payonce.outbox.Priority;
-import dev.payonce.outbox.telemetry.Traces;
-import dev.payonce.worker.gateway.Answer.Declined;
-import dev.payonce.worker.gateway.Answer.Invalid;
-import dev.payonce.worker.gateway.Answer.NotNow;
-import dev.payonce.worker.gateway.Answer.Refunded;
-import dev.payonce.worker.gateway.Answer.Unclear;
-import dev.payonce.worker.gateway.Books;
-import dev.payonce.worker.gateway.Shift;
+import dev.payonce.platform.telemetry.Traces;
+import dev.payonce.worker.attempts.AttemptContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -39,20 +39,20 @@ import java.util.function.BooleanSupplier;
 public final class RefundAttempt {
 
     /** A worker that stood still for this long after its mark does not send, since the quiet time counts from the mark. */
-    private static final Duration MAX_DELAY = RefundWrites.QUIET_TIME.dividedBy(4);
+    private static final Duration MAX_DELAY = RefundStore.QUIET_TIME.dividedBy(4);
 
     private static final Duration MIN_POLL = Duration.ofSeconds(1);
     private static final Duration MAX_POLL = Duration.ofHours(1);
 
-    private final RefundWrites writes;
-    private final Shift shift;
+    private final RefundStore writes;
+    private final AttemptContext shift;
     private final Lease lease;
     private final Instant claimedAt;
     private final Job job;
-    private RefundProgress progress;
+    private RefundState progress;
     private int version;
 
-    public RefundAttempt(RefundWrites writes, Shift shift, Claim claim, Job job) {
+    public RefundAttempt(RefundStore writes, AttemptContext shift, Claim claim, Job job) {
         this.writes = writes;
         this.shift = shift;
         this.lease = claim.lease();
@@ -72,7 +72,7 @@ public final class RefundAttempt {
         List<GatewayRefund> listed;
         try {
             listed = shift.gateway().books().refundsOf(job.intent());
-        } catch (Books.Unreadable e) {
+        } catch (GatewayLists.Unreadable e) {
             return retry(progress.unclear(), "list: " + e.getMessage());
         }
         // Should there ever be two, the one that moved money is the refund.
@@ -90,8 +90,8 @@ public final class RefundAttempt {
         if (!progress.closed() && !job.aged()) {
             return send(progress);
         }
-        RefundProgress closed = progress.close();
-        Duration sinceLastSend = RefundWrites.QUIET_TIME.minus(job.untilQuiet());
+        RefundState closed = progress.close();
+        Duration sinceLastSend = RefundStore.QUIET_TIME.minus(job.untilQuiet());
         if (couldBeMadeTwice()) {
             return listLater(
                     closed,
@@ -111,8 +111,8 @@ public final class RefundAttempt {
         return 2 * job.refund().money().amount() <= job.captured();
     }
 
-    private boolean listLater(RefundProgress closed, Duration wait, String reason) {
-        return commit(closed, new Next.Later(wait, Priority.LOOK, reason));
+    private boolean listLater(RefundState closed, Duration wait, String reason) {
+        return commit(closed, new NextStep.Later(wait, Priority.LOOK, reason));
     }
 
     /** A quarter of the time waited so far, so that many slow refunds take little of the gateway's rate. */
@@ -120,15 +120,15 @@ public final class RefundAttempt {
         return Duration.ofMillis(Math.clamp(waited.toMillis() / 4, MIN_POLL.toMillis(), MAX_POLL.toMillis()));
     }
 
-    private boolean send(RefundProgress round) {
+    private boolean send(RefundState round) {
         if (shift.isEnding()) {
             return standBy();
         }
         // Only the attempt that sets the round's mark knows that no other send is on its way.
         boolean first = !round.marked();
         long markNanos = System.nanoTime();
-        Optional<Gate> gate = write(round.mark(), Next.KEEP, true);
-        if (!gate.equals(Optional.of(Gate.OPEN))) {
+        Optional<SendPermission> gate = write(round.mark(), NextStep.KEEP, true);
+        if (!gate.equals(Optional.of(SendPermission.OPEN))) {
             return gate.isPresent() && standBy();
         }
         if (System.nanoTime() - markNanos > MAX_DELAY.toNanos()) {
@@ -150,7 +150,7 @@ public final class RefundAttempt {
         if (!first || progress.mayCompleteLate()) {
             return retry(progress.close(), "refund: a repeated send was refused");
         }
-        BooleanSupplier fail = () -> commit(progress.fail(failure), Next.FINISH);
+        BooleanSupplier fail = () -> commit(progress.fail(failure), NextStep.FINISH);
         return progress.round() == 0 ? fail.getAsBoolean() : lookFor(fail);
     }
 
@@ -158,9 +158,10 @@ public final class RefundAttempt {
         if (seen.status() == Status.PROCESSING) {
             return commit(
                     progress.follow(seen),
-                    new Next.Later(poll(Duration.between(job.refund().createdAt(), claimedAt)), Priority.LOOK, null));
+                    new NextStep.Later(
+                            poll(Duration.between(job.refund().createdAt(), claimedAt)), Priority.LOOK, null));
         }
-        return commit(progress.follow(seen), Next.FINISH);
+        return commit(progress.follow(seen), NextStep.FINISH);
     }
 
     /** A send that may be on its way is still looked for during a pause. */
@@ -170,21 +171,21 @@ public final class RefundAttempt {
                 : commit(progress, shift.standBy(Priority.INTERACTIVE));
     }
 
-    private boolean retry(RefundProgress next, String reason) {
+    private boolean retry(RefundState next, String reason) {
         Priority priority = next.marked() || next.reference() != null ? Priority.LOOK : Priority.INTERACTIVE;
         return commit(next, shift.retry(lease, priority, job.refund().id() + " is " + next.status(), reason));
     }
 
-    private boolean commit(RefundProgress after, Next next) {
+    private boolean commit(RefundState after, NextStep next) {
         return write(after, next, false)
-                .map(gate -> gate == Gate.OPEN || standBy())
+                .map(gate -> gate == SendPermission.OPEN || standBy())
                 .orElse(false);
     }
 
-    private Optional<Gate> write(RefundProgress after, Next next, boolean sends) {
+    private Optional<SendPermission> write(RefundState after, NextStep next, boolean sends) {
         Write write = new Write(lease, job.paymentSeq(), version, progress, after, next, sends);
-        Optional<Gate> gate = writes.writeIfHeld(write);
-        if (gate.equals(Optional.of(Gate.OPEN)) && write.alters()) {
+        Optional<SendPermission> gate = writes.writeIfHeld(write);
+        if (gate.equals(Optional.of(SendPermission.OPEN)) && write.alters()) {
             progress = after;
             version++;
         }

@@ -1,10 +1,10 @@
 package dev.payonce.worker.restores;
 
+import dev.payonce.core.gateway.GatewayLists;
 import dev.payonce.core.restores.KnownIntents;
 import dev.payonce.outbox.GatewayProblems;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.ProblemKind;
-import dev.payonce.worker.gateway.Books;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +20,13 @@ public final class KeyCheck {
     private static final Duration ASK_FOR_EVENTS_EVERY = Duration.ofMinutes(1);
 
     private final Database database;
-    private final Books books;
+    private final GatewayLists books;
     private final KnownIntents known;
     private final GatewayProblems problems;
     private volatile boolean passed;
     private volatile @Nullable Long askForEventsAtNanos;
 
-    public KeyCheck(Database database, Books books) {
+    public KeyCheck(Database database, GatewayLists books) {
         this.database = database;
         this.books = books;
         this.known = new KnownIntents(database);

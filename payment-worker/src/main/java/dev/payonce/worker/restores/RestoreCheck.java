@@ -1,6 +1,12 @@
 package dev.payonce.worker.restores;
 
-import dev.payonce.core.charges.Wakes;
+import dev.payonce.core.charges.StatusChecks;
+import dev.payonce.core.gateway.Answer;
+import dev.payonce.core.gateway.Gateway;
+import dev.payonce.core.gateway.GatewayLists;
+import dev.payonce.core.gateway.GatewayLists.Changed;
+import dev.payonce.core.gateway.GatewayLists.Entry;
+import dev.payonce.core.gateway.GatewayLists.Page;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.Payments;
@@ -9,20 +15,14 @@ import dev.payonce.core.refunds.GatewayRefund;
 import dev.payonce.core.refunds.Refund;
 import dev.payonce.core.refunds.RefundId;
 import dev.payonce.core.refunds.Refunds;
-import dev.payonce.core.restores.Holds;
 import dev.payonce.core.restores.IncarnationCheck;
 import dev.payonce.core.restores.LostIntents;
 import dev.payonce.core.restores.LostIntents.Lost;
 import dev.payonce.core.restores.LostIntents.Owner;
+import dev.payonce.core.restores.RestoreHolds;
 import dev.payonce.outbox.Pace;
-import dev.payonce.outbox.db.Database;
+import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.IntentStage;
-import dev.payonce.worker.gateway.Answer;
-import dev.payonce.worker.gateway.Books;
-import dev.payonce.worker.gateway.Books.Changed;
-import dev.payonce.worker.gateway.Books.Entry;
-import dev.payonce.worker.gateway.Books.Page;
-import dev.payonce.worker.gateway.Gateway;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ final class RestoreCheck {
     private final IncarnationCheck check;
     private final IncarnationCheck.Start start;
     private final Instant from;
-    private final Lister lister;
+    private final ParallelLister lister;
     private final LostIntents lostIntents;
     private final Queue<Lost> unconfirmed = new ConcurrentLinkedQueue<>();
     private final Set<Changed> olderIntents = ConcurrentHashMap.newKeySet();
@@ -69,13 +69,13 @@ final class RestoreCheck {
         this.check = check;
         this.start = check.start();
         this.from = start.checkedThrough().minus(MARGIN);
-        this.lister = new Lister(check, new Pace(database).rate());
+        this.lister = new ParallelLister(check, new Pace(database).rate());
         this.lostIntents = new LostIntents(database);
     }
 
     /** Looks for a loss, and remembers the intents that the database lacks. Returns whether the key may read events. */
     boolean compare(Optional<Instant> copyOfHeartbeat) {
-        Books books = gateway.books();
+        GatewayLists books = gateway.books();
         Instant now = database.now();
         lister.add(books::intents, from, now, true, this::compareIntents);
         lister.add(books::refunds, from, now, true, this::compareRefunds);
@@ -111,9 +111,9 @@ final class RestoreCheck {
     }
 
     private long hold() {
-        Holds holds = new Holds(database);
+        RestoreHolds holds = new RestoreHolds(database);
         long held = 0;
-        for (Holds.Chunk chunk = holds.holdSome(0); chunk.last() != null; chunk = holds.holdSome(chunk.last())) {
+        for (RestoreHolds.Chunk chunk = holds.holdSome(0); chunk.last() != null; chunk = holds.holdSome(chunk.last())) {
             held += chunk.held();
             lister.keepTurn();
         }
@@ -186,7 +186,7 @@ final class RestoreCheck {
                 }
             }
         }
-        new Wakes(database)
+        new StatusChecks(database)
                 .payments(new Payments(database)
                         .byIntent(intents).values().stream().map(Payment::seq).toList());
     }
@@ -203,7 +203,7 @@ final class RestoreCheck {
             Optional<Entry> entry = gateway.books().intent(surplus.intent());
             if (entry.filter(found -> found.state() instanceof Answer.Unconfirmed)
                     .isPresent()) {
-                throw new Books.Unreadable("a surplus intent could not be canceled");
+                throw new GatewayLists.Unreadable("a surplus intent could not be canceled");
             }
             return entry;
         });

@@ -1,6 +1,6 @@
 package dev.payonce.worker.webhooks;
 
-import dev.payonce.core.webhooks.Destinations;
+import dev.payonce.core.webhooks.DestinationPolicy;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -26,13 +26,13 @@ final class GuardedResolver implements DnsResolver {
                 "the host has a private address, and PAYONCE_WEBHOOK_ALLOWED_HOSTS does not allow it";
     }
 
-    private final Destinations destinations;
+    private final DestinationPolicy destinations;
 
     /** A lookup blocks its thread. On a virtual one, a slow name server would hold up the charges too. */
     private final ExecutorService lookups = Executors.newFixedThreadPool(
             MAX_LOOKUPS, Thread.ofPlatform().daemon().name("lookup").factory());
 
-    GuardedResolver(Destinations destinations) {
+    GuardedResolver(DestinationPolicy destinations) {
         this.destinations = destinations;
     }
 

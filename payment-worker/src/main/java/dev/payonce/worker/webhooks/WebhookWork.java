@@ -1,13 +1,13 @@
 package dev.payonce.worker.webhooks;
 
-import dev.payonce.core.webhooks.Destinations;
-import dev.payonce.core.webhooks.Secret;
-import dev.payonce.core.webhooks.Webhooks;
-import dev.payonce.core.webhooks.Webhooks.Message;
-import dev.payonce.core.webhooks.Webhooks.Try;
-import dev.payonce.core.webhooks.Webhooks.Webhook;
-import dev.payonce.worker.Work;
-import dev.payonce.worker.http.BoundedClient;
+import dev.payonce.core.webhooks.DeliveryStore;
+import dev.payonce.core.webhooks.DeliveryStore.Message;
+import dev.payonce.core.webhooks.DeliveryStore.Try;
+import dev.payonce.core.webhooks.DeliveryStore.Webhook;
+import dev.payonce.core.webhooks.DestinationPolicy;
+import dev.payonce.core.webhooks.SigningSecret;
+import dev.payonce.platform.http.BoundedHttpClient;
+import dev.payonce.worker.attempts.Work;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -27,14 +27,14 @@ public final class WebhookWork implements Work, AutoCloseable {
     /** The answer's body is not kept. A short one is read so that its connection can be used again. */
     private static final int MAX_ANSWER_BYTES = 4096;
 
-    private final Webhooks webhooks;
-    private final Destinations destinations;
-    private final BoundedClient http;
+    private final DeliveryStore webhooks;
+    private final DestinationPolicy destinations;
+    private final BoundedHttpClient http;
 
-    public WebhookWork(Webhooks webhooks, Destinations destinations) {
+    public WebhookWork(DeliveryStore webhooks, DestinationPolicy destinations) {
         this.webhooks = webhooks;
         this.destinations = destinations;
-        this.http = new BoundedClient(TIMEOUT, SLOTS, new GuardedResolver(destinations));
+        this.http = new BoundedHttpClient(TIMEOUT, SLOTS, new GuardedResolver(destinations));
     }
 
     @Override
@@ -78,7 +78,7 @@ public final class WebhookWork implements Work, AutoCloseable {
         post.setHeader("webhook-timestamp", timestamp);
         post.setHeader(
                 "webhook-signature",
-                Secret.parse(webhook.secret()).orElseThrow().sign(message.id(), timestamp, message.body()));
+                SigningSecret.parse(webhook.secret()).orElseThrow().sign(message.id(), timestamp, message.body()));
         post.setEntity(new ByteArrayEntity(message.body(), ContentType.create("application/json")));
         return post;
     }

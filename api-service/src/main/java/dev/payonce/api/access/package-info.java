@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.api.access;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.api.accounts;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api.admin;
+
+import org.jspecify.annotations.NullMarked;

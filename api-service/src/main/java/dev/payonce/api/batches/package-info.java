@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.api.batches;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,50 @@
+package dev.payonce.api.client;
+
+import com.github.benmanes.caffeine.cache.AsyncLoadingCache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.payonce.api.http.AuthorizationHeader;
+import dev.payonce.api.http.Problem;
+import dev.payonce.core.accounts.Accounts;
+import dev.payonce.core.accounts.Caller;
+import jakarta.servlet.http.HttpServletRequest;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import org.springframework.stereotype.Component;
+
+/** Finds the account behind a request's API key, without a query for each request. */
+@Component
+public final class Callers {
+    /** A revoked key must stop working within 5 s. */
+    private static final Duration TRUSTED_FOR = Duration.ofSeconds(3);
+
+    /** A key in steady use is read again in the background, so its requests never wait. */
+    private static final Duration REFRESH_AFTER = Duration.ofSeconds(1);
+
+    private static final int MAX_KEY_LENGTH = 255;
+    private static final int MAX_KEYS = 10_000;
+
+    private final AsyncLoadingCache<String, Optional<Caller>> byKey;
+
+    Callers(Accounts accounts) {
+        this.byKey = Caffeine.newBuilder()
+                .expireAfterWrite(TRUSTED_FOR)
+                .refreshAfterWrite(REFRESH_AFTER)
+                .maximumSize(MAX_KEYS)
+                .executor(Thread::startVirtualThread)
+                .buildAsync(accounts::caller);
+    }
+
+    public Caller of(HttpServletRequest request) {
+        String key = AuthorizationHeader.credentials(request, "Bearer")
+                .filter(given -> given.length() <= MAX_KEY_LENGTH)
+                .orElseThrow(() -> Problem.unauthorized("Bearer", "Send an API key as Authorization: Bearer <key>."));
+        try {
+            return byKey.get(key)
+                    .join()
+                    .orElseThrow(() -> Problem.unauthorized("Bearer", "The API key is unknown or revoked."));
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException failure ? failure : e;
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.payonce.api.client;
+
+import dev.payonce.api.http.IdempotencyKey;
+import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.payments.PaymentId;
+import dev.payonce.core.payments.Refusal;
+import dev.payonce.core.payments.UsedIds;
+import dev.payonce.core.refunds.RefundId;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import org.springframework.stereotype.Component;
+
+/**
+ * Chooses the spelling from which an idempotency key's id is derived: the first that is in use, or else the plain one.
+ * Only plain spellings come into use, so no other request can change the choice before this one is stored.
+ */
+@Component
+public record StoredKeys(UsedIds usedIds) {
+    String ofPayment(Caller caller, IdempotencyKey key) {
+        return ofPayments(caller, List.of(key)).getFirst();
+    }
+
+    List<String> ofPayments(Caller caller, List<IdempotencyKey> keys) {
+        return choose(keys, spelling -> PaymentId.of(caller, spelling).hash());
+    }
+
+    public String ofRefund(Caller caller, IdempotencyKey key) {
+        return choose(List.of(key), spelling -> RefundId.of(caller, spelling).hash())
+                .getFirst();
+    }
+
+    /** It asks the database nothing if each key has only its plain spelling. */
+    private List<String> choose(List<IdempotencyKey> keys, Function<String, UUID> idOf) {
+        // Before the lookup, so that a check which ends between the two has left its findings for it.
+        boolean mayBeLost = keys.stream().anyMatch(StoredKeys::hadAnotherId) && !usedIds.knowsAllFromBeforeMigration();
+        List<UUID> candidates = keys.stream()
+                .filter(key -> !key.isPlain())
+                .flatMap(key -> key.spellings().stream())
+                .map(idOf)
+                .toList();
+        Set<UUID> used = candidates.isEmpty() ? Set.of() : usedIds.among(candidates);
+        return keys.stream()
+                .map(key -> key.spellings().stream()
+                        .filter(spelling -> !key.isPlain() && used.contains(idOf.apply(spelling)))
+                        .findFirst()
+                        .orElseGet(() -> unused(key, mayBeLost)))
+                .toList();
+    }
+
+    /** If a restore has lost its payment, the plain spelling's id would not meet the charge at the gateway. */
+    private static String unused(IdempotencyKey key, boolean mayBeLost) {
+        if (mayBeLost && hadAnotherId(key)) {
+            throw new Refusal(
+                    Refusal.Kind.CHECKING,
+                    "A new key with white space around it must wait until the database has been checked for lost commits.");
+        }
+        return key.plain();
+    }
+
+    private static boolean hadAnotherId(IdempotencyKey key) {
+        return !key.spellings().getFirst().equals(key.plain());
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.api.client;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.api.docs;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.api.events;
-
-import org.jspecify.annotations.NullMarked;

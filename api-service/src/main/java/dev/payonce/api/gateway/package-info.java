@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.api.gateway;
-
-import org.jspecify.annotations.NullMarked;

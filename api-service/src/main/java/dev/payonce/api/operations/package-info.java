@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.api.operations;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.api.payments;
-
-import org.jspecify.annotations.NullMarked;

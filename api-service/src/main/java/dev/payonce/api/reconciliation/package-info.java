@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.api.reconciliation;
-
-import org.jspecify.annotations.NullMarked;

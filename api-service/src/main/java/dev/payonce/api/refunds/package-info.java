@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.api.refunds;
-
-import org.jspecify.annotations.NullMarked;

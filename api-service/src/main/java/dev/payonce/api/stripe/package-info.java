@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.api.stripe;
-
-import org.jspecify.annotations.NullMarked;

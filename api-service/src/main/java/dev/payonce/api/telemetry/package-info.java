@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.api.telemetry;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.api.webhooks;
-
-import org.jspecify.annotations.NullMarked;

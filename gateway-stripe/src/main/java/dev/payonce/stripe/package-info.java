@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.stripe;
+
+import org.jspecify.annotations.NullMarked;

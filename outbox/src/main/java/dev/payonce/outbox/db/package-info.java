@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.outbox.db;
-
-import org.jspecify.annotations.NullMarked;

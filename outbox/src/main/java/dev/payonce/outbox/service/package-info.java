@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.outbox.service;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.outbox.telemetry;
-
-import org.jspecify.annotations.NullMarked;

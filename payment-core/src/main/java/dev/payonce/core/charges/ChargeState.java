@@ -1,0 +1,113 @@
+package dev.payonce.core.charges;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.core.payments.Failure;
+import dev.payonce.core.payments.Status;
+import dev.payonce.schema.generated.enums.PaymentAction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a payment has come at the gateway: the part of it that a worker changes.
+ *
+ * @param createRound part of the create's idempotency key
+ * @param intent the one intent that may ever be confirmed for this payment
+ * @param marked whether a confirm may have been sent
+ * @param requested what the client has asked for
+ * @param failure why it failed or, before that, why its intent is being canceled
+ * @param captured what the gateway took, in the write that records the success
+ */
+public record ChargeState(
+        Status status,
+        int createRound,
+        @Nullable String intent,
+        boolean marked,
+        @Nullable PaymentAction requested,
+        @Nullable Failure failure,
+        long captured) {
+
+    public ChargeState {
+        require(!marked || intent != null, "A mark names its intent.");
+        require(
+                marked || !(status == Status.UNKNOWN || status == Status.AUTHORIZED || status == Status.SUCCEEDED),
+                "Only a marked payment can have been charged.");
+        require(status != Status.FAILED || failure != null, "A failure has its reason.");
+    }
+
+    /** Money is about to move. */
+    public ChargeState mark() {
+        return new ChargeState(status, createRound, intent, true, requested, failure, 0);
+    }
+
+    /** The create has been answered. A stored intent is kept, whichever one was just created. */
+    public ChargeState withIntent(String created) {
+        return new ChargeState(
+                started(), createRound, requireNonNullElse(intent, created), marked, requested, failure, 0);
+    }
+
+    /** The only confirm that was sent was turned away unread. */
+    public ChargeState unmark() {
+        return new ChargeState(status, createRound, intent, false, requested, failure, 0);
+    }
+
+    /** The create did not get through. If the gateway has stored its error, the old key would only replay it. */
+    public ChargeState createAgain(boolean withNewKey) {
+        return new ChargeState(started(), createRound + (withNewKey ? 1 : 0), intent, marked, requested, failure, 0);
+    }
+
+    /** Money may have moved, and only the gateway can say. An authorization stays one. */
+    public ChargeState unclear() {
+        return status == Status.AUTHORIZED ? this : become(Status.UNKNOWN, failure);
+    }
+
+    /** The intent is to be canceled. The first reason stands. */
+    public ChargeState stop(Failure reason) {
+        return become(status, requireNonNullElse(failure, reason));
+    }
+
+    /** The client has canceled the payment's batch. */
+    public ChargeState withdraw() {
+        return new ChargeState(status, createRound, intent, marked, PaymentAction.cancel, failure, 0);
+    }
+
+    public boolean isStopping() {
+        return failure != null || requested == PaymentAction.cancel;
+    }
+
+    public boolean hasEndedUnpaid() {
+        return status == Status.FAILED || status == Status.CANCELED;
+    }
+
+    public ChargeState authorize() {
+        return become(Status.AUTHORIZED, failure);
+    }
+
+    public ChargeState succeed(long amount) {
+        return new ChargeState(Status.SUCCEEDED, createRound, intent, marked, requested, null, amount);
+    }
+
+    /** No money moved and none will. If the client asked for that, it is no failure. */
+    public ChargeState end(Failure reason) {
+        return requested == PaymentAction.cancel
+                ? cancel()
+                : become(Status.FAILED, requireNonNullElse(failure, reason));
+    }
+
+    public ChargeState cancel() {
+        return withdraw().become(Status.CANCELED, null);
+    }
+
+    private Status started() {
+        return status == Status.PENDING ? Status.PROCESSING : status;
+    }
+
+    private ChargeState become(Status next, @Nullable Failure reason) {
+        return new ChargeState(next, createRound, intent, marked, requested, reason, 0);
+    }
+
+    private static void require(boolean condition, String rule) {
+        if (!condition) {
+            throw new IllegalStateException(rule);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.core.gateway;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,61 @@
+package dev.payonce.core.refunds;
+
+import dev.payonce.core.payments.Failure;
+import dev.payonce.core.payments.Status;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a refund has come at the gateway: the part of it that a worker changes.
+ *
+ * @param round part of the gateway's idempotency key
+ * @param marked whether a send with this round's key may have gone out
+ * @param closed whether that key must not be sent again
+ * @param mayCompleteLate whether a send of any round may have met a 500, which the gateway can complete at any time
+ */
+public record RefundState(
+        Status status,
+        int round,
+        boolean marked,
+        boolean closed,
+        boolean mayCompleteLate,
+        @Nullable String reference,
+        @Nullable Failure failure) {
+
+    /** A send is about to go out. */
+    public RefundState mark() {
+        return unseen(status == Status.PENDING ? Status.PROCESSING : status, round, true, false);
+    }
+
+    public RefundState newRound() {
+        return unseen(status, round + 1, false, false);
+    }
+
+    /** The round's only send was turned away. If the gateway has stored that, the old key would only replay it. */
+    public RefundState unmark(boolean withNewKey) {
+        return unseen(Status.PROCESSING, round + (withNewKey ? 1 : 0), false, false);
+    }
+
+    /** Only the gateway can say what became of a send, unless it already has. */
+    public RefundState unclear() {
+        return marked && reference == null ? unseen(Status.UNKNOWN, round, true, closed) : this;
+    }
+
+    /** The key has met a 500. Or it is refused or too old, and so can no longer show whether an earlier send did. */
+    public RefundState close() {
+        return new RefundState(Status.UNKNOWN, round, marked, true, true, null, null);
+    }
+
+    public RefundState fail(Failure reason) {
+        return new RefundState(Status.FAILED, round, marked, closed, mayCompleteLate, reference, reason);
+    }
+
+    /** Takes the gateway's word. A success is not taken back by anything short of a failure. */
+    public RefundState follow(GatewayRefund seen) {
+        Status next = status == Status.SUCCEEDED && seen.status() == Status.PROCESSING ? status : seen.status();
+        return new RefundState(next, round, marked, closed, mayCompleteLate, seen.id(), seen.failure());
+    }
+
+    private RefundState unseen(Status next, int nextRound, boolean isMarked, boolean isClosed) {
+        return new RefundState(next, nextRound, isMarked, isClosed, mayCompleteLate, null, null);
+    }
+}

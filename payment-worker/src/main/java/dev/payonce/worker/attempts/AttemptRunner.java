@@ -1,0 +1,111 @@
+package dev.payonce.worker.attempts;
+
+import dev.payonce.outbox.Lease;
+import dev.payonce.outbox.NextStep;
+import dev.payonce.outbox.Outbox;
+import dev.payonce.outbox.Priority;
+import dev.payonce.platform.ErrorText;
+import dev.payonce.platform.PeriodicTask;
+import dev.payonce.platform.telemetry.Traces;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.StatusCode;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs each claimed row on a virtual thread, and keeps its lease alive for as long as that takes. */
+public final class AttemptRunner implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(AttemptRunner.class);
+
+    /** A lease lasts 10 s, so it survives a few missed renewals. */
+    private static final Duration RENEW_EVERY = Duration.ofSeconds(2);
+
+    /** An attempt makes about three calls. One that outlasts five is stuck, and another worker should have it. */
+    private static final int MAX_TIMEOUTS_PER_LEASE = 5;
+
+    private final Work work;
+    private final Outbox outbox;
+    private final Duration longestLease;
+    private final Traces traces;
+    private final Counter started;
+    private final Counter fenced;
+    private final Map<Lease, Long> startNanos = new ConcurrentHashMap<>();
+    private final PeriodicTask renewer;
+
+    public AttemptRunner(Work work, Outbox outbox, Duration callTimeout, MeterRegistry meters, Traces traces) {
+        this.work = work;
+        this.outbox = outbox;
+        this.longestLease = callTimeout.multipliedBy(MAX_TIMEOUTS_PER_LEASE);
+        this.traces = traces;
+        this.started = meters.counter("payonce.attempts", "lane", work.lane());
+        this.fenced = meters.counter("payonce.fenced.writes");
+        this.renewer = new PeriodicTask("renew leases", RENEW_EVERY, this::renew);
+    }
+
+    /** Starts an attempt, in a slot, for each row that it can claim. A traced row has its traceparent in the map. */
+    public void start(List<Long> outboxIds, Map<Long, String> parents, Slots slots) {
+        for (Work.Job job : work.claim(outboxIds)) {
+            startNanos.put(job.lease(), System.nanoTime());
+            started.increment();
+            String parent = parents.get(job.lease().id());
+            slots.run(() -> {
+                try (var _ = Traces.enter(traces.follow("attempt", SpanKind.CONSUMER, parent))) {
+                    run(job);
+                }
+            });
+        }
+    }
+
+    public void windDown() {
+        work.windDown();
+    }
+
+    private void run(Work.Job job) {
+        try {
+            if (!job.attempt().getAsBoolean()) {
+                fenced.increment();
+                log.info(
+                        "Outbox row {} has moved on, so this worker's write was refused",
+                        job.lease().id());
+            }
+        } catch (RuntimeException e) {
+            Span.current().setStatus(StatusCode.ERROR);
+            backOff(job.lease(), ErrorText.of(e));
+        } finally {
+            startNanos.remove(job.lease());
+        }
+    }
+
+    /** Money may have moved, so the row does not go to the back of the backlog. */
+    private void backOff(Lease lease, String reason) {
+        log.warn("Outbox row {} could not be processed and will be tried again: {}", lease.id(), reason);
+        try {
+            outbox.postponeIfHeld(lease, new NextStep.Later(lease.backoff(), Priority.LOOK, reason));
+        } catch (RuntimeException e) {
+            log.debug("Outbox row {} comes due when its lease ends", lease.id(), e);
+        }
+    }
+
+    private void renew() {
+        long now = System.nanoTime();
+        List<Lease> longRunning = startNanos.entrySet().stream()
+                .filter(start -> now - start.getValue() > RENEW_EVERY.toNanos()
+                        && now - start.getValue() < longestLease.toNanos())
+                .map(Map.Entry::getKey)
+                .toList();
+        if (!longRunning.isEmpty()) {
+            outbox.renewIfHeld(longRunning);
+        }
+    }
+
+    @Override
+    public void close() {
+        renewer.close();
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.worker.attempts;
+
+import org.jspecify.annotations.NullMarked;

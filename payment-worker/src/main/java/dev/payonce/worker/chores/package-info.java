@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.worker.chores;
-
-import org.jspecify.annotations.NullMarked;

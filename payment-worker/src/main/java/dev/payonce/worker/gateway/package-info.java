@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.worker.gateway;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.worker.http;
-
-import org.jspecify.annotations.NullMarked;

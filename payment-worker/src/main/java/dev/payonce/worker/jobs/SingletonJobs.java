@@ -1,0 +1,59 @@
+package dev.payonce.worker.jobs;
+
+import dev.payonce.platform.db.Database;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import net.javacrumbs.shedlock.core.DefaultLockingTaskExecutor;
+import net.javacrumbs.shedlock.core.LockConfiguration;
+import net.javacrumbs.shedlock.core.LockProvider;
+import net.javacrumbs.shedlock.core.LockingTaskExecutor;
+import net.javacrumbs.shedlock.provider.jdbctemplate.JdbcTemplateLockProvider;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/**
+ * Lets one worker at a time run a job. The lock has no fence, so it only saves work: a job must be harmless when two
+ * overlap. It is taken and released in commits of its own, so it outlasts every commit of the job.
+ */
+final class SingletonJobs {
+    /** After this a dead holder's lock is free. */
+    private static final Duration AT_MOST = Duration.ofMinutes(10);
+
+    /** However many workers ask, a job runs once in this time. */
+    private static final Duration AT_LEAST = Duration.ofMinutes(1);
+
+    private final LockProvider locks;
+    private final MeterRegistry meters;
+
+    SingletonJobs(LockProvider locks, MeterRegistry meters) {
+        this.locks = locks;
+        this.meters = meters;
+    }
+
+    static LockProvider locksIn(Database database) {
+        return new JdbcTemplateLockProvider(JdbcTemplateLockProvider.Configuration.builder()
+                .withJdbcTemplate(new JdbcTemplate(database.dataSource()))
+                .withLockedByValue("worker " + ProcessHandle.current().pid() + " " + UUID.randomUUID())
+                .usingDbTime()
+                .build());
+    }
+
+    Runnable locked(String name, Runnable job) {
+        LockingTaskExecutor executor = new DefaultLockingTaskExecutor(locks);
+        Counter tries = meters.counter("payonce.singleton.tries", "name", name);
+        Counter runs = meters.counter("payonce.singleton.runs", "name", name);
+        Runnable counted = () -> {
+            runs.increment();
+            job.run();
+        };
+        return () -> {
+            try {
+                executor.executeWithLock(counted, new LockConfiguration(Instant.now(), name, AT_MOST, AT_LEAST));
+            } finally {
+                tries.increment();
+            }
+        };
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.worker.jobs;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.worker.scheduled;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.worker.stripe;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.platform.db;
+
+import org.jspecify.annotations.NullMarked;

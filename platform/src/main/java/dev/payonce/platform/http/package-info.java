@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.platform.http;
+
+import org.jspecify.annotations.NullMarked;

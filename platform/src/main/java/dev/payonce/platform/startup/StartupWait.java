@@ -1,0 +1,49 @@
+package dev.payonce.platform.startup;
+
+import dev.payonce.platform.Settings;
+import dev.payonce.platform.StartupException;
+import dev.payonce.platform.db.ConnectionPool;
+import dev.payonce.platform.db.Database;
+import dev.payonce.schema.ServerWait;
+import java.sql.SQLException;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A starting service's first contact with its servers. It waits for one that is away, and stops at a refusal. */
+public final class StartupWait {
+    private static final Logger log = LoggerFactory.getLogger(StartupWait.class);
+
+    private StartupWait() {}
+
+    static Database openDatabase(Settings settings, int poolSize) {
+        return openDatabase(settings, poolSize, log::warn);
+    }
+
+    /** Returns once the database answers, and tells {@code waiting} if that takes a wait. */
+    public static Database openDatabase(Settings settings, int poolSize, Consumer<String> waiting) {
+        String url = settings.required("PAYONCE_DATABASE_URL");
+        try {
+            new ServerWait(waiting).forDatabase(url);
+        } catch (IllegalArgumentException | SQLException e) {
+            throw StartupException.unusable("database", "PAYONCE_DATABASE_URL", e);
+        }
+        return new Database(ConnectionPool.open(url, poolSize));
+    }
+
+    /** For the statements of a start, since a database that has answered once can go away again. */
+    static <T> T awaitDatabase(Supplier<T> call) {
+        return new ServerWait(log::warn).retry("the database", call::get);
+    }
+
+    /** Returns the answer to a first call to the queue that the variable names. */
+    public static <T> T awaitQueue(String variable, Supplier<T> call) {
+        try {
+            return new ServerWait(log::warn).retry("the queue in " + variable, call::get);
+        } catch (CompletionException e) {
+            throw StartupException.unusable("queue", variable, e);
+        }
+    }
+}

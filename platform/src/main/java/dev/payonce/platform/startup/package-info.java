@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.platform.startup;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.payonce.platform.telemetry;
+
+import org.jspecify.annotations.NullMarked;
