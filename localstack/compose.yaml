@@ -1,5 +1,5 @@
-# All of Payonce in containers, for trying it out: see docs/containers.md. The passwords here are no secret, so every
-# port is published on loopback only.
+# All of Payonce in containers, for trying it out: see docs/operators/containers.md.
+# The passwords here are no secret, so every port is published on loopback only.
 name: payonce
 
 x-service: &service

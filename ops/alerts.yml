@@ -1,4 +1,4 @@
-# Scrape every service under the job "payonce". docs/runbook.md has an entry for each alert.
+# Scrape every service under the job "payonce". docs/operators/runbook.md has an entry for each alert.
 groups:
   - name: payonce
     rules:
@@ -11,7 +11,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "No {{ $labels.role }} is running."
-          runbook: docs/runbook.md#payonceservicemissing
+          runbook: docs/operators/runbook.md#payonceservicemissing
 
       - alert: PayonceServerUnreachable
         expr: min by (server) (payonce_reachable) == 0
@@ -19,7 +19,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "A service cannot read the {{ $labels.server }}."
-          runbook: docs/runbook.md#payonceserverunreachable
+          runbook: docs/operators/runbook.md#payonceserverunreachable
 
       - alert: PayonceApiErrors
         expr: >
@@ -29,7 +29,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "{{ $value | humanizePercentage }} of requests get a 5xx."
-          runbook: docs/runbook.md#payonceapierrors
+          runbook: docs/operators/runbook.md#payonceapierrors
 
       - alert: PayonceBacklogOld
         expr: >
@@ -40,7 +40,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Work of priority {{ $labels.priority }} has been due for {{ $value | humanizeDuration }}."
-          runbook: docs/runbook.md#payoncebacklogold
+          runbook: docs/operators/runbook.md#payoncebacklogold
 
       # At the default rate, 500,000 payments take seven hours.
       - alert: PayonceBulkBacklogOld
@@ -49,7 +49,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "A bulk payment has been due for {{ $value | humanizeDuration }}."
-          runbook: docs/runbook.md#payoncebulkbacklogold
+          runbook: docs/operators/runbook.md#payoncebulkbacklogold
 
       # A backlog that fits the window is all queued, and so has no oldest due row.
       - alert: PayonceQueueStalled
@@ -60,7 +60,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Rows are queued for {{ $labels.lane }}, and no worker claims them."
-          runbook: docs/runbook.md#payoncequeuestalled
+          runbook: docs/operators/runbook.md#payoncequeuestalled
 
       - alert: PayonceWorkKeepsFailing
         expr: >
@@ -70,7 +70,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "{{ $value }} payments, refunds or reconciliations keep failing."
-          runbook: docs/runbook.md#payonceworkkeepsfailing
+          runbook: docs/operators/runbook.md#payonceworkkeepsfailing
 
       # A refund may have to wait out an hour before it can be sent again.
       - alert: PayonceUnknownTooLong
@@ -81,7 +81,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "A {{ $labels.kind }} has been unknown for {{ $value | humanizeDuration }}."
-          runbook: docs/runbook.md#payonceunknowntoolong
+          runbook: docs/operators/runbook.md#payonceunknowntoolong
 
       - alert: PayonceDeadLetters
         expr: max by (lane) (payonce_dead_letters) > 0
@@ -89,7 +89,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "The dead-letter queue for {{ $labels.lane }} holds {{ $value }} messages."
-          runbook: docs/runbook.md#payoncedeadletters
+          runbook: docs/operators/runbook.md#payoncedeadletters
 
       - alert: PayonceWebhooksLate
         expr: max(payonce_backlog_oldest_seconds{lane="webhooks"}) > 900
@@ -97,7 +97,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "A webhook has been due for {{ $value | humanizeDuration }}."
-          runbook: docs/runbook.md#payoncewebhookslate
+          runbook: docs/operators/runbook.md#payoncewebhookslate
 
       - alert: PayonceGatewayDown
         expr: max(payonce_gateway_down) == 1
@@ -105,7 +105,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "The gateway's status is down. Its last_error says why."
-          runbook: docs/runbook.md#payoncegatewaydown
+          runbook: docs/operators/runbook.md#payoncegatewaydown
 
       - alert: PayonceGatewayListForbidden
         expr: max(payonce_gateway_list_forbidden) == 1
@@ -113,7 +113,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "The gateway's key may not read events."
-          runbook: docs/runbook.md#payoncegatewaylistforbidden
+          runbook: docs/operators/runbook.md#payoncegatewaylistforbidden
 
       # Each priority against its own past week, since renewals are declined more often than checkouts.
       - alert: PayonceFailuresJumped
@@ -127,7 +127,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "{{ $value | humanizePercentage }} of {{ $labels.priority }} payments fail, far more than usual."
-          runbook: docs/runbook.md#payoncefailuresjumped
+          runbook: docs/operators/runbook.md#payoncefailuresjumped
 
       # After an ordinary restart or failover the check takes seconds.
       - alert: PayonceRestoreChecking
@@ -136,14 +136,14 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Money is held, because the check for lost commits has not finished."
-          runbook: docs/runbook.md#payoncerestorechecking
+          runbook: docs/operators/runbook.md#payoncerestorechecking
 
       - alert: PayonceRestoreHeld
         expr: max(payonce_restore_held) == 1
         labels: {severity: page}
         annotations:
           summary: "The database has lost commits, and payments wait for an operator to release them."
-          runbook: docs/runbook.md#payoncerestoreheld
+          runbook: docs/operators/runbook.md#payoncerestoreheld
 
       - alert: PayonceRefundsAwaitOperator
         expr: max(payonce_refunds_awaiting_operator) > 0
@@ -151,7 +151,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "{{ $value }} refunds wait for an operator to send them again."
-          runbook: docs/runbook.md#payoncerefundsawaitoperator
+          runbook: docs/operators/runbook.md#payoncerefundsawaitoperator
 
       - alert: PayonceGatewayPaused
         expr: max by (priority) (payonce_gateway_paused) == 1
@@ -159,7 +159,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "Payments of priority {{ $labels.priority }} have been paused for an hour."
-          runbook: docs/runbook.md#payoncegatewaypaused
+          runbook: docs/operators/runbook.md#payoncegatewaypaused
 
       - alert: PayonceWorkersFull
         expr: avg(payonce_slots_busy_ratio) > 0.8
@@ -167,7 +167,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "{{ $value | humanizePercentage }} of worker slots are busy."
-          runbook: docs/runbook.md#payonceworkersfull
+          runbook: docs/operators/runbook.md#payonceworkersfull
 
       # A few are normal: a cancel or a capture ends the lease of an attempt that it meets.
       - alert: PayonceFencedWrites
@@ -176,7 +176,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "{{ $value | humanizePercentage }} of attempts lose their lease."
-          runbook: docs/runbook.md#payoncefencedwrites
+          runbook: docs/operators/runbook.md#payoncefencedwrites
 
       - alert: PayonceBooksDiffer
         expr: max by (kind) (payonce_reconciliation_findings{kind!="outside_refund"}) > 0
@@ -184,7 +184,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Reconciliation has {{ $value }} findings of the kind {{ $labels.kind }}."
-          runbook: docs/runbook.md#payoncebooksdiffer
+          runbook: docs/operators/runbook.md#payoncebooksdiffer
 
       - alert: PayonceReconciliationLate
         expr: max(payonce_reconciliation_lag_seconds) > 4 * 3600
@@ -192,7 +192,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "The last {{ $value | humanizeDuration }} have not been reconciled."
-          runbook: docs/runbook.md#payoncereconciliationlate
+          runbook: docs/operators/runbook.md#payoncereconciliationlate
 
       - alert: PayoncePoolExhausted
         expr: sum by (instance) (rate(hikaricp_connections_timeout_total{job="payonce"}[2m])) > 0
@@ -200,7 +200,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "{{ $labels.instance }} waits in vain for database connections."
-          runbook: docs/runbook.md#payoncepoolexhausted
+          runbook: docs/operators/runbook.md#payoncepoolexhausted
 
       - alert: PayonceConnectionsNearLimit
         expr: max(payonce_postgres_connections / payonce_postgres_connections_limit) > 0.8
@@ -208,7 +208,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "PostgreSQL has {{ $value | humanizePercentage }} of its connections in use."
-          runbook: docs/runbook.md#payonceconnectionsnearlimit
+          runbook: docs/operators/runbook.md#payonceconnectionsnearlimit
 
       - alert: PayonceLongTransaction
         expr: max(payonce_postgres_longest_transaction_seconds) > 300
@@ -216,4 +216,4 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "A transaction has been open for {{ $value | humanizeDuration }}."
-          runbook: docs/runbook.md#payoncelongtransaction
+          runbook: docs/operators/runbook.md#payoncelongtransaction

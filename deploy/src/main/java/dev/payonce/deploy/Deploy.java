@@ -2,7 +2,7 @@ package dev.payonce.deploy;
 
 import software.amazon.awscdk.App;
 
-/** The CDK app. See docs/deployment.md. */
+/** The CDK app. See docs/operators/aws.md. */
 public final class Deploy {
     private Deploy() {}
 

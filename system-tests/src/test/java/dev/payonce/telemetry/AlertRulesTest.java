@@ -24,14 +24,14 @@ class AlertRulesTest {
     @Test
     void everyAlertHasAUnitTestAndARunbookEntry() throws IOException {
         String unitTests = Files.readString(UNIT_TESTS);
-        List<String> runbook = Files.readAllLines(Checkout.root().resolve("docs", "runbook.md"));
+        List<String> runbook = Files.readAllLines(Checkout.root().resolve("docs/operators/runbook.md"));
 
         assertThat(Promtool.alerts()).isNotEmpty().allSatisfy(rule -> {
             String name = rule.path("alert").asString();
             assertThat(unitTests).contains("alertname=\"" + name + "\"");
             assertThat(runbook).contains("### " + name);
             assertThat(rule.at("/annotations/runbook").asString())
-                    .isEqualTo("docs/runbook.md#" + name.toLowerCase(Locale.ROOT));
+                    .isEqualTo("docs/operators/runbook.md#" + name.toLowerCase(Locale.ROOT));
         });
     }
 

@@ -46,6 +46,6 @@ class StatusTest {
                 .flatMap(from -> from.next().stream().sorted().map(to -> "    " + from + " --> " + to + "\n"))
                 .collect(Collectors.joining("", "stateDiagram-v2\n    [*] --> pending\n", "```"));
 
-        assertThat(Files.readString(Path.of("../docs/guarantees.md"))).contains(diagram);
+        assertThat(Files.readString(Path.of("../docs/reference/guarantees.md"))).contains(diagram);
     }
 }
