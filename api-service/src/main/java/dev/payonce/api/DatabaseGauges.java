@@ -12,6 +12,6 @@ import org.springframework.context.annotation.Configuration;
 class DatabaseGauges {
     @Bean
     CachedGauges census(Database database, MeterRegistry meters) {
-        return new CachedGauges("database", new DatabaseMetrics(database)::take, meters);
+        return new CachedGauges("database", new DatabaseMetrics(database)::read, meters);
     }
 }

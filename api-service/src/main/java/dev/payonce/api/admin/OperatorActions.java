@@ -152,8 +152,8 @@ public record OperatorActions(
         audit.note(deed(by, "payments.export", null, by.getQueryString()));
     }
 
-    private AuditLog.Deed deed(
+    private AuditLog.Action deed(
             HttpServletRequest by, String action, @Nullable String subject, @Nullable String detail) {
-        return new AuditLog.Deed(operator.behind(by), action, subject, detail);
+        return new AuditLog.Action(operator.behind(by), action, subject, detail);
     }
 }

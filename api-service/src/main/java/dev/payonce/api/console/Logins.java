@@ -63,8 +63,8 @@ record Logins(OperatorCredentials operator, ConsoleSessions sessions, AuditLog a
                 .map(operator::hashOfSession);
     }
 
-    private AuditLog.Deed deed(HttpServletRequest request, String action) {
-        return new AuditLog.Deed(operator.behind(request), action, null, null);
+    private AuditLog.Action deed(HttpServletRequest request, String action) {
+        return new AuditLog.Action(operator.behind(request), action, null, null);
     }
 
     private static void setCookie(

@@ -94,7 +94,7 @@ public record DatabaseMetrics(Database database) {
             .collect(joining(" union all "));
 
     /** In one statement. */
-    public Map<Series, Double> take() {
+    public Map<Series, Double> read() {
         return database.statement(sql -> sql.resultQuery(ALL)
                 .fetchMap(
                         row -> Series.of(row.get(0, String.class), row.get(1, String[].class)),

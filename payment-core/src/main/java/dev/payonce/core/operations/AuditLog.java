@@ -20,7 +20,7 @@ public final class AuditLog {
     public record Actor(String operator, String via, String address) {}
 
     /** What is asked for. Its subject is the id of what is acted on. */
-    public record Deed(
+    public record Action(
             Actor actor,
             String action,
             @Nullable String subject,
@@ -45,7 +45,7 @@ public final class AuditLog {
     }
 
     /** Commits the entry, then acts, then adds the result. */
-    public <T> T around(Deed deed, Supplier<T> action, Function<T, String> result) {
+    public <T> T around(Action deed, Supplier<T> action, Function<T, String> result) {
         long seq = insert(deed, null);
         T answer;
         try {
@@ -58,7 +58,7 @@ public final class AuditLog {
         return answer;
     }
 
-    public void around(Deed deed, Runnable action) {
+    public void around(Action deed, Runnable action) {
         around(
                 deed,
                 () -> {
@@ -69,7 +69,7 @@ public final class AuditLog {
     }
 
     /** For a deed that changes nothing. */
-    public void note(Deed deed) {
+    public void note(Action deed) {
         insert(deed, DONE);
     }
 
@@ -85,7 +85,7 @@ public final class AuditLog {
                 limit);
     }
 
-    private long insert(Deed deed, @Nullable String result) {
+    private long insert(Action deed, @Nullable String result) {
         return database.statement(sql -> sql.insertInto(AUDIT)
                         .set(AUDIT.OPERATOR, deed.actor().operator())
                         .set(AUDIT.VIA, deed.actor().via())

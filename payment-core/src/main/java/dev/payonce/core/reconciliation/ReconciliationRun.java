@@ -23,7 +23,7 @@ import java.util.List;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
-/** A reconciliation in a worker's hands. Only {@link #goOn} and {@link #fail} are fenced; the rest may be repeated. */
+/** A reconciliation in a worker's hands. Only {@link #advance} and {@link #fail} are fenced; the rest may be repeated. */
 public final class ReconciliationRun {
     private static final int CHUNK = 5000;
 
@@ -93,7 +93,7 @@ public final class ReconciliationRun {
      * Notes a chunk of the payments or refunds that succeeded in the range by our books, account by account. Returns the
      * next bookmark, or null after the last chunk.
      */
-    public @Nullable String awaitSome(boolean refunds, @Nullable String bookmark) {
+    public @Nullable String expectSome(boolean refunds, @Nullable String bookmark) {
         String[] parts = (bookmark == null ? "0 " + from() : bookmark).split(" ", 2);
         int account = Integer.parseInt(parts[0]);
         Instant last = database.statement(sql -> sql.resultQuery(
@@ -109,7 +109,7 @@ public final class ReconciliationRun {
     }
 
     /** The seqs of some that the gateway has not shown. */
-    public List<Long> awaited(int limit) {
+    public List<Long> unmatched(int limit) {
         return database.statement(sql -> sql.select(AWAITED.SUBJECT)
                 .from(AWAITED)
                 .where(
@@ -133,7 +133,7 @@ public final class ReconciliationRun {
     }
 
     /** Goes on at the bookmark or, if there is none, with the next phase. False if the lease has passed on. */
-    public boolean goOn(@Nullable String bookmark, int compared) {
+    public boolean advance(@Nullable String bookmark, int compared) {
         List<ReconciliationPhase> phases = List.of(ReconciliationPhase.values());
         int next = phases.indexOf(phase()) + (bookmark == null ? 1 : 0);
         if (next == phases.size()) {

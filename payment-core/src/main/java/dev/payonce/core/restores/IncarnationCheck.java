@@ -99,7 +99,7 @@ public final class IncarnationCheck {
     }
 
     /** False only if it is no longer wanted. Giving way to one that has joined in would start it anew after each slow call. */
-    public boolean goOn() {
+    public boolean renewTurn() {
         return database.statement(sql -> sql.execute(GO_ON, DSL.val(incarnation), DSL.val(checker))) == 1;
     }
 
@@ -116,7 +116,7 @@ public final class IncarnationCheck {
     }
 
     /** Opens a restore, unless one is being repaired. Returns whether it did. */
-    public boolean noteLoss(String reason) {
+    public boolean recordLoss(String reason) {
         return underLock(sql -> sql.execute(NOTE_LOSS, DSL.val(incarnation), DSL.val(reason))) == 1;
     }
 

@@ -110,7 +110,7 @@ public final class LostIntents {
     }
 
     /** Those that were remembered and lost out to another intent of their payment. */
-    public List<Lost> notKept(List<Lost> remembered) {
+    public List<Lost> surplus(List<Lost> remembered) {
         UUID[] ids = hashes(remembered.stream().map(Lost::id).toList());
         Set<String> kept = database.statement(sql -> sql.select(LOST_INTENT.INTENT)
                 .from(LOST_INTENT)
@@ -133,7 +133,7 @@ public final class LostIntents {
     }
 
     /** Marks a chunk of the payments that have an intent, since the mark of a confirm on its way may be lost. */
-    public boolean markSomeStored() {
+    public boolean markSomeWithIntent() {
         return markSome(MARK_STORED);
     }
 

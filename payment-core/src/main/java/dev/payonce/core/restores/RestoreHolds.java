@@ -50,7 +50,7 @@ public record RestoreHolds(Database database) {
     }
 
     /** Returns whether there may be more. */
-    public boolean bringBackSome() {
+    public boolean releaseSome() {
         return database.statement(sql -> sql.execute(BRING_BACK)) == CHUNK;
     }
 }

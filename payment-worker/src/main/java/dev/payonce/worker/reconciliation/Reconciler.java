@@ -60,15 +60,15 @@ public final class Reconciler {
         Comparison comparison = new Comparison(claim.claimedAt(), run.from());
         try {
             return switch (run.phase()) {
-                case our_payments -> inChunks(run, bookmark -> run.awaitSome(false, bookmark));
-                case our_refunds -> inChunks(run, bookmark -> run.awaitSome(true, bookmark));
+                case our_payments -> inChunks(run, bookmark -> run.expectSome(false, bookmark));
+                case our_refunds -> inChunks(run, bookmark -> run.expectSome(true, bookmark));
                 case intents -> intents(run, comparison);
                 case refunds -> refunds(run, comparison);
                 // A dispute of a payment in the range shows in its intent. The hourly run must find those of older
                 // ones.
-                case disputes -> run.isHourly() ? disputes(run) : run.goOn(null, 0);
+                case disputes -> run.isHourly() ? disputes(run) : run.advance(null, 0);
                 case unlisted -> unlisted(run, comparison);
-                case adoption -> run.repairs() ? adopt(run) : run.goOn(null, 0);
+                case adoption -> run.repairs() ? adopt(run) : run.advance(null, 0);
             };
         } catch (GatewayLists.Unreadable e) {
             if (claim.lease().failures() < MAX_FAILURES) {
@@ -84,7 +84,7 @@ public final class Reconciler {
         do {
             bookmark = chunk.apply(bookmark);
         } while (bookmark != null && System.nanoTime() - start < TURN.toNanos());
-        return run.goOn(bookmark, 0);
+        return run.advance(bookmark, 0);
     }
 
     private boolean adopt(ReconciliationRun run) {
@@ -139,12 +139,12 @@ public final class Reconciler {
                 .filter(payment -> !payment.balance().disputed())
                 .map(Payment::seq)
                 .toList());
-        return run.goOn(page.next(), 0);
+        return run.advance(page.next(), 0);
     }
 
     /** Most of these were simply made at the gateway before the range began. */
     private boolean unlisted(ReconciliationRun run, Comparison comparison) {
-        List<Long> seqs = run.awaited(Lane.TOKENS_PER_ROW);
+        List<Long> seqs = run.unmatched(Lane.TOKENS_PER_ROW);
         for (long seq : seqs) {
             payments.bySeq(seq)
                     .ifPresent(payment -> books.intent(requireNonNull(payment.gatewayReference()))
@@ -164,6 +164,6 @@ public final class Reconciler {
         wakes.payments(comparison.paymentsToRead);
         wakes.refunds(comparison.refundsToRead);
         run.record(comparison.findings, comparison.shown);
-        return run.goOn(bookmark, comparison.shown.size());
+        return run.advance(bookmark, comparison.shown.size());
     }
 }

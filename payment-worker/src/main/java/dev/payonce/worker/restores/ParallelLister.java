@@ -116,7 +116,7 @@ final class ParallelLister {
 
     /** Throws {@link CancellationException} once the check is no longer wanted. */
     void keepTurn() {
-        if (Thread.currentThread().isInterrupted() || !check.goOn()) {
+        if (Thread.currentThread().isInterrupted() || !check.renewTurn()) {
             throw new CancellationException();
         }
     }

@@ -96,7 +96,7 @@ final class RestoreCheck {
                 lister.readAll();
             });
         }
-        lostIntents.notKept(List.copyOf(unconfirmed)).forEach(this::discard);
+        lostIntents.surplus(List.copyOf(unconfirmed)).forEach(this::discard);
         return eventsReadable;
     }
 
@@ -104,7 +104,7 @@ final class RestoreCheck {
     Optional<Instant> repair() {
         check.beginRepair();
         lostIntents.awaitAccepts();
-        while (lostIntents.adoptSome() || lostIntents.markSomeStored()) {
+        while (lostIntents.adoptSome() || lostIntents.markSomeWithIntent()) {
             lister.keepTurn();
         }
         return check.finish(check.hasLoss() ? hold() : 0);
@@ -219,7 +219,7 @@ final class RestoreCheck {
     }
 
     private void noteLoss(String reason) {
-        if (!lossNoted && check.noteLoss(reason)) {
+        if (!lossNoted && check.recordLoss(reason)) {
             log.error("The database has lost commits since {}. {}", start.checkedThrough(), reason);
         }
         lossNoted = true;

@@ -44,7 +44,7 @@ public final class RestoreMonitor {
         }
         Optional<Instant> heartbeat = beat.checked() ? Optional.ofNullable(beat.committedAt()) : check();
         heartbeat.ifPresent(time -> deployment.id().ifPresent(id -> copy.write(id, time)));
-        return beat.hasReleasedRows() && new RestoreHolds(database).bringBackSome();
+        return beat.hasReleasedRows() && new RestoreHolds(database).releaseSome();
     }
 
     private Optional<Instant> check() {
