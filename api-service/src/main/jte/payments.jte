@@ -14,7 +14,7 @@
     <a class="button" href="/console/payments.csv${filters.query(null)}">Export CSV</a>
   </div>
   <form class="row filters" action="/console/payments" role="search">
-    <label class="grow">PaymentSearch
+    <label class="grow">Search
       <input type="search" name="q" value="${filters.q()}" aria-keyshortcuts="/" placeholder="Id, key, reference, customer, batch">
     </label>
     <label>Status
@@ -35,7 +35,7 @@
     </label>
     <label>From <input type="date" name="from" value="${Objects.toString(filters.from(), null)}"></label>
     <label>To <input type="date" name="to" value="${Objects.toString(filters.to(), null)}"></label>
-    <button class="primary">PaymentSearch</button>
+    <button class="primary">Search</button>
   </form>
   <section class="card flush">
     @if(!found.items().isEmpty())
@@ -64,7 +64,7 @@
     @elseif(filters.isEmpty())
       <p class="empty">No payment has been accepted yet.</p>
     @else
-      <p class="empty">No payment matches. The search needs a whole value, in its own letter case. <a href="/console/payments">Formats all payments</a></p>
+      <p class="empty">No payment matches. The search needs a whole value, in its own letter case. <a href="/console/payments">Show all payments</a></p>
     @endif
   </section>
   <nav class="pager" aria-label="Pages">
