@@ -11,6 +11,7 @@ import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog;
 import dev.payonce.core.operations.ConsoleSessions;
 import dev.payonce.core.operations.PaymentHistories;
+import dev.payonce.core.payments.GatewayLimits;
 import dev.payonce.core.payments.GroupedIntake;
 import dev.payonce.core.payments.Intake;
 import dev.payonce.core.payments.Payment;
@@ -38,6 +39,7 @@ import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.ReadReplica;
 import dev.payonce.platform.startup.ServiceConfiguration;
 import dev.payonce.platform.startup.ServiceLauncher;
+import dev.payonce.stripe.StripeUnits;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration;
@@ -75,6 +77,11 @@ import org.springframework.context.annotation.Import;
 public class ApiService {
     public static void main(String[] args) {
         ServiceLauncher.run("api", ApiService.class);
+    }
+
+    @Bean
+    GatewayLimits gatewayLimits() {
+        return StripeUnits.LIMITS;
     }
 
     @Bean

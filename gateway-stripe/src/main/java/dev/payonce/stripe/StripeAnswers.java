@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.stripe.model.Charge;
 import com.stripe.model.PaymentIntent;
 import dev.payonce.core.gateway.Answer;
-import dev.payonce.core.money.StripeUnits;
 import dev.payonce.core.payments.Failure;
 import dev.payonce.core.payments.Status;
 import dev.payonce.core.refunds.GatewayRefund;

@@ -17,7 +17,6 @@ import dev.payonce.core.gateway.Gateway;
 import dev.payonce.core.gateway.GatewayLists;
 import dev.payonce.core.gateway.Operation;
 import dev.payonce.core.money.Money;
-import dev.payonce.core.money.StripeUnits;
 import dev.payonce.core.payments.GatewayOptions;
 import dev.payonce.core.refunds.Refund;
 import java.util.Locale;

@@ -17,7 +17,6 @@ import com.stripe.service.RefundService;
 import dev.payonce.core.gateway.Answer;
 import dev.payonce.core.gateway.GatewayLists;
 import dev.payonce.core.gateway.Operation;
-import dev.payonce.core.money.StripeUnits;
 import dev.payonce.core.payments.GatewayOptions;
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.refunds.GatewayRefund;

@@ -47,16 +47,18 @@ public final class PaymentActions {
             Announce.PAYMENT_COLUMNS, Announce.payments("altered", "'payment.updated'", "coalesce(?::json, '{}')"));
 
     private final Database database;
+    private final GatewayLimits limits;
 
-    public PaymentActions(Database database) {
+    public PaymentActions(Database database, GatewayLimits limits) {
         this.database = database;
+        this.limits = limits;
     }
 
     /** Captures a part, or with null the whole amount. */
     public Payment capture(Payment payment, @Nullable Long part) {
         return locked(payment, (sql, row) -> {
             long amount = requireNonNullElse(part, row.getAmount());
-            Refusal.checkPart(amount, row.getCurrency(), row.getAmount(), "the amount authorized");
+            limits.checkPart(amount, row.getCurrency(), row.getAmount(), "the amount authorized");
             if (row.getRequested() == PaymentAction.capture) {
                 require(
                         amount == row.getAmountToCapture(),

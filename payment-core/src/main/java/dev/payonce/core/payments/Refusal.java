@@ -1,7 +1,5 @@
 package dev.payonce.core.payments;
 
-import dev.payonce.core.money.Money;
-import dev.payonce.core.money.StripeUnits;
 import org.jooq.DSLContext;
 
 /** A request that a payment, as it stands, does not allow. Nothing has been written. */
@@ -36,15 +34,5 @@ public final class Refusal extends RuntimeException {
             throw new Refusal(
                     Kind.CHECKING, "The database has restarted, and a worker is checking that it has lost nothing.");
         }
-    }
-
-    /** Refuses a part of a payment that is more than there is, or that the gateway cannot represent. */
-    public static void checkPart(long amount, String currency, long most, String ofWhat) {
-        if (amount > most) {
-            throw new Refusal(Kind.AMOUNT, "must be at most " + most + ", which is " + ofWhat);
-        }
-        StripeUnits.objection(Money.of(amount, currency)).ifPresent(rule -> {
-            throw new Refusal(Kind.AMOUNT, rule);
-        });
     }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static org.jooq.impl.DSL.any;
 
+import dev.payonce.core.payments.GatewayLimits;
 import dev.payonce.core.payments.Refusal;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.GroupCommit;
@@ -40,8 +41,10 @@ public final class RefundIntake implements AutoCloseable {
     private record Refused(Refusal refusal) implements Verdict {}
 
     private final GroupCommit<RefundRequest, Verdict> group;
+    private final GatewayLimits limits;
 
-    public RefundIntake(Database database, MeterRegistry meters) {
+    public RefundIntake(Database database, GatewayLimits limits, MeterRegistry meters) {
+        this.limits = limits;
         this.group = new GroupCommit<>(
                 "accept refund",
                 MAX_QUEUED,
@@ -62,7 +65,7 @@ public final class RefundIntake implements AutoCloseable {
     }
 
     /** Takes one request for each payment and each key. Any other then runs alone, and sees what that one did. */
-    private static List<Optional<Verdict>> acceptAll(DSLContext sql, List<RefundRequest> requests, RowLocks locks) {
+    private List<Optional<Verdict>> acceptAll(DSLContext sql, List<RefundRequest> requests, RowLocks locks) {
         Map<Long, PaymentRecord> untouched = lock(sql, requests, locks);
         UUID[] ids = requests.stream().map(request -> request.id().hash()).toArray(UUID[]::new);
         Map<UUID, RefundRecord> known =
@@ -101,7 +104,7 @@ public final class RefundIntake implements AutoCloseable {
                 .intoMap(PAYMENT.SEQ);
     }
 
-    private static long amount(DSLContext sql, PaymentRecord payment, RefundRequest request) {
+    private long amount(DSLContext sql, PaymentRecord payment, RefundRequest request) {
         if (payment.getStatus() != PaymentStatus.succeeded) {
             throw new Refusal(
                     Refusal.Kind.CONFLICT,
@@ -111,7 +114,7 @@ public final class RefundIntake implements AutoCloseable {
             throw new Refusal(Refusal.Kind.AMOUNT, "cannot be refunded, since nothing is left");
         }
         long amount = requireNonNullElse(request.amount(), payment.getAmountRefundable());
-        Refusal.checkPart(amount, payment.getCurrency(), payment.getAmountRefundable(), "what is left to refund");
+        limits.checkPart(amount, payment.getCurrency(), payment.getAmountRefundable(), "what is left to refund");
         // Every refund raises its payment's version, so most payments need no count.
         if (payment.getVersion() > MAX_PER_PAYMENT
                 && sql.fetchCount(REFUND, REFUND.PAYMENT_SEQ.eq(payment.getSeq())) >= MAX_PER_PAYMENT) {

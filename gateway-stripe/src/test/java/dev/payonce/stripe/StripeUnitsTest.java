@@ -1,8 +1,9 @@
-package dev.payonce.core.money;
+package dev.payonce.stripe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.payonce.core.money.Money;
 import java.math.BigDecimal;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,5 +1,7 @@
-package dev.payonce.core.money;
+package dev.payonce.stripe;
 
+import dev.payonce.core.money.Money;
+import dev.payonce.core.payments.GatewayLimits;
 import java.util.Currency;
 import java.util.Map;
 import java.util.Optional;
@@ -11,6 +13,9 @@ import java.util.Set;
  * hundred times.
  */
 public final class StripeUnits {
+    /** Stripe takes 50 pairs of metadata, and one of them carries our id. */
+    public static final GatewayLimits LIMITS = new GatewayLimits(StripeUnits::objection, 49, 40, 500, 22);
+
     private static final int MAX_DIGITS = 8;
     private static final Map<String, Integer> MORE_DIGITS =
             Map.of("IDR", 12, "LBP", 12, "COP", 10, "HUF", 10, "JPY", 10, "INR", 9);

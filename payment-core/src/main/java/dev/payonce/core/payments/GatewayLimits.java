@@ -1,0 +1,28 @@
+package dev.payonce.core.payments;
+
+import dev.payonce.core.money.Money;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * What the gateway can be asked for. A request beyond these limits is refused before it is accepted.
+ *
+ * @param amountRule gives the rule that an amount breaks, if it breaks one
+ * @param metadataPairs how many pairs of the gateway's metadata a client may set
+ */
+public record GatewayLimits(
+        Function<Money, Optional<String>> amountRule,
+        int metadataPairs,
+        int metadataKeyLength,
+        int metadataValueLength,
+        int descriptorLength) {
+    /** Refuses a part of a payment that is more than there is, or that the gateway cannot represent. */
+    public void checkPart(long amount, String currency, long most, String ofWhat) {
+        if (amount > most) {
+            throw new Refusal(Refusal.Kind.AMOUNT, "must be at most " + most + ", which is " + ofWhat);
+        }
+        amountRule.apply(Money.of(amount, currency)).ifPresent(rule -> {
+            throw new Refusal(Refusal.Kind.AMOUNT, rule);
+        });
+    }
+}
