@@ -25,8 +25,6 @@ public final class Programs {
 
     public static Program worker(String databaseUrl, int adminPort, Queues queues, URI gatewayUrl) {
         return queueService("payment-worker", databaseUrl, adminPort, queues)
-                // It has the most classes, and with the others' heap would pass 512 MB resident.
-                .jvmOptions("-Xmx192m")
                 .env("PAYONCE_GATEWAY_URL", gatewayUrl)
                 .env("PAYONCE_GATEWAY_KEY", GATEWAY_KEY);
     }

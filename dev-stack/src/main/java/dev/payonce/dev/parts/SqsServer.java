@@ -28,6 +28,7 @@ public final class SqsServer implements AutoCloseable {
         return new Program("dev-stack")
                 .mainClass(ElasticMq.class.getName())
                 .jvmOptions(
+                        "-Xmx256m",
                         // On two cores the optimizing compiler, spare threads and a fine timer cost the services
                         // more than they gain here.
                         Program.QUICK_JIT,

@@ -1,5 +1,10 @@
 package dev.payonce.dev.process;
 
+import java.util.Properties;
+import java.util.Optional;
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -12,6 +17,17 @@ public final class Checkout {
         return Path.of(System.getProperty("payonce.home", ".."))
                 .toAbsolutePath()
                 .normalize();
+    }
+
+    /** The largest heap that the launcher gives the module's program, such as {@code 256m}. */
+    static Optional<String> heap(String module) {
+        try (Reader file = Files.newBufferedReader(root().resolve("ops", "heap.properties"))) {
+            Properties heaps = new Properties();
+            heaps.load(file);
+            return Optional.ofNullable(heaps.getProperty(module));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static Path jar(String module) {

@@ -30,9 +30,8 @@ public final class Program {
 
     private final String module;
     private final List<String> prefix = new ArrayList<>();
-    // The heap that a service has in a container of 512 MB.
     private final List<String> jvmOptions =
-            new ArrayList<>(List.of("@" + Checkout.root().resolve("ops", "jvm.options"), "-Xmx256m"));
+            new ArrayList<>(List.of("@" + Checkout.root().resolve("ops", "jvm.options")));
     private final Map<String, String> environment = new HashMap<>(Map.of(
             "MALLOC_ARENA_MAX", "2",
             "AWS_REGION", REGION,
@@ -48,6 +47,7 @@ public final class Program {
     /** The program in {@code MODULE/target/MODULE.jar}. */
     public Program(String module) {
         this.module = module;
+        Checkout.heap(module).ifPresent(size -> jvmOptions.add("-Xmx" + size));
     }
 
     /** Runs this class in place of the jar's own main class. */
