@@ -1,5 +1,6 @@
 package dev.payonce.bench;
 
+import dev.payonce.dev.cli.Arguments;
 import dev.payonce.bench.designs.Library;
 import dev.payonce.bench.designs.Payonce;
 import dev.payonce.bench.designs.Textbook;
@@ -37,8 +38,7 @@ public final class Bench {
     private Bench() {}
 
     public static void main(String[] args) throws IOException {
-        if (List.of(args).contains("--help")) {
-            System.out.print(Options.USAGE);
+        if (Arguments.printHelpIfAsked(new Options(), List.of(args))) {
             return;
         }
         LoggingSystem.get(Bench.class.getClassLoader()).setLogLevel(LoggingSystem.ROOT_LOGGER_NAME, LogLevel.ERROR);
@@ -68,7 +68,9 @@ public final class Bench {
                         "Warming up %s for %d s%n",
                         design.name(), options.sizes().warmup().toSeconds());
                 warmUp(pipeline, options.sizes().warmup());
-                options.jfr().ifPresent(_ -> FlightRecorder.start(pipeline));
+                if (options.jfr != null) {
+FlightRecorder.start(pipeline);
+}
                 pipeline.freeze();
             }
             if (pipelines.isEmpty()) {
@@ -80,7 +82,9 @@ public final class Bench {
             }
             for (Pipeline pipeline : pipelines) {
                 pipeline.reset();
-                options.jfr().ifPresent(folder -> FlightRecorder.save(pipeline, folder));
+                if (options.jfr != null) {
+FlightRecorder.save(pipeline, options.jfr);
+}
                 pipeline.recordPeakMemory(results.of("memory", pipeline.name()));
                 pipeline.freeze();
             }
@@ -91,12 +95,12 @@ public final class Bench {
                     Machine.describe() + "; " + pipelines.getFirst().tables().describe() + ".");
             System.out.printf("The ledger shows each of the %,d acknowledged payments charged once.%n", charged);
         }
-        if (options.json().isPresent()) {
-            Files.writeString(options.json().get(), results.json());
+        if (options.json != null) {
+            Files.writeString(options.json, results.json());
         }
-        if (options.chart().isPresent()) {
+        if (options.chart != null) {
             Files.writeString(
-                    options.chart().get(),
+                    options.chart,
                     Chart.svg(
                             "Payments a second, from POST to outcome",
                             results.series().stream()

@@ -58,7 +58,7 @@ class OptionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             speed             | There is no benchmark speed; choose from rivals, accept, drain, latency, slow-gateway, overload, refunds, events, reconcile, billing, pacing, idle, snapshot, soak, interfaces, stored.
-            --fast            | There is no option --fast; ./payonce bench --help lists them.
+            --fast            | There is no option --fast; ./payonce bench --help lists the options.
             --json --rounds 2 | --json needs a value.
             --json .          | --json must name a file in a folder that exists and can be written to.
             --rounds 0        | --rounds must be a whole number from 1 to 100.

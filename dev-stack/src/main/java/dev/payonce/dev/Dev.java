@@ -1,5 +1,6 @@
 package dev.payonce.dev;
 
+import dev.payonce.dev.cli.Arguments;
 import dev.payonce.dev.Supervisor.Part;
 import dev.payonce.dev.process.Ports;
 import dev.payonce.dev.process.PrivateFiles;
@@ -22,21 +23,20 @@ final class Dev {
 
     private Dev(Options options) {
         this.options = options;
-        folder = DataFolder.open(options.data());
+        folder = DataFolder.open(options.data);
         stackFile = folder.path().resolve("stack.json");
         leftovers = new Leftovers(folder.path().resolve("processes"));
     }
 
     static void main(String[] args) throws InterruptedException {
-        if (List.of(args).contains("--help") || List.of(args).contains("-h")) {
-            System.out.print(Options.HELP);
+        if (Arguments.printHelpIfAsked(new Options(), List.of(args))) {
             return;
         }
         // Flyway would narrate, and the driver would quote a bad URL with its password.
         LogManager.getLogManager().reset();
         try {
             Options options = Options.parse(List.of(args));
-            Settings.refuseLiveKey("--api-key", String.valueOf(options.apiKey()));
+            Settings.refuseLiveKey("--api-key", String.valueOf(options.apiKey));
             Map<String, String> settings = Settings.forServices(System.getenv(), Log::say);
             new Dev(options).run(settings);
         } catch (StackException e) {
@@ -65,7 +65,7 @@ final class Dev {
             throw explain(e.getCause() == null ? e : e.getCause());
         }
         announce(ready);
-        if (options.demo()) {
+        if (options.demo) {
             String key = folder.demoKey();
             Accounts.ensure(ready.database(), "demo", key);
             Log.say("The account demo is making payments. Watch them at " + ready.adminUrl() + "/console.");
@@ -75,12 +75,12 @@ final class Dev {
     }
 
     private void requireFreePorts() {
-        int last = options.port() + options.portCount() - 1;
-        for (int port = options.port(); port <= last; port++) {
+        int last = options.port + options.portCount() - 1;
+        for (int port = options.port; port <= last; port++) {
             if (!Ports.isFree(port)) {
                 throw new StackException(
                         "Port %d is in use and dev needs %d to %d, so free it or choose another --port."
-                                .formatted(port, options.port(), last));
+                                .formatted(port, options.port, last));
             }
         }
     }

@@ -43,12 +43,12 @@ final class Stack {
         this.settings = settings;
         this.supervisor = supervisor;
         // The first two are the first API's.
-        this.nextPort = options.port() + 2;
+        this.nextPort = options.port + 2;
     }
 
     /** Returns once every part is ready, and throws as soon as one fails. */
     Endpoints start() {
-        String apiKey = folder.apiKey(options.apiKey());
+        String apiKey = folder.apiKey(options.apiKey);
         String adminPassword = folder.adminPassword();
         CompletableFuture<Database> database = startDatabase();
         CompletableFuture<Queues> queues = startQueues();
@@ -57,9 +57,9 @@ final class Stack {
         inBackground(() -> Accounts.ensure(database.join(), "dev", apiKey));
 
         List<URI> apiUrls = new ArrayList<>();
-        for (int n = 1; n <= options.apis(); n++) {
-            int port = n == 1 ? options.port() : nextPort++;
-            int admin = n == 1 ? options.port() + 1 : nextPort++;
+        for (int n = 1; n <= options.apis; n++) {
+            int port = n == 1 ? options.port : nextPort++;
+            int admin = n == 1 ? options.port + 1 : nextPort++;
             apiUrls.add(Ports.url(port));
             startService(
                     "api",
@@ -68,11 +68,11 @@ final class Stack {
                     () -> Programs.api(database.join().serviceUrl(), port, admin, adminPassword)
                             .env(WEBHOOK_SECRET, webhookSecret));
         }
-        for (int n = 1; n <= options.relays(); n++) {
+        for (int n = 1; n <= options.relays; n++) {
             int admin = nextPort++;
             startService("relay", n, admin, () -> Programs.relay(database.join().serviceUrl(), admin, queues.join()));
         }
-        for (int n = 1; n <= options.workers(); n++) {
+        for (int n = 1; n <= options.workers; n++) {
             int admin = nextPort++;
             startService(
                     "worker",
@@ -86,7 +86,7 @@ final class Stack {
         return new Endpoints(
                 apiUrls,
                 apiKey,
-                Ports.url(options.port() + 1),
+                Ports.url(options.port + 1),
                 adminPassword,
                 gatewayUrl,
                 webhookSecret,
@@ -95,7 +95,7 @@ final class Stack {
     }
 
     private CompletableFuture<Database> startDatabase() {
-        String given = options.databaseUrl();
+        String given = options.databaseUrl;
         if (given != null) {
             // Before any process starts, so that a refusal is all there is to read.
             return CompletableFuture.completedFuture(OutsideDatabase.claim(given));
@@ -114,7 +114,7 @@ final class Stack {
 
     private CompletableFuture<Queues> startQueues() {
         Path tags = folder.path().resolve("queue-tags");
-        URI given = options.sqsUrl();
+        URI given = options.sqsUrl;
         if (given != null) {
             return resultOf(() -> QueueKeeper.start(given, tags, supervisor::isStopping));
         }
@@ -127,7 +127,7 @@ final class Stack {
     }
 
     private URI startGateway(String webhookSecret) {
-        URI given = options.gatewayUrl();
+        URI given = options.gatewayUrl;
         if (given != null) {
             return given;
         }
@@ -136,7 +136,7 @@ final class Stack {
                 .args("--data", folder.path().resolve("gateway").toString())
                 .args(
                         "--webhook-url",
-                        Ports.url(options.port()) + "/v1/gateway-events/stripe",
+                        Ports.url(options.port) + "/v1/gateway-events/stripe",
                         "--webhook-secret",
                         webhookSecret)
                 .prefix(DEAF_TO_CTRL_C);

@@ -1,5 +1,6 @@
 package dev.payonce.dev;
 
+import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,8 +15,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class OptionsTest {
     @Test
     void defaultsToOneOfEachOnPort8080() {
-        assertThat(Options.parse(List.of()))
-                .isEqualTo(new Options(8080, Path.of(".payonce"), null, 1, 1, 1, null, null, null, false));
+        assertThat(values(Options.parse(List.of())))
+                .containsExactly(8080, Path.of(".payonce"), null, 1, 1, 1, null, null, null, false);
     }
 
     @Test
@@ -24,8 +25,8 @@ class OptionsTest {
                 + " --gateway-url http://127.0.0.1:1/ --sqs-url=http://localhost:2"
                 + " --database-url postgresql://me:pw@127.0.0.1:3/db");
 
-        assertThat(options)
-                .isEqualTo(new Options(
+        assertThat(values(options))
+                .containsExactly(
                         9000,
                         Path.of("here"),
                         "a2V5==",
@@ -35,7 +36,8 @@ class OptionsTest {
                         URI.create("http://127.0.0.1:1"),
                         URI.create("http://localhost:2"),
                         "postgresql://me:pw@127.0.0.1:3/db",
-                        false));
+                        false);
+        assertThat(parse("--demo").demo).isTrue();
     }
 
     @Test
@@ -51,6 +53,9 @@ class OptionsTest {
         "secret, has no option",
         "--port, --port needs a value",
         "--data --port 1, --data needs a value",
+        "--data --prot, --data needs a value",
+        "--sqs-url=, --sqs-url needs a value",
+        "@secret, has no option",
         "--port secret, --port must be",
         "--port 65517, --port must be",
         "--port 99999999999, --port must be",
@@ -70,6 +75,10 @@ class OptionsTest {
                 .isInstanceOf(StackException.class)
                 .hasMessageContaining(reason)
                 .hasMessageNotContainingAny("secret", "\n");
+    }
+
+    private static List<Object> values(Options o) {
+        return Arrays.asList(o.port, o.data, o.apiKey, o.apis, o.relays, o.workers, o.gatewayUrl, o.sqsUrl, o.databaseUrl, o.demo);
     }
 
     private static Options parse(String line) {

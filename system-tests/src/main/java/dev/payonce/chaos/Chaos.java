@@ -1,5 +1,7 @@
 package dev.payonce.chaos;
 
+import dev.payonce.dev.process.StackException;
+import dev.payonce.dev.cli.Arguments;
 import dev.payonce.audit.Auditor;
 import dev.payonce.audit.Auditor.Verdict;
 import dev.payonce.dev.process.Checkout;
@@ -25,37 +27,24 @@ import tools.jackson.databind.JsonNode;
 
 /** {@code ./payonce chaos}: load under faults, then the audit. The seed fixes the faults, not the scheduling. */
 public final class Chaos {
-    private static final String USAGE = "Usage: ./payonce chaos [--seed N] [--payments N], with 1 to 200,000 payments.";
-    private static final int DEFAULT_PAYMENTS = 5000;
-    private static final int MAX_PAYMENTS = 200_000;
-
     private Chaos() {}
 
     static void main(String[] args) throws IOException {
-        long seed = ThreadLocalRandom.current().nextLong(1_000_000);
-        long payments = DEFAULT_PAYMENTS;
-        List<String> words =
-                Stream.of(args).flatMap(arg -> Stream.of(arg.split("=", 2))).toList();
-        for (int i = 0; i < words.size(); i += 2) {
-            String value = i + 1 < words.size() ? words.get(i + 1).replaceAll("[_,](?=\\d{3})", "") : "";
-            boolean number = value.matches("-?\\d{1,18}");
-            if (number && words.get(i).equals("--seed")) {
-                seed = Long.parseLong(value);
-            } else if (number && words.get(i).equals("--payments")) {
-                payments = Long.parseLong(value);
-            } else {
-                payments = 0;
-                break;
-            }
+        if (Arguments.printHelpIfAsked(new Options(), List.of(args))) {
+            return;
         }
-        if (payments < 1 || payments > MAX_PAYMENTS) {
-            System.err.println(USAGE);
-            System.exit(List.of(args).contains("--help") ? 0 : 2);
+        Options options;
+        try {
+            options = Options.parse(List.of(args));
+        } catch (StackException e) {
+            System.err.println(e.getMessage());
+            System.exit(2);
+            return;
         }
         // Flyway would narrate.
         LogManager.getLogManager().reset();
         Child.killAllOnExit();
-        System.exit(run(seed, (int) payments, System.out) ? 0 : 1);
+        System.exit(run(options.seed, (int) options.payments, System.out) ? 0 : 1);
     }
 
     /** Whether every promise held. */
