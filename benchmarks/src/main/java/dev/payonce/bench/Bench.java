@@ -1,22 +1,22 @@
 package dev.payonce.bench;
 
-import dev.payonce.dev.cli.Arguments;
 import dev.payonce.bench.designs.Library;
 import dev.payonce.bench.designs.Payonce;
 import dev.payonce.bench.designs.Textbook;
 import dev.payonce.bench.host.BenchException;
 import dev.payonce.bench.host.Machine;
-import dev.payonce.bench.host.Target;
+import dev.payonce.bench.host.RunFiles;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.load.Until;
 import dev.payonce.bench.report.Chart;
 import dev.payonce.bench.report.Results;
-import dev.payonce.bench.rig.Design;
-import dev.payonce.bench.rig.FlightRecorder;
-import dev.payonce.bench.rig.Pipeline;
-import dev.payonce.bench.rig.Rig;
 import dev.payonce.bench.rounds.Rounds;
+import dev.payonce.bench.systems.Design;
+import dev.payonce.bench.systems.FlightRecorder;
+import dev.payonce.bench.systems.RunningSystem;
+import dev.payonce.bench.systems.SharedServers;
 import dev.payonce.bench.trials.Trials;
+import dev.payonce.dev.cli.Arguments;
 import dev.payonce.dev.process.StackException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,44 +55,44 @@ public final class Bench {
     }
 
     private static void run(Options options, Results results) throws IOException {
-        System.err.printf("Starting; the processes log to %s%n", Target.LOG);
-        try (Rig rig = new Rig(options.network(), Trials.postgresSettings(options.trials()))) {
-            List<Pipeline> pipelines = new ArrayList<>();
+        System.err.printf("Starting; the processes log to %s%n", RunFiles.LOG);
+        try (SharedServers servers = new SharedServers(options.network(), Trials.postgresSettings(options.trials()))) {
+            List<RunningSystem> systems = new ArrayList<>();
             for (Design design : options.designs()) {
                 if (!options.measures(design)) {
                     continue;
                 }
-                Pipeline pipeline = new Pipeline(design, rig);
-                pipelines.add(pipeline);
+                RunningSystem system = new RunningSystem(design, servers);
+                systems.add(system);
                 System.err.printf(
                         "Warming up %s for %d s%n",
                         design.name(), options.sizes().warmup().toSeconds());
-                warmUp(pipeline, options.sizes().warmup());
+                warmUp(system, options.sizes().warmup());
                 if (options.jfr != null) {
-FlightRecorder.start(pipeline);
-}
-                pipeline.freeze();
+                    FlightRecorder.start(system);
+                }
+                system.freeze();
             }
-            if (pipelines.isEmpty()) {
+            if (systems.isEmpty()) {
                 throw new BenchException("Those benchmarks measure none of those systems.");
             }
-            Rounds.run(options.benchmarks(), pipelines, options.sizes(), results);
-            if (pipelines.getFirst().design() instanceof Payonce) {
-                Trials.run(options.trials(), pipelines.getFirst(), options.sizes(), results);
+            Rounds.run(options.benchmarks(), systems, options.sizes(), results);
+            if (systems.getFirst().design() instanceof Payonce) {
+                Trials.run(options.trials(), systems.getFirst(), options.sizes(), results);
             }
-            for (Pipeline pipeline : pipelines) {
-                pipeline.reset();
+            for (RunningSystem system : systems) {
+                system.reset();
                 if (options.jfr != null) {
-FlightRecorder.save(pipeline, options.jfr);
-}
-                pipeline.recordPeakMemory(results.of("memory", pipeline.name()));
-                pipeline.freeze();
+                    FlightRecorder.save(system, options.jfr);
+                }
+                system.recordPeakMemory(results.of("memory", system.name()));
+                system.freeze();
             }
-            int charged = rig.ledger().audit();
+            int charged = servers.ledger().audit();
             System.out.printf(
                     "%n%s%n%s%n",
                     results.table(),
-                    Machine.describe() + "; " + pipelines.getFirst().tables().describe() + ".");
+                    Machine.describe() + "; " + systems.getFirst().tables().describe() + ".");
             System.out.printf("The ledger shows each of the %,d acknowledged payments charged once.%n", charged);
         }
         if (options.json != null) {
@@ -110,13 +110,17 @@ FlightRecorder.save(pipeline, options.jfr);
         }
     }
 
-    private static void warmUp(Pipeline pipeline, Duration time) {
+    private static void warmUp(RunningSystem system, Duration time) {
         long start = System.nanoTime();
         while (System.nanoTime() - start < time.toNanos()) {
-            pipeline.saturate(Collections.min(List.of(WARM_UP_BURST, time)));
-            pipeline.load().post(Load.CROWD, pipeline.network().choose(400, Load.CROWD), Until.OUTCOME);
-            pipeline.settle();
+            system.saturate(Collections.min(List.of(WARM_UP_BURST, time)));
+            system.load()
+                    .post(
+                            Load.CONCURRENT_CLIENTS,
+                            system.network().choose(400, Load.CONCURRENT_CLIENTS),
+                            Until.OUTCOME);
+            system.settle();
         }
-        pipeline.reset();
+        system.reset();
     }
 }

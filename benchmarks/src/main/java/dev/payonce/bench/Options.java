@@ -4,11 +4,11 @@ import static dev.payonce.dev.cli.Arguments.requireWithin;
 
 import dev.payonce.bench.designs.Payonce;
 import dev.payonce.bench.host.BenchException;
-import dev.payonce.bench.rig.Design;
-import dev.payonce.bench.rig.Network;
-import dev.payonce.bench.rig.Sizes;
 import dev.payonce.bench.rounds.Benchmark;
 import dev.payonce.bench.rounds.Rounds;
+import dev.payonce.bench.systems.Design;
+import dev.payonce.bench.systems.Network;
+import dev.payonce.bench.systems.Sizes;
 import dev.payonce.bench.trials.Trial;
 import dev.payonce.bench.trials.Trials;
 import dev.payonce.dev.cli.Arguments;

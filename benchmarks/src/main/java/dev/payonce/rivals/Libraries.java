@@ -7,7 +7,7 @@ import java.util.List;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.annotation.ImportCandidates;
 
-/** All rivals share one class path, so each leaves the others' libraries asleep. */
+/** All rivals share one class path, so each turns off the auto-configuration of the others' libraries. */
 public final class Libraries {
     public static final String AWS = "io.awspring.";
     public static final String TRANSACTIONS = "org.springframework.boot.transaction.";

@@ -19,7 +19,7 @@ import software.amazon.awssdk.services.sqs.model.Message;
 public final class Sqs {
     private static final Logger log = LoggerFactory.getLogger(Sqs.class);
     private static final int MESSAGES_PER_CALL = 10;
-    /** The SDK's own 200 ms would hold back whoever waits for a batch that is not full. */
+    /** The SDK's own 200 ms would delay whoever waits for a batch that is not full. */
     private static final Duration WAIT_FOR_FULL_BATCH = Duration.ofMillis(10);
     /** At 20 ms a call these take 4,000 messages a second. */
     private static final int POLLERS = 8;

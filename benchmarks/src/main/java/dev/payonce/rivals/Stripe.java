@@ -42,7 +42,7 @@ public class Stripe {
 
     /** Every slot may be queueing for the database, and Payonce's short wait would fail some of them. */
     @Bean
-    InitializingBean patientPool(Database database) throws SQLException {
+    InitializingBean longerPoolTimeout(Database database) throws SQLException {
         HikariDataSource pool = database.dataSource().unwrap(HikariDataSource.class);
         return () -> pool.setConnectionTimeout(TIMEOUT.toMillis());
     }

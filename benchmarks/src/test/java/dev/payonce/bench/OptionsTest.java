@@ -3,8 +3,8 @@ package dev.payonce.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.payonce.bench.rig.Design;
 import dev.payonce.bench.rounds.Benchmark;
+import dev.payonce.bench.systems.Design;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

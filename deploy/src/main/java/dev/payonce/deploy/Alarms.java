@@ -25,7 +25,7 @@ import software.amazon.awscdk.services.sns.ITopic;
 import software.amazon.awscdk.services.sns.Topic;
 import software.constructs.Construct;
 
-/** What a person must hear of. Every alarm tells one topic when it starts and when it ends. */
+/** The CloudWatch alarms. Each notifies one SNS topic when it starts and when it ends. */
 final class Alarms extends Construct {
     private static final Duration PERIOD = Duration.minutes(1);
 
@@ -96,15 +96,15 @@ final class Alarms extends Construct {
                 .alarmDescription("Over 80% of the workers' slots are busy, or no worker runs."));
         add(above("BooksDiffer", published(config, "ReconciliationFindings", "Maximum"), 0, 1)
                 .alarmDescription("A reconciliation has findings that nobody has resolved."));
-        for (Queues.Lane lane : queues.lanes()) {
+        for (Queues.QueuePair pair : queues.pairs()) {
             add(above(
-                            lane.name() + "DeadLetters",
-                            lane.dead().metricApproximateNumberOfMessagesVisible(highest()),
+                            pair.name() + "DeadLetters",
+                            pair.dead().metricApproximateNumberOfMessagesVisible(highest()),
                             0,
                             1)
                     .alarmDescription("A dead-letter queue holds messages."));
             // A backlog that fits the relay's window is all in the queue, and so has no oldest due row.
-            add(above(lane.name() + "Stalled", lane.queue().metricApproximateAgeOfOldestMessage(highest()), 120, 3)
+            add(above(pair.name() + "Stalled", pair.queue().metricApproximateAgeOfOldestMessage(highest()), 120, 3)
                     .alarmDescription("No worker has taken a message for two minutes."));
         }
     }

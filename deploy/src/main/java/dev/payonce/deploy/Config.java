@@ -5,14 +5,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an operator chooses. One that could use up the database's connections cannot be made.
+ * The operator's settings. The constructor refuses a fleet that could use up the database's connections.
  *
  * @param stopped no task runs, so that the database can be replaced or its tables rewritten
  */
 record Config(
         String name,
         Release release,
-        Outside outside,
+        ExistingResources existing,
         Fleet fleet,
         Storage storage,
         int gatewayRate,
@@ -26,7 +26,7 @@ record Config(
     record Release(String repository, String tag, int secretsVersion) {}
 
     /** The ARNs of what exists before the stack does. */
-    record Outside(String certificate, String gatewayKey, Optional<String> gatewayWebhookSecret) {}
+    record ExistingResources(String certificate, String gatewayKey, Optional<String> gatewayWebhookSecret) {}
 
     record Storage(String postgresVersion, String instanceType, int maxConnections, boolean replica, boolean redis) {
         /** The rest is for the migration job, for people and for RDS itself. */
@@ -62,7 +62,7 @@ record Config(
                                 .orElse("payonce"),
                         context.required("release", "[\\w.-]{1,100}", "the end of the images' tags"),
                         context.integer("secretsVersion", 1, 1, 1_000_000)),
-                new Outside(
+                new ExistingResources(
                         context.required("certificateArn", "arn:[\\w-]+:acm:.+", "an ACM certificate's ARN"),
                         context.required("gatewayKeyArn", secret, secretRule),
                         context.optional("gatewayWebhookSecretArn", secret, secretRule)),

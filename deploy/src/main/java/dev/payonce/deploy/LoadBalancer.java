@@ -20,7 +20,7 @@ final class LoadBalancer {
     /** More than the 30 s of {@code Prefer: wait}, and less than the API's keep-alive. */
     private static final int IDLE_SECONDS = 60;
 
-    /** Long enough for an answer that is being held. */
+    /** Long enough for a request that waits with {@code Prefer: wait}. */
     private static final int DRAIN_SECONDS = 40;
 
     private LoadBalancer() {}
@@ -46,7 +46,7 @@ final class LoadBalancer {
                         .port(Services.CLIENT_PORT)
                         .targets(List.of(api))
                         .deregistrationDelay(Duration.seconds(DRAIN_SECONDS))
-                        // The admin port answers however busy the clients' is. No listener leads to it.
+                        // The admin port answers however busy the client port is. No listener leads to it.
                         .healthCheck(HealthCheck.builder()
                                 .port(Integer.toString(Services.ADMIN_PORT))
                                 .path("/actuator/health/readiness")

@@ -82,7 +82,7 @@ final class Migration extends Construct {
         postgres.precede(finished);
     }
 
-    /** Has CloudFormation leave this as it is until the job has succeeded. */
+    /** Makes CloudFormation leave the construct unchanged until the job has succeeded. */
     void precede(IConstruct later) {
         later.getNode().addDependency(finished);
     }

@@ -34,7 +34,7 @@ final class PayonceStack extends Stack {
         Services services = new Services(this, tasks, postgres, config);
 
         FargateService api = services.api();
-        LoadBalancer.expose(this, vpc, api, config.outside().certificate());
+        LoadBalancer.expose(this, vpc, api, config.existing().certificate());
         migration.precede(postgres.proxyTarget());
         for (FargateService service : List.of(api, services.relay(queues), services.worker(queues))) {
             migration.precede(service);

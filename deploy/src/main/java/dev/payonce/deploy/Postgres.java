@@ -26,7 +26,7 @@ import software.amazon.awscdk.services.rds.StorageType;
 import software.constructs.Construct;
 import software.constructs.IConstruct;
 
-/** The database, the proxy before it, the optional replica, and the way to each of them. */
+/** The database, its RDS Proxy, the optional replica, and the tasks' access to each. */
 final class Postgres extends Construct {
     static final String SERVICE_ROLE = "payonce_service";
     static final SubnetSelection DATA_SUBNETS =
@@ -139,7 +139,7 @@ final class Postgres extends Construct {
                 .reach(server, PORT));
     }
 
-    /** Past the proxy, since Flyway keeps state in its session. */
+    /** Connects directly and not through the proxy, since Flyway keeps state in its session. */
     void connectAsOwner(Task task) {
         task.set("PAYONCE_DATABASE_URL", url(OWNER, primary.getDbInstanceEndpointAddress(), INSTANCE_TLS))
                 .secret("PAYONCE_DATABASE_PASSWORD", password(owner))
@@ -148,7 +148,7 @@ final class Postgres extends Construct {
                 .reach(primary, PORT);
     }
 
-    /** Has this wait for the primary with its firewall and its passwords, but not for the proxy. */
+    /** Makes the construct wait for the primary with its firewall and its passwords, but not for the proxy. */
     void precede(Construct later) {
         later.getNode().addDependency(primary, owner, service);
     }

@@ -8,11 +8,11 @@ import software.amazon.awscdk.services.sqs.QueueEncryption;
 import software.constructs.Construct;
 
 /** The two queues, each with its dead-letter queue. */
-record Queues(Lane payments, Lane webhooks) {
+record Queues(QueuePair payments, QueuePair webhooks) {
     private static final int MAX_RECEIVES = 5;
 
-    record Lane(String name, Queue queue, Queue dead) {
-        private static Lane create(Construct scope, String name) {
+    record QueuePair(String name, Queue queue, Queue dead) {
+        private static QueuePair create(Construct scope, String name) {
             // A message keeps its age when it moves, so the dead-letter queue must keep it for longer.
             Queue dead = encrypted(scope, name + "Dead")
                     .retentionPeriod(Duration.days(14))
@@ -25,7 +25,7 @@ record Queues(Lane payments, Lane webhooks) {
                             .maxReceiveCount(MAX_RECEIVES)
                             .build())
                     .build();
-            return new Lane(name, queue, dead);
+            return new QueuePair(name, queue, dead);
         }
 
         private static Queue.Builder encrypted(Construct scope, String id) {
@@ -36,17 +36,17 @@ record Queues(Lane payments, Lane webhooks) {
     }
 
     static Queues create(Construct scope) {
-        return new Queues(Lane.create(scope, "Payments"), Lane.create(scope, "Webhooks"));
+        return new Queues(QueuePair.create(scope, "Payments"), QueuePair.create(scope, "Webhooks"));
     }
 
-    List<Lane> lanes() {
+    List<QueuePair> pairs() {
         return List.of(payments, webhooks);
     }
 
     void connectSender(Task task) {
         connect(task, "sqs:SendMessage", "sqs:GetQueueAttributes");
         // For the gauge of dead letters.
-        lanes().forEach(lane -> lane.dead().grant(task.role(), "sqs:GetQueueAttributes"));
+        pairs().forEach(pair -> pair.dead().grant(task.role(), "sqs:GetQueueAttributes"));
     }
 
     void connectReceiver(Task task) {
@@ -56,13 +56,13 @@ record Queues(Lane payments, Lane webhooks) {
                 "sqs:DeleteMessage",
                 "sqs:ChangeMessageVisibility",
                 "sqs:GetQueueAttributes");
-        // A tag holds a copy of the database's heartbeat, by which a worker notices a restore.
+        // A tag keeps a copy of the database's heartbeat, by which a worker notices a restore.
         payments.queue().grant(task.role(), "sqs:TagQueue", "sqs:ListQueueTags");
     }
 
     private void connect(Task task, String... actions) {
         task.set("PAYONCE_PAYMENTS_QUEUE_URL", payments.queue().getQueueUrl())
                 .set("PAYONCE_WEBHOOKS_QUEUE_URL", webhooks.queue().getQueueUrl());
-        lanes().forEach(lane -> lane.queue().grant(task.role(), actions));
+        pairs().forEach(pair -> pair.queue().grant(task.role(), actions));
     }
 }

@@ -26,7 +26,7 @@ final class Services extends Construct {
     private final Postgres postgres;
     private final Config config;
 
-    /** Whatever joins it, such as a bastion or Prometheus, may reach the admin ports. */
+    /** A member of this security group, such as a bastion or Prometheus, may reach the admin ports. */
     private final SecurityGroup operators;
 
     Services(Construct scope, Tasks tasks, Postgres postgres, Config config) {
@@ -52,7 +52,7 @@ final class Services extends Construct {
                 .set("PAYONCE_CLOUDWATCH_NAMESPACE", config.metricNamespace())
                 .set("PAYONCE_ADMIN_USER", "admin")
                 .secret("PAYONCE_ADMIN_PASSWORD", Secret.fromSecretsManager(password));
-        config.outside()
+        config.existing()
                 .gatewayWebhookSecret()
                 .ifPresent(arn -> task.secret("PAYONCE_GATEWAY_WEBHOOK_SECRET", existing("GatewayWebhookSecret", arn)));
         postgres.connectToAnyReplica(task);
@@ -79,7 +79,7 @@ final class Services extends Construct {
                 .set("PAYONCE_CLOUDWATCH_NAMESPACE", config.metricNamespace())
                 .secret(
                         "PAYONCE_GATEWAY_KEY",
-                        existing("GatewayKey", config.outside().gatewayKey()));
+                        existing("GatewayKey", config.existing().gatewayKey()));
         queues.connectReceiver(task);
         if (config.storage().redis()) {
             new Redis(this, tasks.cluster().getVpc()).connect(task);

@@ -89,7 +89,7 @@ final class Tasks extends Construct {
                 .logging(LogDriver.awsLogs(AwsLogDriverProps.builder()
                         .logGroup(logs)
                         .streamPrefix(name)
-                        // Or an outage of CloudWatch would stop every thread that logs.
+                        // Otherwise an outage of CloudWatch would block every thread that logs.
                         .mode(AwsLogDriverMode.NON_BLOCKING)
                         .build()));
     }

@@ -1,3 +1,4 @@
+/** The AWS CDK app, which describes a whole deployment as one CloudFormation stack. */
 @NullMarked
 package dev.payonce.deploy;
 

@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 
 /** A program's own code and properties, and the shared classes that they lead to. */
 record Source(String text) {
-    private static final List<String> SHARED = List.of("schema", "platform", "outbox", "payment-core");
+    private static final List<String> SHARED =
+            List.of("schema", "platform", "outbox", "payment-core", "gateway-stripe");
 
     /** What a task of this name runs. */
     static Source of(String task) {

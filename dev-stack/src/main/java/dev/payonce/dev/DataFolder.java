@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The folder that one {@code dev} at a time keeps its state in.
  *
- * @param lock held until the process ends, however it ends
+ * @param lock kept until the process ends, however it ends
  */
 record DataFolder(Path path, FileChannel lock) {
     private static final String IGNORE_ALL = "*";

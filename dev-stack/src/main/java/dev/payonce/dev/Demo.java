@@ -24,7 +24,7 @@ final class Demo {
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
     private static final int MAX_IN_FLIGHT = 16;
     private static final double MEAN_GAP_MILLIS = 500;
-    private static final Duration SWELL = Duration.ofMinutes(4);
+    private static final Duration WAVE_PERIOD = Duration.ofMinutes(4);
     private static final Duration BATCH_EVERY = Duration.ofMinutes(3);
     private static final int BATCH_SIZE = 300;
     private static final Duration BATCH_STEP = Duration.ofMillis(500);
@@ -45,7 +45,7 @@ final class Demo {
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(HttpClient.Builder.NO_PROXY)
             .build();
-    private final Semaphore room = new Semaphore(MAX_IN_FLIGHT);
+    private final Semaphore inFlight = new Semaphore(MAX_IN_FLIGHT);
     private final Random random = new Random();
     private final URI api;
     private final String apiKey;
@@ -63,24 +63,24 @@ final class Demo {
                 start(this::bill);
             }
             start(this::sell);
-            double swell = 1 + 0.5 * Math.sin(2 * Math.PI * System.currentTimeMillis() / SWELL.toMillis());
-            Thread.sleep(Math.round(random.nextExponential() * MEAN_GAP_MILLIS * swell));
+            double wave = 1 + 0.5 * Math.sin(2 * Math.PI * System.currentTimeMillis() / WAVE_PERIOD.toMillis());
+            Thread.sleep(Math.round(random.nextExponential() * MEAN_GAP_MILLIS * wave));
         }
     }
 
-    private void start(Runnable story) {
-        if (room.tryAcquire()) {
+    private void start(Runnable requests) {
+        if (inFlight.tryAcquire()) {
             Thread.startVirtualThread(() -> {
                 try {
-                    story.run();
+                    requests.run();
                 } finally {
-                    room.release();
+                    inFlight.release();
                 }
             });
         }
     }
 
-    /** One order. Some are held and then captured or voided, and some are refunded. */
+    /** One order. Some are authorized and then captured or voided, and some are refunded. */
     private void sell() {
         Product product = PRODUCTS.get(random.nextInt(PRODUCTS.size()));
         Map<String, Object> payment = payment(product);

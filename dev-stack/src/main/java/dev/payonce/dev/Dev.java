@@ -1,7 +1,7 @@
 package dev.payonce.dev;
 
-import dev.payonce.dev.cli.Arguments;
 import dev.payonce.dev.Supervisor.Part;
+import dev.payonce.dev.cli.Arguments;
 import dev.payonce.dev.process.Ports;
 import dev.payonce.dev.process.PrivateFiles;
 import dev.payonce.dev.process.StackException;
@@ -17,15 +17,15 @@ final class Dev {
     private final Options options;
     private final DataFolder folder;
     private final Path stackFile;
-    private final Leftovers leftovers;
-    private final Supervisor supervisor = new Supervisor(this::record);
+    private final LeftoverProcesses leftovers;
+    private final Supervisor supervisor = new Supervisor(this::writeProcessFiles);
     private @Nullable Endpoints endpoints;
 
     private Dev(Options options) {
         this.options = options;
         folder = DataFolder.open(options.data);
         stackFile = folder.path().resolve("stack.json");
-        leftovers = new Leftovers(folder.path().resolve("processes"));
+        leftovers = new LeftoverProcesses(folder.path().resolve("processes"));
     }
 
     static void main(String[] args) throws InterruptedException {
@@ -46,7 +46,7 @@ final class Dev {
     }
 
     private void run(Map<String, String> settings) throws InterruptedException {
-        withdraw();
+        deleteStackFile();
         int killed = leftovers.kill();
         if (killed > 0) {
             Log.say("Ended " + killed + " processes left by a dev that was killed.");
@@ -88,19 +88,19 @@ final class Dev {
     private synchronized void announce(Endpoints ready) {
         if (!supervisor.isStopping()) {
             endpoints = ready;
-            record(supervisor.parts());
+            writeProcessFiles(supervisor.parts());
             System.out.println(ready.welcome(stackFile.toString()));
         }
     }
 
-    private synchronized void record(List<Part> parts) {
+    private synchronized void writeProcessFiles(List<Part> parts) {
         leftovers.record(parts.stream().map(part -> part.child().handle()));
         if (endpoints != null) {
             PrivateFiles.write(stackFile, endpoints.json(parts));
         }
     }
 
-    private synchronized void withdraw() {
+    private synchronized void deleteStackFile() {
         endpoints = null;
         stackFile.toFile().delete();
     }
@@ -110,7 +110,7 @@ final class Dev {
             Log.say("Stopping.");
         }
         supervisor.stop();
-        withdraw();
+        deleteStackFile();
     }
 
     private static StackException explain(Throwable failure) {

@@ -23,7 +23,7 @@ final class QueueKeeper {
     private final Queues queues;
     private final Path tagsFile;
 
-    /** Stays set until all is made, since a queue that lacks only its attributes would pass for a whole one. */
+    /** Stays set until the queues are complete, because {@link Queues#exist} does not check their attributes. */
     private boolean lost;
 
     private QueueKeeper(Queues queues, Path tagsFile) {

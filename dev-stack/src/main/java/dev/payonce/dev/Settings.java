@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 /** Chooses which of the user's variables reach the services. */
 final class Settings {
     // Without underscores, because Spring takes several spellings for one setting.
-    private static final Set<String> WIRING = Set.of(
+    private static final Set<String> SET_BY_DEV = Set.of(
             "PAYONCEDATABASEURL",
             "PAYONCEBINDADDRESS",
             "PAYONCEPORT",
@@ -31,7 +31,7 @@ final class Settings {
                 return;
             }
             refuseLiveKey(name, value);
-            if (WIRING.contains(name.toUpperCase(Locale.ROOT).replaceAll("[^A-Z]", ""))) {
+            if (SET_BY_DEV.contains(name.toUpperCase(Locale.ROOT).replaceAll("[^A-Z]", ""))) {
                 log.accept("Ignoring " + name + ", which dev sets itself.");
             } else {
                 settings.put(name, value);

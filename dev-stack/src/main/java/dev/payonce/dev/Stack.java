@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 final class Stack {
     // A terminal sends Ctrl-C to the whole process group, but the parts must stop in order. A JVM leaves an
     // ignored signal ignored. PostgreSQL does not, so it gets a group of its own.
-    private static final String[] DEAF_TO_CTRL_C = {"sh", "-c", "trap '' INT; exec \"$@\"", "sh"};
+    private static final String[] IGNORE_CTRL_C = {"sh", "-c", "trap '' INT; exec \"$@\"", "sh"};
     private static final List<String> OWN_GROUP =
             PostgresBinaries.MAC ? List.of("perl", "-e", "setpgrp; exec @ARGV") : List.of("setsid");
 
@@ -98,7 +98,7 @@ final class Stack {
         String given = options.databaseUrl;
         if (given != null) {
             // Before any process starts, so that a refusal is all there is to read.
-            return CompletableFuture.completedFuture(OutsideDatabase.claim(given));
+            return CompletableFuture.completedFuture(ExternalDatabase.prepare(given));
         }
         int port = nextPort++;
         return resultOf(() -> {
@@ -120,7 +120,7 @@ final class Stack {
         }
         int port = nextPort++;
         return resultOf(() -> {
-            Program elasticMq = SqsServer.program(port).prefix(DEAF_TO_CTRL_C);
+            Program elasticMq = SqsServer.program(port).prefix(IGNORE_CTRL_C);
             supervisor.keepRunning("sqs", "sqs", null, elasticMq::start);
             return QueueKeeper.start(Ports.url(port), tags, supervisor::isStopping);
         });
@@ -139,14 +139,14 @@ final class Stack {
                         Ports.url(options.port) + "/v1/gateway-events/stripe",
                         "--webhook-secret",
                         webhookSecret)
-                .prefix(DEAF_TO_CTRL_C);
+                .prefix(IGNORE_CTRL_C);
         inBackground(() -> supervisor.keepRunning("gateway", "gateway", null, simulator::start));
         return Ports.url(port);
     }
 
-    private void startService(String role, int number, int adminPort, Supplier<Program> whenPossible) {
+    private void startService(String role, int number, int adminPort, Supplier<Program> awaitProgram) {
         inBackground(() -> {
-            Program program = whenPossible.get().env(settings).prefix(DEAF_TO_CTRL_C);
+            Program program = awaitProgram.get().env(settings).prefix(IGNORE_CTRL_C);
             supervisor.keepRunning(role, role + "-" + number, Programs.metricsUrl(adminPort), program::start);
         });
     }

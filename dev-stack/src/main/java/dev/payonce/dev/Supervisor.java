@@ -35,7 +35,7 @@ final class Supervisor {
 
     private final List<Part> parts = new CopyOnWriteArrayList<>();
     private final Consumer<List<Part>> onNewProcess;
-    // Starts share it and the stop takes it alone, so no process appears behind the stop's back.
+    // A start takes the read lock and stop() the write lock, so no process starts that stop() would miss.
     private final ReadWriteLock starts = new ReentrantReadWriteLock();
     private volatile boolean stopping;
 

@@ -1,12 +1,12 @@
 package dev.payonce.dev;
 
-import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.payonce.dev.process.StackException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,7 +78,8 @@ class OptionsTest {
     }
 
     private static List<Object> values(Options o) {
-        return Arrays.asList(o.port, o.data, o.apiKey, o.apis, o.relays, o.workers, o.gatewayUrl, o.sqsUrl, o.databaseUrl, o.demo);
+        return Arrays.asList(
+                o.port, o.data, o.apiKey, o.apis, o.relays, o.workers, o.gatewayUrl, o.sqsUrl, o.databaseUrl, o.demo);
     }
 
     private static Options parse(String line) {

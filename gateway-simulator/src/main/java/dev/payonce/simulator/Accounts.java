@@ -6,32 +6,32 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The Stripe accounts, each a gateway with its own ledger. The default account has no name. */
+/** The Stripe accounts, each with its own ledger. The default account has no name. */
 final class Accounts {
     private static final Pattern NAMED_KEY = Pattern.compile("Bearer [sr]k_test_acct_([A-Za-z0-9]{1,40})_.*");
     private static final int MAX_NAMED = 1000;
 
-    private final Map<String, Gateway> named = new HashMap<>();
+    private final Map<String, StripeAccount> named = new HashMap<>();
     private final Journal journal;
     private final Limits limits;
     private final Timer timer;
-    private final Gateway unnamed;
+    private final StripeAccount unnamed;
 
     Accounts(Journal journal, Limits limits, Timer timer, Webhooks webhooks) throws IOException {
         this.journal = journal;
         this.limits = limits;
         this.timer = timer;
-        unnamed = new Gateway(new Ledger(null, journal), limits, timer, webhooks::publish);
+        unnamed = new StripeAccount(new Ledger(null, journal), limits, timer, webhooks::publish);
         journal.replay(change -> get(change.account()).ledger.apply(change));
     }
 
     void resume() {
         unnamed.resume();
-        named.values().forEach(Gateway::resume);
+        named.values().forEach(StripeAccount::resume);
     }
 
-    /** An account exists from its first mention. */
-    Gateway get(@Nullable String name) {
+    /** Creates the account if this is the first time that it is named. */
+    StripeAccount get(@Nullable String name) {
         if (name == null) {
             return unnamed;
         }
@@ -39,12 +39,12 @@ final class Accounts {
             throw ApiError.invalid("The simulator holds " + MAX_NAMED + " named accounts at most.")
                     .raise();
         }
-        return named.computeIfAbsent(name, _ -> new Gateway(new Ledger(name, journal), limits, timer, _ -> {}));
+        return named.computeIfAbsent(name, _ -> new StripeAccount(new Ledger(name, journal), limits, timer, _ -> {}));
     }
 
-    /** The account that an {@code Authorization} header opens, if any. */
+    /** The account that an {@code Authorization} header gives access to, if any. */
     @Nullable
-    Gateway authenticate(String authorization) {
+    StripeAccount authenticate(String authorization) {
         if (!authorization.startsWith("Bearer sk_test_") && !authorization.startsWith("Bearer rk_test_")) {
             return null;
         }

@@ -27,7 +27,7 @@ record Change(
         return new Change(null, null, null, null, null, null, true, spared, null);
     }
 
-    static Change plant(Malformed malformed) {
+    static Change insert(Malformed malformed) {
         return new Change(null, null, null, null, null, null, null, null, malformed);
     }
 
@@ -43,7 +43,7 @@ record Change(
     }
 
     /**
-     * A key's first use.
+     * An idempotency key's first use.
      *
      * @param answer what it answered, if that was not simply the objects of this change
      */

@@ -19,7 +19,7 @@ import java.io.IOException;
 import java.util.function.IntFunction;
 import tools.jackson.databind.JsonNode;
 
-/** One client's socket: routes its requests, and offers the ways to answer them, well or badly. */
+/** One client's socket: it routes requests, and sends whole, partial or streamed answers. */
 // A write fails only when the client has left, which a gateway does not act on.
 @SuppressWarnings("FutureReturnValueIgnored")
 final class Connection extends SimpleChannelInboundHandler<FullHttpRequest> {
@@ -38,7 +38,7 @@ final class Connection extends SimpleChannelInboundHandler<FullHttpRequest> {
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
         if (request.decoderResult().isFailure()) {
-            var response = json(400, Wire.error(ApiError.invalid("The request is not valid HTTP.")));
+            var response = json(400, StripeJson.error(ApiError.invalid("The request is not valid HTTP.")));
             HttpUtil.setKeepAlive(response, false);
             send(response);
         } else if (request.uri().startsWith(ControlApi.PREFIX)) {
@@ -78,7 +78,7 @@ final class Connection extends SimpleChannelInboundHandler<FullHttpRequest> {
         channel.writeAndFlush(new DefaultHttpContent(body.slice(0, body.readableBytes() / 2)));
     }
 
-    /** Sends chunks 0 to {@code count - 1}, building each only when the last has left, so that memory stays flat. */
+    /** Sends chunks 0 to {@code count - 1}, building each only when the previous one is sent, so that memory stays flat. */
     void stream(String type, int count, IntFunction<byte[]> chunks) {
         var head = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK);
         head.headers().set(HttpHeaderNames.CONTENT_TYPE, type);

@@ -11,12 +11,12 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What tests use to look into the simulator and to program it. */
-record ControlApi(Accounts accounts, Faults faults, Limits limits, Traffic traffic, Webhooks webhooks) {
+/** The API under {@code /_simulator/}, with which tests read the ledger and program faults. */
+record ControlApi(Accounts accounts, Faults faults, Limits limits, RequestLog requestLog, Webhooks webhooks) {
     static final String PREFIX = "/_simulator/";
     private static final long SPARED_MILLIS = 60_000;
 
-    /** Small enough that a long ledger does not hold up the payments that share its thread. */
+    /** Small enough that a long ledger does not delay the payments that share its thread. */
     private static final int INTENTS_PER_CHUNK = 500;
 
     void handle(FullHttpRequest request, Connection connection) {
@@ -47,9 +47,9 @@ record ControlApi(Accounts accounts, Faults faults, Limits limits, Traffic traff
     private JsonNode answer(String route, String id, Params query, String body) {
         return switch (route) {
             case "GET health" -> Json.object().put("status", "up");
-            case "GET requests" -> traffic.requests(query.required("payonce_id"));
+            case "GET requests" -> requestLog.requests(query.required("payonce_id"));
             case "GET stats" ->
-                traffic.stats().put("succeeded", account(query).ledger.succeeded());
+                requestLog.stats().put("succeeded", account(query).ledger.succeeded());
             case "POST faults" -> Json.object().put("id", faults.add(read(body, Fault.Spec.class)).id);
             case "GET faults/{id}" ->
                 Json.object().put("id", id).put("fired", faults.get(id).fired());
@@ -61,24 +61,24 @@ record ControlApi(Accounts accounts, Faults faults, Limits limits, Traffic traff
     }
 
     private void perform(String route, String id, Params query, String body) {
-        var gateway = account(query);
-        var ledger = gateway.ledger;
+        var account = account(query);
+        var ledger = account.ledger;
         switch (route) {
             case "DELETE faults/{id}" -> faults.delete(id);
             case "DELETE faults" -> faults.deleteAll();
             case "PUT settings" -> limits.set(read(body, Limits.Settings.class));
             case "PUT webhook" -> webhooks.sendTo(read(body, Webhooks.Endpoint.class));
             case "POST forget-keys" -> ledger.commit(Change.forgetKeysExcept(spared(query.text("spare"))));
-            case "POST intents/{id}/lapse" -> gateway.lapse(ledger.intents.get("id", id));
-            case "POST intents/{id}/settle" -> gateway.settle(ledger.intents.get("id", id));
-            case "POST intents/{id}/dispute" -> gateway.dispute(ledger.intents.get("id", id));
-            case "POST refunds/{id}/fail" -> gateway.fail(ledger.refunds.get("id", id));
-            case "POST malformed" -> ledger.commit(Change.plant(malformed(body)));
+            case "POST intents/{id}/lapse" -> account.lapse(ledger.intents.get("id", id));
+            case "POST intents/{id}/settle" -> account.settle(ledger.intents.get("id", id));
+            case "POST intents/{id}/dispute" -> account.dispute(ledger.intents.get("id", id));
+            case "POST refunds/{id}/fail" -> account.fail(ledger.refunds.get("id", id));
+            case "POST malformed" -> ledger.commit(Change.insert(malformed(body)));
             default -> throw ApiError.missing("id", route).raise();
         }
     }
 
-    private Gateway account(Params query) {
+    private StripeAccount account(Params query) {
         return accounts.get(query.text("account"));
     }
 

@@ -5,14 +5,14 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An account's events in order of time. They follow from the changes, so the journal need not hold them. */
+/** An account's events in order of time. They follow from the changes, so the journal need not store them. */
 final class EventLog {
     private final List<Event> events = new ArrayList<>();
 
     void changed(long at, @Nullable Intent before, Intent after) {
         if (before == null) {
             var created = Intent.create(after.terms(), after.paymentMethod());
-            // Unless the create also confirmed, the version that the ledger holds will do.
+            // Unless the create also confirmed, the event can share the ledger's copy of the intent.
             add(at, Event.Type.INTENT_CREATED, created.equals(after) ? after : created);
         }
         if (before == null || before.status() != after.status() || before.decline() != after.decline()) {
@@ -42,7 +42,7 @@ final class EventLog {
         }
     }
 
-    /** Time never runs backwards in the log, which is searched by it. */
+    /** The log is searched by time, so no event gets an earlier time than the one before it. */
     void add(long at, Event.Type type, Resource object) {
         long time = events.isEmpty() ? at : Math.max(at, events.getLast().at());
         events.add(new Event(events.size(), time, type, object));

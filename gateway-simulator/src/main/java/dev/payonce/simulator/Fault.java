@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** A programmed misbehaviour, with the requests that it is holding. */
+/** A fault that a test has programmed, with the requests that wait until it is deleted. */
 final class Fault {
     private static final long DEFAULT_LATE_MILLIS = 1000;
     private static final long MAX_WAIT_MILLIS = Duration.ofDays(1).toMillis();
@@ -48,7 +48,7 @@ final class Fault {
             @Nullable Long lateMs,
             @Nullable Long delayMs,
             @Nullable Hold hold,
-            @Nullable Answer answer,
+            @Nullable FaultAnswer answer,
             @Nullable Boolean completesAt) {}
 
     /** What happens to one request. */
@@ -57,9 +57,9 @@ final class Fault {
             long lateMs,
             long delayMs,
             @Nullable Hold hold,
-            Answer answer,
+            FaultAnswer answer,
             boolean completesAt) {
-        static final Plan NORMAL = new Plan(Effect.APPLY, 0, 0, null, Answer.NORMAL, false);
+        static final Plan NORMAL = new Plan(Effect.APPLY, 0, 0, null, FaultAnswer.NORMAL, false);
 
         Plan {
             if (effect == Effect.SKIP && answer.truthful()) {
@@ -85,7 +85,7 @@ final class Fault {
     Fault(String id, Spec spec) {
         this.id = id;
         this.spec = spec;
-        var answer = requireNonNullElse(spec.answer(), Answer.NORMAL);
+        var answer = requireNonNullElse(spec.answer(), FaultAnswer.NORMAL);
         plan = new Plan(
                 requireNonNullElse(spec.effect(), answer.refusal() == null ? Effect.APPLY : Effect.SKIP),
                 requireNonNullElse(spec.lateMs(), DEFAULT_LATE_MILLIS),
@@ -104,7 +104,7 @@ final class Fault {
         }
     }
 
-    boolean fire(Call call, Subject subject) {
+    boolean fire(StripeRequest call, RequestSubject subject) {
         boolean fires = fired < times
                 && (spec.operation() == null
                         || spec.operation() == Operation.ANY

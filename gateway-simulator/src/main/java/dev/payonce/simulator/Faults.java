@@ -25,7 +25,7 @@ final class Faults {
     }
 
     @Nullable
-    Fault fire(Call call, Subject subject) {
+    Fault fire(StripeRequest call, RequestSubject subject) {
         for (var fault : faults.values()) {
             if (fault.fire(call, subject)) {
                 return fault;

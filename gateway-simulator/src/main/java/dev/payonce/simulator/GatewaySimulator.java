@@ -44,9 +44,9 @@ public final class GatewaySimulator implements AutoCloseable {
         var limits = new Limits();
         var accounts = new Accounts(journal, limits, timer, webhooks);
         var faults = new Faults();
-        var traffic = new Traffic();
-        var stripe = new StripeApi(accounts, faults, limits, traffic, timer);
-        var control = new ControlApi(accounts, faults, limits, traffic, webhooks);
+        var requestLog = new RequestLog();
+        var stripe = new StripeApi(accounts, faults, limits, requestLog, timer);
+        var control = new ControlApi(accounts, faults, limits, requestLog, webhooks);
         loop.execute(accounts::resume);
         listener = new ServerBootstrap()
                 .group(loop)

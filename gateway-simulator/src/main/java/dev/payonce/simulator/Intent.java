@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 record Intent(
         Terms terms,
         Status status,
-        @Nullable Card card,
+        @Nullable TestCard card,
         @Nullable PaymentMethod attached,
         @Nullable Decline decline,
         @Nullable String cancellationReason,
@@ -32,7 +32,7 @@ record Intent(
         CANCELED
     }
 
-    /** What the create fixed for good. */
+    /** The fields that never change after the create. */
     record Terms(
             String id,
             long created,
@@ -115,7 +115,7 @@ record Intent(
     }
 
     Intent confirm(boolean offSession) {
-        if (card == Card.AUTHENTICATION_REQUIRED && !offSession) {
+        if (card == TestCard.AUTHENTICATION_REQUIRED && !offSession) {
             return become(Status.REQUIRES_ACTION, charge, 0);
         }
         var refusal = requireNonNull(card).decline();

@@ -29,7 +29,7 @@ final class Journal implements Closeable {
         }
     }
 
-    /** A line without its newline was never answered, and the next one must not be glued to it. */
+    /** A line without its newline was never answered, and the next one must not be appended to it. */
     private static void dropTornLine(RandomAccessFile file) throws IOException {
         long end = file.length();
         for (; end > 0; end--) {
@@ -41,7 +41,7 @@ final class Journal implements Closeable {
         file.setLength(end);
     }
 
-    /** Reads to the end, where appending goes on. */
+    /** Leaves the file's position at its end, ready for {@link #append}. */
     void replay(Consumer<Change> reader) throws IOException {
         if (file != null && file.length() > 0) {
             file.seek(0);

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What outlives the process of one account: its objects, their events and its idempotency keys. */
+/** One account's objects, events and idempotency keys. Each change goes to the journal, and so survives a restart. */
 final class Ledger {
     private static final long KEY_LIFE_MILLIS = Duration.ofHours(24).toMillis();
 
@@ -67,7 +67,7 @@ final class Ledger {
             paymentMethods.put(change.paymentMethod());
         }
         if (change.malformed() != null) {
-            change.malformed().plant(this, at);
+            change.malformed().insert(this, at);
         }
         if (key != null) {
             var outcome = requireNonNullElse(

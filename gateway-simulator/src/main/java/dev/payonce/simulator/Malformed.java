@@ -17,17 +17,17 @@ enum Malformed {
     @JsonProperty("events")
     EVENT;
 
-    private static final String MARK = "_malformed";
+    private static final String ID_INFIX = "_malformed";
     private static final int PREFIX_LENGTH = 2;
 
     record Request(@Nullable Malformed resource) {}
 
-    void plant(Ledger ledger, long at) {
+    void insert(Ledger ledger, long at) {
         switch (this) {
-            case INTENT -> ledger.intents.put(intent(ledger.intents.nextId("pi" + MARK), at));
+            case INTENT -> ledger.intents.put(intent(ledger.intents.nextId("pi" + ID_INFIX), at));
             case REFUND ->
                 ledger.refunds.put(new Refund(
-                        ledger.refunds.nextId("re" + MARK),
+                        ledger.refunds.nextId("re" + ID_INFIX),
                         "",
                         at / 1000,
                         0,
@@ -36,12 +36,12 @@ enum Malformed {
                         Map.of(),
                         Refund.Status.FAILED,
                         0));
-            case EVENT -> ledger.events.add(at, Event.Type.INTENT_SUCCEEDED, intent("pi" + MARK, at));
+            case EVENT -> ledger.events.add(at, Event.Type.INTENT_SUCCEEDED, intent("pi" + ID_INFIX, at));
         }
     }
 
     static boolean is(Resource resource) {
-        return resource.id().startsWith(MARK, PREFIX_LENGTH);
+        return resource.id().startsWith(ID_INFIX, PREFIX_LENGTH);
     }
 
     static ObjectNode json(String object, String id, long created) {

@@ -11,7 +11,7 @@ enum Operation {
     ATTACH,
     LIST,
     EVENTS,
-    /** In a fault only: every one of the others. */
+    /** In a fault only: it matches every operation. */
     ANY;
 
     @Override

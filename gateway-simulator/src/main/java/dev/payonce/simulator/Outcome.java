@@ -3,7 +3,7 @@ package dev.payonce.simulator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a POST came to: the objects as it left them, and its error if it had one. Stored under a key, it is rendered
+ * The result of a POST: the objects as it left them, and its error if it had one. Stored under a key, it is rendered
  * again for a replay, which takes a fraction of the memory that the bytes would.
  */
 record Outcome(

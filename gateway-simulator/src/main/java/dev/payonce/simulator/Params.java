@@ -117,7 +117,7 @@ final class Params {
         return elements;
     }
 
-    /** Whether the array {@code name} was sent; {@code element} is the only thing that it may hold. */
+    /** Whether the array {@code name} was sent; {@code element} is the only value that it may contain. */
     boolean arrayOf(String name, String element) {
         var elements = array(name);
         if (!elements.stream().allMatch(element::equals)) {

@@ -3,8 +3,8 @@ package dev.payonce.simulator;
 import org.jspecify.annotations.Nullable;
 
 /** A test card: under its token, or under an id of its own once it is attached to a customer. */
-record PaymentMethod(String id, Card card, @Nullable String customer) {
-    static PaymentMethod of(Card card) {
+record PaymentMethod(String id, TestCard card, @Nullable String customer) {
+    static PaymentMethod of(TestCard card) {
         return new PaymentMethod(card.token, card, null);
     }
 

@@ -7,11 +7,11 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * An answer of Stripe's API.
  *
- * @param outcome what a POST came to, or any request's error
+ * @param outcome a POST's result, or any request's error
  */
 record Reply(ObjectNode body, @Nullable Outcome outcome, boolean replayed) {
     static Reply of(ApiError error) {
-        return new Reply(Wire.error(error), Outcome.of(error), false);
+        return new Reply(StripeJson.error(error), Outcome.of(error), false);
     }
 
     @Nullable

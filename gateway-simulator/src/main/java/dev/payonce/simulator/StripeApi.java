@@ -8,7 +8,7 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import org.jspecify.annotations.Nullable;
 
-/** A request's way from the door to its answer, with every point at which a fault can step in. */
+/** Takes a request to Stripe's API from its arrival to its answer, and applies the fault that matches it. */
 final class StripeApi {
     private static final long SLOW_CARD_MILLIS = 3000;
     private static final String BAD_GATEWAY = "<html><body><h1>502 Bad Gateway</h1></body></html>";
@@ -16,61 +16,66 @@ final class StripeApi {
     private final Accounts accounts;
     private final Faults faults;
     private final Limits limits;
-    private final Traffic traffic;
+    private final RequestLog requestLog;
     private final Timer timer;
 
-    StripeApi(Accounts accounts, Faults faults, Limits limits, Traffic traffic, Timer timer) {
+    StripeApi(Accounts accounts, Faults faults, Limits limits, RequestLog requestLog, Timer timer) {
         this.accounts = accounts;
         this.faults = faults;
         this.limits = limits;
-        this.traffic = traffic;
+        this.requestLog = requestLog;
         this.timer = timer;
     }
 
     void handle(FullHttpRequest request, Connection connection) {
-        Call call;
-        Gateway account;
+        StripeRequest call;
+        StripeAccount authenticated;
         try {
-            call = Call.parse(request);
-            account = accounts.authenticate(request.headers().get(HttpHeaderNames.AUTHORIZATION, ""));
+            call = StripeRequest.parse(request);
+            authenticated = accounts.authenticate(request.headers().get(HttpHeaderNames.AUTHORIZATION, ""));
         } catch (ApiError.Refused refused) {
             var response = Reply.of(refused.error).toHttp();
-            traffic.answered(null, response);
+            requestLog.answered(null, response);
             connection.send(response);
             return;
         }
         // A request with a wrong key is still logged under the payment that it is about.
-        var gateway = account == null ? accounts.get(null) : account;
-        var subject = Subject.of(call, gateway.ledger);
-        var entry = traffic.arrived(call, subject);
-        var refusal = account == null ? ApiError.UNAUTHORIZED : admit(gateway, call);
+        var account = authenticated == null ? accounts.get(null) : authenticated;
+        var subject = RequestSubject.of(call, account.ledger);
+        var entry = requestLog.arrived(call, subject);
+        var refusal = authenticated == null ? ApiError.UNAUTHORIZED : admit(account, call);
         if (refusal == null) {
-            new Exchange(gateway, call, connection, entry, faults.fire(call, subject)).start();
+            new Exchange(account, call, connection, entry, faults.fire(call, subject)).start();
         } else {
-            new Exchange(gateway, call, connection, entry, null)
+            new Exchange(account, call, connection, entry, null)
                     .send(Reply.of(refusal).toHttp());
         }
     }
 
     /** Takes the request's idempotency key, or says why the request may not run. */
-    private @Nullable ApiError admit(Gateway gateway, Call call) {
+    private @Nullable ApiError admit(StripeAccount account, StripeRequest call) {
         if (!limits.admit(call.operation())) {
             return ApiError.RATE_LIMIT;
         }
-        return call.key() == null || gateway.keysInFlight.add(call.key()) ? null : ApiError.KEY_IN_USE;
+        return call.key() == null || account.keysInFlight.add(call.key()) ? null : ApiError.KEY_IN_USE;
     }
 
     private final class Exchange {
-        private final Gateway gateway;
-        private final Call call;
+        private final StripeAccount account;
+        private final StripeRequest call;
         private final Connection connection;
-        private final Traffic.Entry entry;
+        private final RequestLog.Entry entry;
         private final @Nullable Fault fault;
         private final Fault.Plan plan;
-        private boolean holdsKey = true;
+        private boolean ownsKey = true;
 
-        Exchange(Gateway gateway, Call call, Connection connection, Traffic.Entry entry, @Nullable Fault fault) {
-            this.gateway = gateway;
+        Exchange(
+                StripeAccount account,
+                StripeRequest call,
+                Connection connection,
+                RequestLog.Entry entry,
+                @Nullable Fault fault) {
+            this.account = account;
             this.call = call;
             this.connection = connection;
             this.entry = entry;
@@ -86,30 +91,32 @@ final class StripeApi {
         private void takeEffect() {
             boolean late = plan.effect() == Fault.Effect.LATE || plan.effect() == Fault.Effect.ON_DELETE;
             if (late && plan.answer().truthful()) {
-                later(() -> linger(execute(call, plan)));
+                runLate(() -> answerAfterDelay(execute(call, plan)));
                 return;
             }
-            boolean runs = plan.effect() == Fault.Effect.APPLY || plan.answer() == Answer.STORED_500;
+            boolean runs = plan.effect() == Fault.Effect.APPLY || plan.answer() == FaultAnswer.STORED_500;
             var reply = runs ? execute(call, plan) : Reply.of(ApiError.INTERNAL);
-            linger(reply);
+            answerAfterDelay(reply);
             if (late && !reply.replayed()) {
-                later(this::land);
+                runLate(this::applyLateEffect);
             }
         }
 
-        private void land() {
-            if (plan.answer() == Answer.STORED_500) {
-                execute(new Call(call.operation(), call.resource(), call.id(), call.params(), null), Fault.Plan.NORMAL);
-            } else if (holdsKey || !gateway.keysInFlight.contains(call.key())) {
+        private void applyLateEffect() {
+            if (plan.answer() == FaultAnswer.STORED_500) {
+                execute(
+                        new StripeRequest(call.operation(), call.resource(), call.id(), call.params(), null),
+                        Fault.Plan.NORMAL);
+            } else if (ownsKey || !account.keysInFlight.contains(call.key())) {
                 execute(call, Fault.Plan.NORMAL);
             }
         }
 
-        private void later(Runnable landing) {
-            traffic.latePending++;
+        private void runLate(Runnable effect) {
+            requestLog.latePending++;
             Runnable step = () -> {
-                traffic.latePending--;
-                landing.run();
+                requestLog.latePending--;
+                effect.run();
             };
             if (plan.effect() == Fault.Effect.ON_DELETE) {
                 requireNonNull(fault).whenDeleted(step);
@@ -118,16 +125,16 @@ final class StripeApi {
             }
         }
 
-        private Reply execute(Call what, Fault.Plan how) {
-            var reply = gateway.execute(what, how);
+        private Reply execute(StripeRequest request, Fault.Plan requestPlan) {
+            var reply = account.execute(request, requestPlan);
             if (reply.intent() != null) {
                 entry.intent = reply.intent().id();
             }
             return reply;
         }
 
-        private void linger(Reply reply) {
-            long millis = limits.latencyMs() + plan.delayMs() + (charged(reply, Card.SLOW) ? SLOW_CARD_MILLIS : 0);
+        private void answerAfterDelay(Reply reply) {
+            long millis = limits.latencyMs() + plan.delayMs() + (charged(reply, TestCard.SLOW) ? SLOW_CARD_MILLIS : 0);
             hold(Fault.Hold.AFTER, () -> timer.after(millis, () -> answer(reply)));
         }
 
@@ -140,9 +147,11 @@ final class StripeApi {
         }
 
         private void answer(Reply reply) {
-            gateway.keysInFlight.remove(call.key());
-            holdsKey = false;
-            var answer = plan.answer() == Answer.NORMAL && charged(reply, Card.UNKNOWN) ? Answer.RESET : plan.answer();
+            account.keysInFlight.remove(call.key());
+            ownsKey = false;
+            var answer = plan.answer() == FaultAnswer.NORMAL && charged(reply, TestCard.UNKNOWN)
+                    ? FaultAnswer.RESET
+                    : plan.answer();
             switch (answer) {
                 case NORMAL, PROCESSING, STORED_500 -> send(reply.toHttp());
                 case RATE_LIMIT,
@@ -160,7 +169,7 @@ final class StripeApi {
                 case EMPTY_200 -> send(Connection.response(200, "application/json", new byte[0]));
                 case HTML_502 -> send(Connection.response(502, "text/html", BAD_GATEWAY.getBytes(UTF_8)));
                 case RESET -> {
-                    traffic.left();
+                    requestLog.finished();
                     connection.reset();
                 }
                 case STALLED_BODY -> {
@@ -175,8 +184,8 @@ final class StripeApi {
             }
         }
 
-        /** Whether this very request, and not a replay of it, put that card to the bank. */
-        private boolean charged(Reply reply, Card card) {
+        /** Whether this very request, and not a replay of it, tried to charge that card. */
+        private boolean charged(Reply reply, TestCard card) {
             var intent = reply.intent();
             return (call.operation() == Operation.CONFIRM || call.operation() == Operation.CREATE)
                     && !reply.replayed()
@@ -188,13 +197,13 @@ final class StripeApi {
 
         void send(FullHttpResponse response) {
             count(response);
-            traffic.left();
+            requestLog.finished();
             connection.send(response);
         }
 
         private void count(FullHttpResponse response) {
             if (connection.open()) {
-                traffic.answered(entry, response);
+                requestLog.answered(entry, response);
             }
         }
 
@@ -204,7 +213,7 @@ final class StripeApi {
             cause.whenDeleted(close);
             connection.whenClosed(() -> {
                 cause.forget(close);
-                traffic.left();
+                requestLog.finished();
             });
         }
     }

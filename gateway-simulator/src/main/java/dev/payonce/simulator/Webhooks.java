@@ -67,7 +67,7 @@ final class Webhooks implements AutoCloseable {
         endpoint = next;
     }
 
-    // By its spelling: a name is never looked up.
+    // Only the host's spelling is checked, so no name is looked up in DNS.
     private boolean mayReach(URI url) {
         String host = url.getHost();
         return "http".equals(url.getScheme())
@@ -80,7 +80,7 @@ final class Webhooks implements AutoCloseable {
         if (to.url() == null || !event.type().sentAsWebhook) {
             return;
         }
-        var body = Json.bytes(Wire.event(event));
+        var body = Json.bytes(StripeJson.event(event));
         for (int copy = 0; copy < requireNonNullElse(to.copies(), 1) && waiting.tryAcquire(); copy++) {
             deliveries.execute(() -> deliver(to, body));
         }

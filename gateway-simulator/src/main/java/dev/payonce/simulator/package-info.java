@@ -1,4 +1,4 @@
-/** A stand-in for Stripe, with its own ledger and programmable faults. */
+/** A stand-in for Stripe, for dev, tests and benchmarks. It keeps its own ledger, and tests program its faults. */
 @NullMarked
 package dev.payonce.simulator;
 

@@ -1,11 +1,11 @@
 package dev.payonce.chaos;
 
-import dev.payonce.dev.process.StackException;
-import dev.payonce.dev.cli.Arguments;
 import dev.payonce.audit.Auditor;
 import dev.payonce.audit.Auditor.Verdict;
+import dev.payonce.dev.cli.Arguments;
 import dev.payonce.dev.process.Checkout;
 import dev.payonce.dev.process.Child;
+import dev.payonce.dev.process.StackException;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Rig;
@@ -19,10 +19,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.logging.LogManager;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** {@code ./payonce chaos}: load under faults, then the audit. The seed fixes the faults, not the scheduling. */

@@ -2,10 +2,10 @@ package dev.payonce.bench.designs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.bench.rig.Design;
-import dev.payonce.bench.rig.Network;
-import dev.payonce.bench.rig.Role;
-import dev.payonce.bench.rig.Tables;
+import dev.payonce.bench.systems.Design;
+import dev.payonce.bench.systems.Network;
+import dev.payonce.bench.systems.Role;
+import dev.payonce.bench.systems.Tables;
 import dev.payonce.dev.parts.Postgres;
 import dev.payonce.dev.process.Program;
 import dev.payonce.rivals.library.DbSchedulerApp;

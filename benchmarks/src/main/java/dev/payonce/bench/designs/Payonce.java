@@ -1,8 +1,8 @@
 package dev.payonce.bench.designs;
 
-import dev.payonce.bench.rig.Design;
-import dev.payonce.bench.rig.Network;
-import dev.payonce.bench.rig.Role;
+import dev.payonce.bench.systems.Design;
+import dev.payonce.bench.systems.Network;
+import dev.payonce.bench.systems.Role;
 import dev.payonce.dev.process.Program;
 
 /** The product, with its default settings except that the worker has a pool of only four connections. */

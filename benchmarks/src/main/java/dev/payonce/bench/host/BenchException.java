@@ -8,8 +8,8 @@ public final class BenchException extends RuntimeException {
         super(sentence);
     }
 
-    /** For a failure that a process will have explained. */
+    /** For a failure whose cause is in the processes' log. */
     public static BenchException logged(String clause) {
-        return new BenchException(clause + "; see " + Target.LOG + ".");
+        return new BenchException(clause + "; see " + RunFiles.LOG + ".");
     }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Posts payments to one API, each with a key and an amount of its own. */
 public final class Load {
-    public static final int CROWD = 64;
+    public static final int CONCURRENT_CLIENTS = 64;
 
     private static final int MIN_CENTS = 100;
     private static final int AMOUNTS = 100_000;
@@ -52,11 +52,11 @@ public final class Load {
 
     private final int port;
     private final String apiKey;
-    private final Ledger ledger;
+    private final ChargeAudit ledger;
     private final AtomicInteger posted = new AtomicInteger();
     private final AtomicInteger acknowledged = new AtomicInteger();
 
-    public Load(int port, String apiKey, Ledger ledger) {
+    public Load(int port, String apiKey, ChargeAudit ledger) {
         this.port = port;
         this.apiKey = apiKey;
         this.ledger = ledger;
@@ -89,33 +89,33 @@ public final class Load {
     public int postAhead(int window, Duration time) {
         int before = acknowledged();
         long end = System.nanoTime() + time.toNanos();
-        Semaphore room = new Semaphore(window);
+        Semaphore permits = new Semaphore(window);
         long chargedBefore = ledger.charged();
         Thread.startVirtualThread(() -> {
             try {
                 for (long seen = chargedBefore; System.nanoTime() - end < 0; ) {
                     Pause.of(LEDGER_POLL);
                     int more = Math.toIntExact(ledger.charged() - seen);
-                    room.release(more);
+                    permits.release(more);
                     seen += more;
                 }
             } finally {
                 // Each client that waits needs a permit to see that the time is up.
                 Pause.until(end);
-                room.release(CROWD);
+                permits.release(CONCURRENT_CLIENTS);
             }
         });
         closedLoop(
-                CROWD,
+                CONCURRENT_CLIENTS,
                 () -> {
-                    room.acquireUninterruptibly();
+                    permits.acquireUninterruptibly();
                     return System.nanoTime() - end < 0;
                 },
                 Until.ACCEPTED);
         return acknowledged() - before;
     }
 
-    /** Counts nanoseconds from when each request was due, so a stall cannot hide its victims. */
+    /** Counts nanoseconds from when each request was due, so the requests that a stall delays are counted too. */
     public Histogram postSteadily(int perSecond, Duration time, Until until) {
         Histogram latencies = new ConcurrentHistogram(SIGNIFICANT_DIGITS);
         openLoop(perSecond, time, (client, due) -> {

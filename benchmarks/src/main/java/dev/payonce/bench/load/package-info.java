@@ -1,4 +1,4 @@
-/** The clients, and the ledger that holds the gateway to what they were told. */
+/** The load generator, and the audit that compares what its clients were told with what the gateway charged. */
 @NullMarked
 package dev.payonce.bench.load;
 

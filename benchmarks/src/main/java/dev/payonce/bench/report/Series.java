@@ -7,10 +7,10 @@ import java.util.Locale;
 /** One figure, with a value for each round. Its components are the members of the JSON file. */
 public record Series(String benchmark, String system, String metric, List<Double> values) {
     public double median() {
-        return middleOf(values);
+        return medianOf(values);
     }
 
-    public static double middleOf(List<Double> values) {
+    public static double medianOf(List<Double> values) {
         List<Double> sorted = values.stream().sorted().toList();
         return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
     }

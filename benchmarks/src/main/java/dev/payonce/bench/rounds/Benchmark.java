@@ -1,8 +1,8 @@
 package dev.payonce.bench.rounds;
 
 import dev.payonce.bench.report.Figures;
-import dev.payonce.bench.rig.Design;
-import dev.payonce.bench.rig.Pipeline;
+import dev.payonce.bench.systems.Design;
+import dev.payonce.bench.systems.RunningSystem;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 public record Benchmark(String name, Predicate<Design> measures, List<Step> steps) {
     /** Finds every system frozen, and thaws what it needs of this one. */
     public interface Step {
-        void run(Pipeline pipeline, Duration scale, Figures figures);
+        void run(RunningSystem system, Duration scale, Figures figures);
     }
 
     Benchmark(String name, Predicate<Design> measures, Step... steps) {

@@ -2,8 +2,8 @@ package dev.payonce.bench.rounds;
 
 import dev.payonce.bench.load.Until;
 import dev.payonce.bench.report.Figures;
-import dev.payonce.bench.rig.BulkRun;
-import dev.payonce.bench.rig.Pipeline;
+import dev.payonce.bench.systems.BulkRun;
+import dev.payonce.bench.systems.RunningSystem;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -25,54 +25,54 @@ final class Billing {
 
     private Billing() {}
 
-    static void waiting(Pipeline pipeline, Duration scale, Figures figures) {
-        pipeline.reset();
-        pipeline.setRate(DEFAULT_RATE);
-        BulkRun run = new BulkRun(pipeline, pipeline.api());
+    static void waiting(RunningSystem system, Duration scale, Figures figures) {
+        system.reset();
+        system.setRate(DEFAULT_RATE);
+        BulkRun run = new BulkRun(system, system.api());
         figures.add("accept_seconds", run.send(size(scale), Map.of()).nanos() / 1e9);
         figures.add("replays_per_second", run.send(size(scale) / 10, Map.of()).perSecond());
-        checkout("behind_bulk", pipeline, scale, figures);
+        checkout("behind_bulk", system, scale, figures);
 
-        BulkRun small = new BulkRun(pipeline, pipeline.newAccount());
+        BulkRun small = new BulkRun(system, system.newAccount());
         figures.add("second_account_seconds", seconds(() -> {
             small.send(SMALL_RUN, Map.of());
             small.finish();
         }));
         figures.add("report_seconds", seconds(run::report));
-        cancel(run, pipeline, scale, figures);
+        cancel(run, system, scale, figures);
         figures.add("report_seconds_after_cancel", seconds(run::report));
-        pipeline.setRate(0);
-        pipeline.reset();
+        system.setRate(0);
+        system.reset();
     }
 
-    private static void cancel(BulkRun run, Pipeline pipeline, Duration scale, Figures figures) {
+    private static void cancel(BulkRun run, RunningSystem system, Duration scale, Figures figures) {
         String marked =
                 "select count(*) from payment where account_seq = 1 and batch = '%s' and status in ('processing', 'unknown', 'succeeded') and marked"
                         .formatted(run.batch());
         long start = System.nanoTime();
         figures.add("cancel_answer_seconds", seconds(run::cancel));
-        long markedAtAnswer = pipeline.tables().number(marked);
+        long markedAtAnswer = system.tables().number(marked);
         CompletableFuture<Void> checkout =
-                CompletableFuture.runAsync(() -> checkout("during_cancel", pipeline, scale, figures));
+                CompletableFuture.runAsync(() -> checkout("during_cancel", system, scale, figures));
         AtomicLong longest = new AtomicLong();
-        pipeline.awaitZero(
+        system.awaitZero(
                 () -> {
-                    longest.accumulateAndGet(pipeline.tables().number(LONGEST_WRITE), Math::max);
-                    return pipeline.tables().unfinished(run.batch());
+                    longest.accumulateAndGet(system.tables().number(LONGEST_WRITE), Math::max);
+                    return system.tables().unfinished(run.batch());
                 },
                 Duration.ofMillis(100));
         double took = (System.nanoTime() - start) / 1e9;
         checkout.join();
         figures.add("cancel_done_seconds", took);
         figures.add("longest_write_ms_in_cancel", (double) longest.get());
-        figures.add("marked_after_cancel", (double) (pipeline.tables().number(marked) - markedAtAnswer));
+        figures.add("marked_after_cancel", (double) (system.tables().number(marked) - markedAtAnswer));
         run.finish();
     }
 
-    static void scheduled(Pipeline pipeline, Duration scale, Figures figures) {
-        pipeline.reset();
-        pipeline.setRate(DEFAULT_RATE);
-        new BulkRun(pipeline, pipeline.api())
+    static void scheduled(RunningSystem system, Duration scale, Figures figures) {
+        system.reset();
+        system.setRate(DEFAULT_RATE);
+        new BulkRun(system, system.api())
                 .send(
                         size(scale),
                         Map.of(
@@ -80,13 +80,13 @@ final class Billing {
                                 "interactive",
                                 "scheduled_at",
                                 Instant.now().plus(Duration.ofDays(7)).toString()));
-        checkout("behind_scheduled", pipeline, scale, figures);
-        pipeline.setRate(0);
-        pipeline.tables().empty();
+        checkout("behind_scheduled", system, scale, figures);
+        system.setRate(0);
+        system.tables().empty();
     }
 
-    private static void checkout(String when, Pipeline pipeline, Duration scale, Figures figures) {
-        Histogram nanos = pipeline.load()
+    private static void checkout(String when, RunningSystem system, Duration scale, Figures figures) {
+        Histogram nanos = system.load()
                 .postSteadily(CHECKOUTS_PER_SECOND, scale.multipliedBy(3).dividedBy(2), Until.OUTCOME);
         figures.add("p99_ms_" + when, nanos.getValueAtPercentile(99) / 1e6);
     }

@@ -6,7 +6,7 @@ import dev.payonce.bench.load.Api;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.load.Until;
 import dev.payonce.bench.report.Figures;
-import dev.payonce.bench.rig.Pipeline;
+import dev.payonce.bench.systems.RunningSystem;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -24,57 +24,57 @@ final class Deliveries {
 
     private Deliveries() {}
 
-    static void measure(Pipeline pipeline, Duration scale, Figures figures) {
+    static void measure(RunningSystem system, Duration scale, Figures figures) {
         int payments = Math.toIntExact(scale.toSeconds() * PAYMENTS_PER_SECOND_OF_SCALE);
         CompletableFuture<Boolean> over = new CompletableFuture<>();
         HttpServer server = listen(over);
         try {
             String url = "http://127.0.0.1:" + server.getAddress().getPort();
-            pipeline.reset();
-            String answering = subscribe(pipeline, url + "/answer");
-            charge(pipeline, payments);
-            pipeline.reset();
-            double usual = charge(pipeline, payments);
-            long left = pipeline.tables().unfinished();
+            system.reset();
+            String answering = subscribe(system, url + "/answer");
+            charge(system, payments);
+            system.reset();
+            double usual = charge(system, payments);
+            long left = system.tables().unfinished();
             long start = System.nanoTime();
-            pipeline.awaitUnfinished(0);
+            system.awaitUnfinished(0);
             // What is left once the charges have ended goes out with the cores to itself.
             figures.add(
                     "deliveries_per_second",
                     Load.Burst.since(start, Math.toIntExact(left)).perSecond());
-            if (pipeline.tables().number("select count(*) from delivery where error is null")
+            if (system.tables().number("select count(*) from delivery where error is null")
                     != (long) payments * EVENTS_PER_PAYMENT) {
                 throw BenchException.logged("Some events were not delivered");
             }
-            readFeed(pipeline.api(), figures);
-            pipeline.api().send("DELETE", answering, Map.of());
-            pipeline.reset();
+            readFeed(system.api(), figures);
+            system.api().send("DELETE", answering, Map.of());
+            system.reset();
 
-            String hanging = subscribe(pipeline, url + "/hang");
-            double withHang = charge(pipeline, payments);
-            pipeline.api().send("DELETE", hanging, Map.of());
+            String hanging = subscribe(system, url + "/hang");
+            double withHang = charge(system, payments);
+            system.api().send("DELETE", hanging, Map.of());
             figures.add("charges_per_second_answering", usual);
             figures.add("charges_per_second_hanging", withHang);
             figures.add("percent_kept_when_hanging", 100 * withHang / usual);
         } finally {
             over.complete(true);
         }
-        pipeline.reset();
+        system.reset();
         server.stop(0);
     }
 
-    private static String subscribe(Pipeline pipeline, String url) {
+    private static String subscribe(RunningSystem system, String url) {
         return "/v1/webhook-endpoints/"
-                + pipeline.api()
+                + system.api()
                         .send("POST", "/v1/webhook-endpoints", Map.of("url", url))
                         .path("id")
                         .asString();
     }
 
-    private static double charge(Pipeline pipeline, int payments) {
+    private static double charge(RunningSystem system, int payments) {
         long start = System.nanoTime();
-        pipeline.load().post(Load.CROWD, payments, Until.ACCEPTED);
-        pipeline.awaitCharges();
+        system.load().post(Load.CONCURRENT_CLIENTS, payments, Until.ACCEPTED);
+        system.awaitCharges();
         return Load.Burst.since(start, payments).perSecond();
     }
 
@@ -106,8 +106,8 @@ final class Deliveries {
 
     private static HttpServer listen(CompletableFuture<Boolean> over) {
         try {
-            HttpServer server =
-                    HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), Load.CROWD);
+            HttpServer server = HttpServer.create(
+                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), Load.CONCURRENT_CLIENTS);
             server.setExecutor(Thread::startVirtualThread);
             server.createContext("/", exchange -> {
                 try (exchange) {

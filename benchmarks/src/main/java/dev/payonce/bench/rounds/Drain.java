@@ -3,8 +3,8 @@ package dev.payonce.bench.rounds;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.load.Until;
 import dev.payonce.bench.report.Figures;
-import dev.payonce.bench.rig.Cost;
-import dev.payonce.bench.rig.Pipeline;
+import dev.payonce.bench.systems.Cost;
+import dev.payonce.bench.systems.RunningSystem;
 import java.time.Duration;
 
 /** How fast payments reach their outcomes, and what each one costs. */
@@ -13,28 +13,28 @@ final class Drain {
 
     private Drain() {}
 
-    static void backlog(Pipeline pipeline, Duration scale, Figures figures) {
-        if (pipeline.backlog() == 0) {
-            Accept.buildBacklog(pipeline, scale);
+    static void backlog(RunningSystem system, Duration scale, Figures figures) {
+        if (system.backlog() == 0) {
+            Accept.buildBacklog(system, scale);
         }
-        int payments = pipeline.backlog();
-        pipeline.thaw();
+        int payments = system.backlog();
+        system.thaw();
         long start = System.nanoTime();
-        pipeline.settle();
+        system.settle();
         figures.add("backlog_per_second", Load.Burst.since(start, payments).perSecond());
-        pipeline.reset();
+        system.reset();
     }
 
-    static void endToEnd(Pipeline pipeline, Duration scale, Figures figures) {
+    static void endToEnd(RunningSystem system, Duration scale, Figures figures) {
         int payments = Math.toIntExact(scale.toSeconds() * PAYMENTS_PER_SECOND_OF_SCALE);
-        pipeline.countCommits(figures);
-        pipeline.thaw();
-        Cost.measure(pipeline, figures, () -> {
+        system.countCommits(figures);
+        system.thaw();
+        Cost.measure(system, figures, () -> {
             long start = System.nanoTime();
-            pipeline.load().post(Load.CROWD, payments, Until.ACCEPTED);
-            pipeline.settle();
+            system.load().post(Load.CONCURRENT_CLIENTS, payments, Until.ACCEPTED);
+            system.settle();
             return Load.Burst.since(start, payments);
         });
-        pipeline.reset();
+        system.reset();
     }
 }

@@ -3,7 +3,7 @@ package dev.payonce.bench.rounds;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.load.Until;
 import dev.payonce.bench.report.Figures;
-import dev.payonce.bench.rig.Pipeline;
+import dev.payonce.bench.systems.RunningSystem;
 import java.time.Duration;
 
 /** How long a client waits at a load that both systems carry with ease. */
@@ -15,12 +15,12 @@ final class Latency {
 
     private Latency() {}
 
-    static void measure(Pipeline pipeline, Duration scale, Figures figures) {
-        Load load = pipeline.load();
-        pipeline.reset();
+    static void measure(RunningSystem system, Duration scale, Figures figures) {
+        Load load = system.load();
+        system.reset();
         load.postSteadily(PER_SECOND, LEAD_IN, Until.OUTCOME);
         figures.addLatencies("outcome", load.postSteadily(PER_SECOND, scale.dividedBy(2), Until.OUTCOME));
         figures.addLatencies("accept", load.postSteadily(PER_SECOND, scale.dividedBy(2), Until.ACCEPTED));
-        pipeline.reset();
+        system.reset();
     }
 }

@@ -6,8 +6,8 @@ import dev.payonce.bench.host.Jcmd;
 import dev.payonce.bench.host.Pause;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.report.Figures;
-import dev.payonce.bench.rig.Pipeline;
-import dev.payonce.bench.rig.Role;
+import dev.payonce.bench.systems.Role;
+import dev.payonce.bench.systems.RunningSystem;
 import dev.payonce.dev.process.Child;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -22,12 +22,12 @@ final class Overload {
 
     private Overload() {}
 
-    static void measure(Pipeline pipeline, Duration scale, Figures figures) {
+    static void measure(RunningSystem system, Duration scale, Figures figures) {
         Duration time = scale.multipliedBy(3);
-        Child api = requireNonNull(pipeline.services().get(Role.API));
-        pipeline.reset();
-        pipeline.thawOnlyApi();
-        pipeline.tables().slowInserts(STATEMENT);
+        Child api = requireNonNull(system.services().get(Role.API));
+        system.reset();
+        system.thawOnlyApi();
+        system.tables().slowInserts(STATEMENT);
         long start = System.nanoTime();
         CompletableFuture<Void> heap = CompletableFuture.runAsync(() -> {
             Pause.until(start + time.dividedBy(PARTS).toNanos());
@@ -36,12 +36,12 @@ final class Overload {
             figures.add("live_heap_mb_late", Jcmd.liveMegabytes(api));
         });
 
-        Load.Burst accepted = pipeline.load().flood(PER_SECOND, time);
+        Load.Burst accepted = system.load().flood(PER_SECOND, time);
 
         heap.join();
-        pipeline.tables().restoreInserts();
+        system.tables().restoreInserts();
         figures.add("accepts_per_second", accepted.perSecond());
         figures.add("percent_shed", 100 - 100.0 * accepted.payments() / (PER_SECOND * time.toSeconds()));
-        pipeline.reset();
+        system.reset();
     }
 }

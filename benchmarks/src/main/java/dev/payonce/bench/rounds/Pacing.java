@@ -1,11 +1,11 @@
 package dev.payonce.bench.rounds;
 
 import dev.payonce.bench.host.Pause;
-import dev.payonce.bench.load.Ledger;
+import dev.payonce.bench.load.ChargeAudit;
 import dev.payonce.bench.report.Figures;
-import dev.payonce.bench.rig.BulkRun;
-import dev.payonce.bench.rig.Pipeline;
-import dev.payonce.bench.rig.Role;
+import dev.payonce.bench.systems.BulkRun;
+import dev.payonce.bench.systems.Role;
+import dev.payonce.bench.systems.RunningSystem;
 import dev.payonce.dev.process.Child;
 import java.time.Duration;
 import java.util.List;
@@ -23,24 +23,24 @@ final class Pacing {
 
     private Pacing() {}
 
-    static void measure(Pipeline pipeline, Duration scale, Figures figures) {
-        pipeline.reset();
+    static void measure(RunningSystem system, Duration scale, Figures figures) {
+        system.reset();
         List<Child> more = Stream.of(Role.RELAY, Role.WORKER, Role.WORKER)
-                .map(pipeline::start)
+                .map(system::start)
                 .toList();
         more.forEach(Child::awaitReady);
-        pipeline.setRate(Billing.DEFAULT_RATE);
-        BulkRun run = new BulkRun(pipeline, pipeline.api());
+        system.setRate(Billing.DEFAULT_RATE);
+        BulkRun run = new BulkRun(system, system.api());
         run.send(BACKLOG, Map.of());
         for (int times : new int[] {1, 10}) {
             int rate = Billing.DEFAULT_RATE * times;
-            pipeline.ledger().limits(ACCOUNT_LIMIT * times, ENDPOINT_LIMIT * times);
-            pipeline.setRate(rate);
+            system.ledger().limits(ACCOUNT_LIMIT * times, ENDPOINT_LIMIT * times);
+            system.setRate(rate);
             Pause.of(LEAD_IN);
-            Ledger.Traffic before = pipeline.ledger().traffic();
+            ChargeAudit.Traffic before = system.ledger().traffic();
             long start = System.nanoTime();
             Pause.of(scale.multipliedBy(2));
-            Ledger.Traffic after = pipeline.ledger().traffic();
+            ChargeAudit.Traffic after = system.ledger().traffic();
             double requests = (double) (after.requests() - before.requests());
             double limited = (double) (after.limited() - before.limited());
             figures.add(
@@ -48,10 +48,10 @@ final class Pacing {
             figures.add("percent_429_at_" + rate, 100 * limited / requests);
         }
         run.cancel();
-        pipeline.ledger().limits(0, 0);
-        pipeline.setRate(0);
+        system.ledger().limits(0, 0);
+        system.setRate(0);
         run.finish();
-        more.forEach(pipeline::end);
-        pipeline.reset();
+        more.forEach(system::end);
+        system.reset();
     }
 }

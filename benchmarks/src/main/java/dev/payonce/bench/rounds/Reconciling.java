@@ -7,9 +7,9 @@ import dev.payonce.bench.host.Jcmd;
 import dev.payonce.bench.host.Pause;
 import dev.payonce.bench.load.Api;
 import dev.payonce.bench.report.Figures;
-import dev.payonce.bench.rig.BulkRun;
-import dev.payonce.bench.rig.Pipeline;
-import dev.payonce.bench.rig.Role;
+import dev.payonce.bench.systems.BulkRun;
+import dev.payonce.bench.systems.Role;
+import dev.payonce.bench.systems.RunningSystem;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -22,39 +22,39 @@ final class Reconciling {
 
     private Reconciling() {}
 
-    static void measure(Pipeline pipeline, Figures figures) {
-        pipeline.reset();
+    static void measure(RunningSystem system, Figures figures) {
+        system.reset();
         Instant start = nextSecond();
-        charge(pipeline, FEW);
+        charge(system, FEW);
         Instant middle = nextSecond();
-        charge(pipeline, MANY - FEW);
+        charge(system, MANY - FEW);
         // The first run warms it up.
-        reconcile(pipeline, start, middle, FEW, (_, _) -> {});
-        reconcile(pipeline, start, middle, FEW, figures);
-        reconcile(pipeline, start, nextSecond(), MANY, figures);
-        pipeline.reset();
+        reconcile(system, start, middle, FEW, (_, _) -> {});
+        reconcile(system, start, middle, FEW, figures);
+        reconcile(system, start, nextSecond(), MANY, figures);
+        system.reset();
     }
 
-    private static void charge(Pipeline pipeline, int payments) {
-        BulkRun run = new BulkRun(pipeline, pipeline.api());
+    private static void charge(RunningSystem system, int payments) {
+        BulkRun run = new BulkRun(system, system.api());
         run.send(payments, Map.of());
         run.finish();
     }
 
-    private static void reconcile(Pipeline pipeline, Instant from, Instant to, int payments, Figures figures) {
-        Api admin = pipeline.admin();
+    private static void reconcile(RunningSystem system, Instant from, Instant to, int payments, Figures figures) {
+        Api admin = system.admin();
         long start = System.nanoTime();
         String path = "/admin/v1/reconciliations/"
                 + admin.send("POST", "/admin/v1/reconciliations", Map.of("from", from.toString(), "to", to.toString()))
                         .path("id")
                         .asString();
         Duration poll = Duration.ofMillis(100);
-        pipeline.awaitZero(
+        system.awaitZero(
                 () -> payments * 3L / 4 - admin.get(path).path("compared").asLong(), poll);
         figures.add(
                 "worker_live_heap_mb_" + payments,
-                Jcmd.liveMegabytes(requireNonNull(pipeline.services().get(Role.WORKER))));
-        pipeline.awaitUnfinished(0);
+                Jcmd.liveMegabytes(requireNonNull(system.services().get(Role.WORKER))));
+        system.awaitUnfinished(0);
         figures.add("seconds_" + payments, (System.nanoTime() - start) / 1e9);
         JsonNode run = admin.get(path);
         if (run.path("compared").asInt() != payments

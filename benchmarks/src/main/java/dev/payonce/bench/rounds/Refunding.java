@@ -3,8 +3,8 @@ package dev.payonce.bench.rounds;
 import dev.payonce.bench.host.BenchException;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.report.Figures;
-import dev.payonce.bench.rig.BulkRun;
-import dev.payonce.bench.rig.Pipeline;
+import dev.payonce.bench.systems.BulkRun;
+import dev.payonce.bench.systems.RunningSystem;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -16,25 +16,25 @@ final class Refunding {
 
     private Refunding() {}
 
-    static void measure(Pipeline pipeline, Duration scale, Figures figures) {
-        pipeline.reset();
-        BulkRun run = new BulkRun(pipeline, pipeline.api());
+    static void measure(RunningSystem system, Duration scale, Figures figures) {
+        system.reset();
+        BulkRun run = new BulkRun(system, system.api());
         run.send(Math.toIntExact(scale.toSeconds() * REFUNDS_PER_SECOND_OF_SCALE), Map.of());
         List<String> ids = run.finish();
-        refund(pipeline, ids, "warm-up");
-        figures.add("refunds_per_second", refund(pipeline, ids, "measured").perSecond());
-        if (pipeline.tables().number("select count(*) from payment where amount_refunded = 200") != ids.size()) {
+        refund(system, ids, "warm-up");
+        figures.add("refunds_per_second", refund(system, ids, "measured").perSecond());
+        if (system.tables().number("select count(*) from payment where amount_refunded = 200") != ids.size()) {
             throw BenchException.logged("Some refunds did not succeed");
         }
-        pipeline.reset();
+        system.reset();
     }
 
-    private static Load.Burst refund(Pipeline pipeline, List<String> ids, String round) {
+    private static Load.Burst refund(RunningSystem system, List<String> ids, String round) {
         long start = System.nanoTime();
         List<String> refunds = ids.stream()
                 .gather(Gatherers.mapConcurrent(
-                        Load.CROWD,
-                        id -> pipeline.api()
+                        Load.CONCURRENT_CLIENTS,
+                        id -> system.api()
                                 .send(
                                         "POST",
                                         "/v1/payments/" + id + "/refunds",
@@ -44,7 +44,7 @@ final class Refunding {
                                 .path("id")
                                 .asString()))
                 .toList();
-        pipeline.awaitUnfinished(0);
+        system.awaitUnfinished(0);
         return Load.Burst.since(start, refunds.size());
     }
 }

@@ -4,8 +4,8 @@ import dev.payonce.bench.host.BenchException;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.load.Until;
 import dev.payonce.bench.report.Figures;
-import dev.payonce.bench.rig.Cost;
-import dev.payonce.bench.rig.Pipeline;
+import dev.payonce.bench.systems.Cost;
+import dev.payonce.bench.systems.RunningSystem;
 import java.time.Duration;
 
 /** Every design at its top speed, from the first POST to the last outcome. */
@@ -17,18 +17,18 @@ final class Rivals {
 
     private Rivals() {}
 
-    static void measure(Pipeline pipeline, Duration scale, Figures figures) {
-        pipeline.countCommits(figures);
-        pipeline.thaw();
-        pipeline.load().post(Load.CROWD, LEAD_IN, Until.ACCEPTED);
-        pipeline.settle();
-        Cost.measure(pipeline, figures, () -> pipeline.saturate(scale));
-        pipeline.logCostliestStatements();
-        if (pipeline.tables().number(MISSING_EVENTS) != 0) {
-            throw new BenchException(pipeline.name() + " did not write two events for each payment.");
+    static void measure(RunningSystem system, Duration scale, Figures figures) {
+        system.countCommits(figures);
+        system.thaw();
+        system.load().post(Load.CONCURRENT_CLIENTS, LEAD_IN, Until.ACCEPTED);
+        system.settle();
+        Cost.measure(system, figures, () -> system.saturate(scale));
+        system.logCostliestStatements();
+        if (system.tables().number(MISSING_EVENTS) != 0) {
+            throw new BenchException(system.name() + " did not write two events for each payment.");
         }
-        pipeline.reset();
-        pipeline.freeze();
-        pipeline.ledger().audit();
+        system.reset();
+        system.freeze();
+        system.ledger().audit();
     }
 }

@@ -2,10 +2,10 @@ package dev.payonce.bench.rounds;
 
 import dev.payonce.bench.designs.Payonce;
 import dev.payonce.bench.report.Results;
-import dev.payonce.bench.rig.Design;
-import dev.payonce.bench.rig.Pipeline;
-import dev.payonce.bench.rig.Role;
-import dev.payonce.bench.rig.Sizes;
+import dev.payonce.bench.systems.Design;
+import dev.payonce.bench.systems.Role;
+import dev.payonce.bench.systems.RunningSystem;
+import dev.payonce.bench.systems.Sizes;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
@@ -19,40 +19,39 @@ public final class Rounds {
 
     public static final List<Benchmark> ALL = List.of(
             new Benchmark(RIVALS, _ -> true, Rivals::measure),
-            new Benchmark("accept", THREE_SERVICES, Accept::alone, Accept::crowd),
+            new Benchmark("accept", THREE_SERVICES, Accept::oneClient, Accept::manyClients),
             new Benchmark("drain", THREE_SERVICES, Drain::backlog, Drain::endToEnd),
             new Benchmark("latency", THREE_SERVICES, Latency::measure),
-            new Benchmark(
-                    "slow-gateway", THREE_SERVICES, (pipeline, _, figures) -> SlowGateway.measure(pipeline, figures)),
+            new Benchmark("slow-gateway", THREE_SERVICES, (system, _, figures) -> SlowGateway.measure(system, figures)),
             new Benchmark("overload", THREE_SERVICES, Overload::measure),
             new Benchmark("refunds", PAYONCE, Refunding::measure),
             new Benchmark("events", PAYONCE, Deliveries::measure),
-            new Benchmark("reconcile", PAYONCE, (pipeline, _, figures) -> Reconciling.measure(pipeline, figures)),
+            new Benchmark("reconcile", PAYONCE, (system, _, figures) -> Reconciling.measure(system, figures)),
             new Benchmark("billing", PAYONCE, Billing::waiting, Billing::scheduled),
             new Benchmark("pacing", PAYONCE, Pacing::measure));
 
     private Rounds() {}
 
-    public static void run(List<Benchmark> benchmarks, List<Pipeline> pipelines, Sizes sizes, Results results) {
+    public static void run(List<Benchmark> benchmarks, List<RunningSystem> systems, Sizes sizes, Results results) {
         for (int round = 1; round <= sizes.rounds(); round++) {
             for (Benchmark benchmark : benchmarks) {
                 System.err.printf("Round %d of %d: %s%n", round, sizes.rounds(), benchmark.name());
-                alternate(benchmark, pipelines, sizes.scale(), results);
+                alternate(benchmark, systems, sizes.scale(), results);
             }
             // What accept has left for drain must not reach the next round, or its audit.
-            pipelines.stream().filter(pipeline -> pipeline.backlog() > 0).forEach(pipeline -> {
-                pipeline.reset();
-                pipeline.freeze();
+            systems.stream().filter(system -> system.backlog() > 0).forEach(system -> {
+                system.reset();
+                system.freeze();
             });
         }
     }
 
-    private static void alternate(Benchmark benchmark, List<Pipeline> pipelines, Duration scale, Results results) {
+    private static void alternate(Benchmark benchmark, List<RunningSystem> systems, Duration scale, Results results) {
         for (Benchmark.Step step : benchmark.steps()) {
-            for (Pipeline pipeline : pipelines) {
-                if (benchmark.measures().test(pipeline.design())) {
-                    step.run(pipeline, scale, results.of(benchmark.name(), pipeline.name()));
-                    pipeline.freeze();
+            for (RunningSystem system : systems) {
+                if (benchmark.measures().test(system.design())) {
+                    step.run(system, scale, results.of(benchmark.name(), system.name()));
+                    system.freeze();
                 }
             }
         }

@@ -3,7 +3,7 @@ package dev.payonce.bench.rounds;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.load.Until;
 import dev.payonce.bench.report.Figures;
-import dev.payonce.bench.rig.Pipeline;
+import dev.payonce.bench.systems.RunningSystem;
 import java.time.Duration;
 
 /** How full one worker keeps its 1,000 slots when every gateway call takes two seconds. */
@@ -18,21 +18,21 @@ final class SlowGateway {
 
     private SlowGateway() {}
 
-    static void measure(Pipeline pipeline, Figures figures) {
-        pipeline.reset();
-        pipeline.thawOnlyApi();
-        pipeline.load().post(Load.CROWD, BACKLOG, Until.ACCEPTED);
-        pipeline.ledger().latency(CALL);
-        pipeline.thaw();
+    static void measure(RunningSystem system, Figures figures) {
+        system.reset();
+        system.thawOnlyApi();
+        system.load().post(Load.CONCURRENT_CLIENTS, BACKLOG, Until.ACCEPTED);
+        system.ledger().latency(CALL);
+        system.thaw();
 
-        pipeline.awaitUnfinished(BACKLOG - MARGIN);
+        system.awaitUnfinished(BACKLOG - MARGIN);
         long start = System.nanoTime();
-        pipeline.awaitUnfinished(MARGIN);
+        system.awaitUnfinished(MARGIN);
         double perSecond = Load.Burst.since(start, BACKLOG - 2 * MARGIN).perSecond();
 
-        pipeline.ledger().latency(pipeline.network().gatewayCall());
+        system.ledger().latency(system.network().gatewayCall());
         figures.add("payments_per_second", perSecond);
         figures.add("percent_of_ideal", 100 * perSecond * CALL.toSeconds() * CALLS_PER_PAYMENT / SLOTS);
-        pipeline.reset();
+        system.reset();
     }
 }

@@ -3,9 +3,9 @@ package dev.payonce.bench.trials;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.temporal.ChronoUnit.DAYS;
 
-import dev.payonce.bench.rig.Pipeline;
-import dev.payonce.bench.rig.Sizes;
-import dev.payonce.bench.rig.Tables;
+import dev.payonce.bench.systems.RunningSystem;
+import dev.payonce.bench.systems.Sizes;
+import dev.payonce.bench.systems.Tables;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -137,29 +137,30 @@ record History(Size size, int payments) {
     }
 
     /** Takes the place of whatever is stored. Building the indexes afterwards takes a fraction of the time. */
-    void write(Pipeline pipeline) {
-        pipeline.reset();
+    void write(RunningSystem system) {
+        system.reset();
         if (payments == 0) {
             return;
         }
-        pipeline.freeze();
-        List<String> indexes = pipeline.tables().column(INDEXES.formatted(false));
-        pipeline.tables().column(INDEXES.formatted(true)).forEach(pipeline.tables()::execute);
-        run(pipeline, List.of(ACCOUNTS.replace("$hook", pipeline.gatewayUrl() + "/hooks")));
-        // As in life, vacuum lets later rows fill the gaps that large ones leave. Otherwise the measured payments would
+        system.freeze();
+        List<String> indexes = system.tables().column(INDEXES.formatted(false));
+        system.tables().column(INDEXES.formatted(true)).forEach(system.tables()::execute);
+        run(system, List.of(ACCOUNTS.replace("$hook", system.gatewayUrl() + "/hooks")));
+        // As in production, vacuum lets later rows fill the gaps that large ones leave. Otherwise the measured payments
+        // would
         // be scattered over all the old pages.
         for (int part = 0; part < PARTS; part += 2) {
-            run(pipeline, List.of(part(part), part(part + 1)));
-            run(pipeline, List.of("vacuum (freeze) payment"));
+            run(system, List.of(part(part), part(part + 1)));
+            run(system, List.of("vacuum (freeze) payment"));
         }
-        run(pipeline, List.of(EVENTS, THE_REST));
-        // First, so that the rows are marked as committed in one pass, and before any index has to be vacuumed.
-        run(pipeline, List.of("vacuum (freeze) event, refund, delivery, audit, batch_total"));
-        run(pipeline, indexes);
-        pipeline.tables().execute("analyze");
-        pipeline.tables().execute("checkpoint");
-        pipeline.tables().forgetStatements();
-        pipeline.thaw();
+        run(system, List.of(EVENTS, THE_REST));
+        // First, so that the rows get their commit hints in one pass, and before any index has to be vacuumed.
+        run(system, List.of("vacuum (freeze) event, refund, delivery, audit, batch_total"));
+        run(system, indexes);
+        system.tables().execute("analyze");
+        system.tables().execute("checkpoint");
+        system.tables().forgetStatements();
+        system.thaw();
     }
 
     private String part(int number) {
@@ -168,9 +169,9 @@ record History(Size size, int payments) {
     }
 
     /** Side by side, and with no triggers. */
-    private void run(Pipeline pipeline, List<String> statements) {
+    private void run(RunningSystem system, List<String> statements) {
         statements.parallelStream().forEach(sql -> {
-            try (Tables tables = pipeline.connect()) {
+            try (Tables tables = system.connect()) {
                 tables.execute(
                         "set session_replication_role = replica; set maintenance_work_mem = '1GB'; set jit = off");
                 tables.execute(sql.replace("$all", Integer.toString(payments)).replace("$common", COMMON));

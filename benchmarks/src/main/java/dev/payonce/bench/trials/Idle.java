@@ -4,8 +4,8 @@ import dev.payonce.bench.host.Pause;
 import dev.payonce.bench.load.Until;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.bench.report.Results;
-import dev.payonce.bench.rig.Pipeline;
-import dev.payonce.bench.rig.Sizes;
+import dev.payonce.bench.systems.RunningSystem;
+import dev.payonce.bench.systems.Sizes;
 import dev.payonce.dev.parts.Postgres;
 import java.time.Duration;
 
@@ -22,21 +22,21 @@ final class Idle implements Trial {
     }
 
     @Override
-    public void run(Pipeline pipeline, History history, Sizes sizes, Results results) {
-        Figures figures = results.of(name(), pipeline.name());
+    public void run(RunningSystem system, History history, Sizes sizes, Results results) {
+        Figures figures = results.of(name(), system.name());
         Duration quiet = sizes.scale().multipliedBy(TIMES_SCALE);
-        pipeline.reset();
+        system.reset();
         for (int round = 0; round < sizes.rounds(); round++) {
-            long before = pipeline.tables().number(STATEMENTS);
+            long before = system.tables().number(STATEMENTS);
             Pause.of(quiet);
             figures.add(
                     "statements_per_second",
-                    (double) (pipeline.tables().number(STATEMENTS) - before) / quiet.toSeconds());
+                    (double) (system.tables().number(STATEMENTS) - before) / quiet.toSeconds());
             long start = System.nanoTime();
-            pipeline.load().post(1, 1, Until.OUTCOME);
+            system.load().post(1, 1, Until.OUTCOME);
             figures.add("first_payment_ms", (System.nanoTime() - start) / 1e6);
         }
-        pipeline.logCostliestStatements();
-        pipeline.settle();
+        system.logCostliestStatements();
+        system.settle();
     }
 }

@@ -9,10 +9,10 @@ import dev.payonce.bench.load.Api;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.bench.report.Results;
 import dev.payonce.bench.report.Series;
-import dev.payonce.bench.rig.BulkRun;
-import dev.payonce.bench.rig.Pipeline;
-import dev.payonce.bench.rig.Role;
-import dev.payonce.bench.rig.Sizes;
+import dev.payonce.bench.systems.BulkRun;
+import dev.payonce.bench.systems.Role;
+import dev.payonce.bench.systems.RunningSystem;
+import dev.payonce.bench.systems.Sizes;
 import dev.payonce.dev.process.Child;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -32,7 +32,7 @@ final class Interfaces implements Trial {
     private static final int ROWS_PER_PROBE = 20_000;
 
     /** A round of one kind of request ends after this long, with fewer requests. */
-    private static final Duration PATIENCE = Duration.ofSeconds(1);
+    private static final Duration ROUND_LIMIT = Duration.ofSeconds(1);
 
     private static final String OLDEST_TRANSACTION = """
             select coalesce(extract(epoch from max(clock_timestamp() - xact_start)) * 1000, 0)::bigint
@@ -50,69 +50,70 @@ final class Interfaces implements Trial {
     }
 
     @Override
-    public void run(Pipeline pipeline, History history, Sizes sizes, Results results) {
+    public void run(RunningSystem system, History history, Sizes sizes, Results results) {
         Figures figures = results.of(name(), history.size().system());
-        pipeline.logIn();
+        system.logIn();
         // The same unfinished work at either size, so that the pages about it have something to show.
-        BulkRun waiting = new BulkRun(pipeline, pipeline.api());
+        BulkRun waiting = new BulkRun(system, system.api());
         waiting.send(WAITING, BulkRun.nextWeek());
-        pipeline.tables().execute("update outbox set failures = 6, last_error = 'create: HTTP 502' where id % 100 = 0");
+        system.tables().execute("update outbox set failures = 6, last_error = 'create: HTTP 502' where id % 100 = 0");
 
-        inRounds(new Reads(pipeline, history).all(), sizes, figures);
-        export(pipeline, figures);
-        Writes writes = new Writes(pipeline);
+        inRounds(new Reads(system, history).all(), sizes, figures);
+        export(system, figures);
+        Writes writes = new Writes(system);
         inRounds(writes.all(), sizes, figures);
         inRounds(writes.reconciling(), sizes, figures);
-        pipeline.logCostliestStatements();
+        system.logCostliestStatements();
 
         waiting.cancel();
         writes.finish();
-        pipeline.settle();
+        system.settle();
     }
 
-    private static void inRounds(List<Visit> visits, Sizes sizes, Figures figures) {
+    private static void inRounds(List<TimedRequest> timedRequests, Sizes sizes, Figures figures) {
         long requests = sizes.scale().toSeconds();
-        // The first pass warms it up.
-        visits.forEach(visit -> time(visit, requests, (_, _) -> {}));
+        // The first pass warms the API up.
+        timedRequests.forEach(timed -> time(timed, requests, (_, _) -> {}));
         for (int round = 0; round < sizes.rounds(); round++) {
-            visits.forEach(visit -> time(visit, requests, figures));
+            timedRequests.forEach(timed -> time(timed, requests, figures));
         }
     }
 
     /** Adds the median. A wrong answer, such as the 503 for a statement that took too long, does not end the run. */
-    private static void time(Visit visit, long requests, Figures figures) {
+    private static void time(TimedRequest timed, long requests, Figures figures) {
         List<Double> millis = new ArrayList<>();
-        long end = System.nanoTime() + PATIENCE.toNanos();
+        long end = System.nanoTime() + ROUND_LIMIT.toNanos();
         do {
-            Visit.Request request = visit.next().get();
+            TimedRequest.Request request = timed.next().get();
             long start = System.nanoTime();
             HttpResponse<InputStream> response = request.open();
             String answer = Api.text(response);
             millis.add((System.nanoTime() - start) / 1e6);
-            if (response.statusCode() / 100 != 2 || !answer.contains(visit.shows())) {
+            if (response.statusCode() / 100 != 2 || !answer.contains(timed.expectedText())) {
                 System.err.printf(
-                        "%s got %d, and should show %s.%n", request.path(), response.statusCode(), visit.shows());
-                figures.add(visit.name() + "_FAILED_with_status", response.statusCode());
+                        "%s got %d, and should show %s.%n",
+                        request.path(), response.statusCode(), timed.expectedText());
+                figures.add(timed.name() + "_FAILED_with_status", response.statusCode());
                 return;
             }
         } while (millis.size() < requests && System.nanoTime() - end < 0);
-        figures.add(visit.name() + "_ms", Series.middleOf(millis));
+        figures.add(timed.name() + "_ms", Series.medianOf(millis));
     }
 
     /** Of the largest account. The time leaves out the full collection for each sample of the heap. */
-    private static void export(Pipeline pipeline, Figures figures) {
-        Child api = requireNonNull(pipeline.services().get(Role.API));
-        String path = "/console/payments.csv?account=" + pipeline.tables().text("select id from account where seq = 1");
-        long expected = pipeline.tables().number("select count(*) from payment where account_seq = 1");
+    private static void export(RunningSystem system, Figures figures) {
+        Child api = requireNonNull(system.services().get(Role.API));
+        String path = "/console/payments.csv?account=" + system.tables().text("select id from account where seq = 1");
+        long expected = system.tables().number("select count(*) from payment where account_seq = 1");
         long rows = 0;
         long oldest = 0;
         long start = System.nanoTime();
-        try (BufferedReader csv = new BufferedReader(new InputStreamReader(
-                pipeline.admin().open("GET", path, Map.of()).body(), UTF_8))) {
+        try (BufferedReader csv = new BufferedReader(
+                new InputStreamReader(system.admin().open("GET", path, Map.of()).body(), UTF_8))) {
             csv.readLine();
             for (; csv.readLine() != null; rows++) {
                 if (rows % ROWS_PER_PROBE == 0) {
-                    oldest = Math.max(oldest, pipeline.tables().number(OLDEST_TRANSACTION));
+                    oldest = Math.max(oldest, system.tables().number(OLDEST_TRANSACTION));
                 }
                 if (rows % Math.ceilDiv(expected, HEAP_SAMPLES) == 0) {
                     long paused = System.nanoTime();

@@ -4,7 +4,7 @@ import static java.time.ZoneOffset.UTC;
 
 import dev.payonce.api.http.Page;
 import dev.payonce.bench.load.Api;
-import dev.payonce.bench.rig.Pipeline;
+import dev.payonce.bench.systems.RunningSystem;
 import dev.payonce.core.Hashes;
 import dev.payonce.core.payments.PaymentId;
 import java.time.LocalDate;
@@ -23,71 +23,71 @@ final class Reads {
     private static final String ROW = "/console/payments/pay_";
     private static final int DEEP_DAYS = 400;
 
-    private record Filter(String name, String shows, Supplier<String> query) {}
+    private record Filter(String name, String expectedText, Supplier<String> query) {}
 
     private final Random random = new Random(1);
-    private final Pipeline pipeline;
+    private final RunningSystem system;
     private final int payments;
     private final String account;
     private final String key;
     private final String unusedKey;
     private final String deep = Page.cursor(Page.position(History.daysAgo(DEEP_DAYS), 0));
 
-    Reads(Pipeline pipeline, History history) {
-        this.pipeline = pipeline;
+    Reads(RunningSystem system, History history) {
+        this.system = system;
         this.payments = history.payments();
-        this.account = pipeline.tables().text("select id from account where seq = 1");
-        this.key = pipeline.tables().text("select id from api_key where seq = 1");
-        this.unusedKey = pipeline.admin()
+        this.account = system.tables().text("select id from account where seq = 1");
+        this.key = system.tables().text("select id from api_key where seq = 1");
+        this.unusedKey = system.admin()
                 .send("POST", "/admin/v1/accounts/" + account + "/keys", Map.of())
                 .path("id")
                 .asString();
     }
 
-    List<Visit> all() {
+    List<TimedRequest> all() {
         return Stream.of(
                         client(),
-                        lists("list_", pipeline.api(), "/v1"),
-                        lists("admin_list_", pipeline.admin(), "/admin/v1"),
+                        lists("list_", system.api(), "/v1"),
+                        lists("admin_list_", system.admin(), "/admin/v1"),
                         admin(),
                         console())
                 .flatMap(List::stream)
                 .toList();
     }
 
-    private List<Visit> client() {
-        Api api = pipeline.api();
-        String endpoint = "/v1/webhook-endpoints/" + pipeline.tables().text("select id from endpoint order by seq");
+    private List<TimedRequest> client() {
+        Api api = system.api();
+        String endpoint = "/v1/webhook-endpoints/" + system.tables().text("select id from endpoint order by seq");
         JsonNode refund = api.get("/v1/refunds").at("/data/0");
         String feed = "/v1/events?cursor=";
         return List.of(
-                Visit.get("payment", PAYMENT, api, () -> "/v1/payments/" + id(anyHash())),
-                Visit.get("timeline", "evt_", api, () -> "/v1/payments/" + id(recentHash()) + "/events"),
-                Visit.get(
+                TimedRequest.get("payment", PAYMENT, api, () -> "/v1/payments/" + id(anyHash())),
+                TimedRequest.get("timeline", "evt_", api, () -> "/v1/payments/" + id(recentHash()) + "/events"),
+                TimedRequest.get(
                         "refund",
                         "re_",
                         api,
                         () -> "/v1/refunds/" + refund.path("id").asString()),
-                Visit.get("refunds", "re_", api, () -> "/v1/refunds?limit=20"),
-                Visit.get("refunds_deep_page", "data", api, () -> "/v1/refunds?limit=10&cursor=" + deep),
-                Visit.get(
+                TimedRequest.get("refunds", "re_", api, () -> "/v1/refunds?limit=20"),
+                TimedRequest.get("refunds_deep_page", "data", api, () -> "/v1/refunds?limit=10&cursor=" + deep),
+                TimedRequest.get(
                         "refunds_of_payment",
                         "re_",
                         api,
                         () -> "/v1/payments/" + refund.path("payment_id").asString() + "/refunds"),
-                Visit.get("batch_of_250", "\"total\":250", api, () -> "/v1/batches/run-1"),
-                Visit.get("batch_that_grows", "succeeded", api, () -> "/v1/batches/" + History.COMMON),
-                Visit.get("feed_first_page", "evt_", api, () -> "/v1/events"),
-                Visit.get("feed_deep_page", "evt_", api, () -> feed + Page.cursor(payments / 10L * 9, 0, 0)),
-                Visit.get("feed_end", NOTHING, api, () -> feed + Page.cursor(Long.MAX_VALUE >> 7, 0, 0)),
-                Visit.get("endpoints", "we_", api, () -> "/v1/webhook-endpoints"),
-                Visit.get("endpoint", "we_", api, () -> endpoint),
-                Visit.get("deliveries", "evt_", api, () -> endpoint + "/deliveries"),
-                Visit.get("openapi", "paths", api, () -> "/openapi.json"));
+                TimedRequest.get("batch_of_250", "\"total\":250", api, () -> "/v1/batches/run-1"),
+                TimedRequest.get("batch_that_grows", "succeeded", api, () -> "/v1/batches/" + History.COMMON),
+                TimedRequest.get("feed_first_page", "evt_", api, () -> "/v1/events"),
+                TimedRequest.get("feed_deep_page", "evt_", api, () -> feed + Page.cursor(payments / 10L * 9, 0, 0)),
+                TimedRequest.get("feed_end", NOTHING, api, () -> feed + Page.cursor(Long.MAX_VALUE >> 7, 0, 0)),
+                TimedRequest.get("endpoints", "we_", api, () -> "/v1/webhook-endpoints"),
+                TimedRequest.get("endpoint", "we_", api, () -> endpoint),
+                TimedRequest.get("deliveries", "evt_", api, () -> endpoint + "/deliveries"),
+                TimedRequest.get("openapi", "paths", api, () -> "/openapi.json"));
     }
 
     /** Each filter, which the client's list and the operator's have in common. */
-    private List<Visit> lists(String prefix, Api api, String root) {
+    private List<TimedRequest> lists(String prefix, Api api, String root) {
         String common = "=" + History.COMMON;
         return Stream.of(
                         new Filter("newest", PAYMENT, () -> "limit=100"),
@@ -113,59 +113,61 @@ final class Reads {
                                 PAYMENT,
                                 () -> "batch" + common + "&customer=" + anyCustomer()),
                         new Filter("customer_and_batch", NOTHING, () -> "customer" + common + "&batch" + common))
-                .map(filter -> Visit.get(
+                .map(filter -> TimedRequest.get(
                         prefix + filter.name(),
-                        filter.shows(),
+                        filter.expectedText(),
                         api,
                         () -> root + "/payments?" + filter.query().get()))
                 .toList();
     }
 
-    private List<Visit> admin() {
-        Api admin = pipeline.admin();
+    private List<TimedRequest> admin() {
+        Api admin = system.admin();
         String list = "/admin/v1/payments?";
-        List<Visit> visits = new ArrayList<>(List.of(
-                Visit.get("admin_list_account", PAYMENT, admin, () -> list + "account_id=" + account),
-                Visit.get("admin_list_key_common", PAYMENT, admin, () -> list + "api_key_id=" + key),
-                Visit.get("admin_list_key_unused", NOTHING, admin, () -> list + "api_key_id=" + unusedKey),
-                Visit.get("admin_accounts", "acct_", admin, () -> "/admin/v1/accounts"),
-                Visit.get("admin_keys", "key_", admin, () -> "/admin/v1/accounts/" + account + "/keys"),
-                Visit.get("admin_gateway", "backlog", admin, () -> "/admin/v1/gateway"),
-                Visit.get("admin_attention", "failing", admin, () -> "/admin/v1/attention"),
-                Visit.get("admin_audit", "127.0.0.1", admin, () -> "/admin/v1/audit"),
-                Visit.get("admin_reconciliations", "data", admin, () -> "/admin/v1/reconciliations?limit=10")));
-        pipeline.metricsUrls()
-                .forEach((role, url) -> visits.add(Visit.get("scrape_" + role, "jvm_", admin, url::toString)));
-        return visits;
+        List<TimedRequest> timedRequests = new ArrayList<>(List.of(
+                TimedRequest.get("admin_list_account", PAYMENT, admin, () -> list + "account_id=" + account),
+                TimedRequest.get("admin_list_key_common", PAYMENT, admin, () -> list + "api_key_id=" + key),
+                TimedRequest.get("admin_list_key_unused", NOTHING, admin, () -> list + "api_key_id=" + unusedKey),
+                TimedRequest.get("admin_accounts", "acct_", admin, () -> "/admin/v1/accounts"),
+                TimedRequest.get("admin_keys", "key_", admin, () -> "/admin/v1/accounts/" + account + "/keys"),
+                TimedRequest.get("admin_gateway", "backlog", admin, () -> "/admin/v1/gateway"),
+                TimedRequest.get("admin_attention", "failing", admin, () -> "/admin/v1/attention"),
+                TimedRequest.get("admin_audit", "127.0.0.1", admin, () -> "/admin/v1/audit"),
+                TimedRequest.get("admin_reconciliations", "data", admin, () -> "/admin/v1/reconciliations?limit=10")));
+        system.metricsUrls()
+                .forEach((role, url) ->
+                        timedRequests.add(TimedRequest.get("scrape_" + role, "jvm_", admin, url::toString)));
+        return timedRequests;
     }
 
-    private List<Visit> console() {
-        Api admin = pipeline.admin();
+    private List<TimedRequest> console() {
+        Api admin = system.admin();
         String list = "/console/payments?";
         String search = list + "q=";
         return List.of(
-                Visit.get("console_overview", "Running batches", admin, () -> "/console"),
-                Visit.get("console_payments", ROW, admin, () -> "/console/payments"),
-                Visit.get("console_deep_page", ROW, admin, () -> list + "cursor=" + deep),
-                Visit.get("console_failed", ROW, admin, () -> list + "status=failed"),
-                Visit.get("console_one_day", ROW, admin, () -> list + "from=%s&to=%1$s".formatted(anyDay())),
-                Visit.get("console_search_id", ROW, admin, () -> search + id(anyHash())),
-                Visit.get("console_search_reference", ROW, admin, () -> search + "order-" + anyNumber()),
-                Visit.get("console_search_customer", ROW, admin, () -> search + anyCustomer()),
-                Visit.get("console_search_intent", ROW, admin, () -> search + anyIntent()),
-                Visit.get("console_search_common", ROW, admin, () -> search + History.COMMON),
-                Visit.get("console_search_unused_key", "class=\"empty\"", admin, () -> search + unusedKey),
-                Visit.get("console_search_nothing", "No payment matches", admin, () -> search + "none-" + anyNumber()),
-                Visit.get(
+                TimedRequest.get("console_overview", "Running batches", admin, () -> "/console"),
+                TimedRequest.get("console_payments", ROW, admin, () -> "/console/payments"),
+                TimedRequest.get("console_deep_page", ROW, admin, () -> list + "cursor=" + deep),
+                TimedRequest.get("console_failed", ROW, admin, () -> list + "status=failed"),
+                TimedRequest.get("console_one_day", ROW, admin, () -> list + "from=%s&to=%1$s".formatted(anyDay())),
+                TimedRequest.get("console_search_id", ROW, admin, () -> search + id(anyHash())),
+                TimedRequest.get("console_search_reference", ROW, admin, () -> search + "order-" + anyNumber()),
+                TimedRequest.get("console_search_customer", ROW, admin, () -> search + anyCustomer()),
+                TimedRequest.get("console_search_intent", ROW, admin, () -> search + anyIntent()),
+                TimedRequest.get("console_search_common", ROW, admin, () -> search + History.COMMON),
+                TimedRequest.get("console_search_unused_key", "class=\"empty\"", admin, () -> search + unusedKey),
+                TimedRequest.get(
+                        "console_search_nothing", "No payment matches", admin, () -> search + "none-" + anyNumber()),
+                TimedRequest.get(
                         "console_export_of_250",
                         "pay_",
                         admin,
                         () -> "/console/payments.csv?q=run-1&account=" + account),
-                Visit.get("console_payment", "Timeline", admin, () -> "/console/payments/" + id(recentHash())),
-                Visit.get("console_attention", "keeps failing", admin, () -> "/console/attention"),
-                Visit.get("console_accounts", "shop 20", admin, () -> "/console/accounts"),
-                Visit.get("console_account", "API keys", admin, () -> "/console/accounts/" + account),
-                Visit.get("console_audit", "127.0.0.1", admin, () -> "/console/audit"));
+                TimedRequest.get("console_payment", "Timeline", admin, () -> "/console/payments/" + id(recentHash())),
+                TimedRequest.get("console_attention", "keeps failing", admin, () -> "/console/attention"),
+                TimedRequest.get("console_accounts", "shop 20", admin, () -> "/console/accounts"),
+                TimedRequest.get("console_account", "API keys", admin, () -> "/console/accounts/" + account),
+                TimedRequest.get("console_audit", "127.0.0.1", admin, () -> "/console/audit"));
     }
 
     private static String longAgo(String time) {

@@ -3,10 +3,10 @@ package dev.payonce.bench.trials;
 import dev.payonce.bench.load.Until;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.bench.report.Results;
-import dev.payonce.bench.rig.Cost;
-import dev.payonce.bench.rig.Pipeline;
-import dev.payonce.bench.rig.Sizes;
-import dev.payonce.bench.rig.Tables;
+import dev.payonce.bench.systems.Cost;
+import dev.payonce.bench.systems.RunningSystem;
+import dev.payonce.bench.systems.Sizes;
+import dev.payonce.bench.systems.Tables;
 
 /** The top speed before an open snapshot stops all vacuuming, and after it has done so for long at half load. */
 final class Snapshot implements Trial {
@@ -18,33 +18,33 @@ final class Snapshot implements Trial {
     }
 
     @Override
-    public void run(Pipeline pipeline, History history, Sizes sizes, Results results) {
-        Figures held = results.of(name(), "payonce-held");
-        pipeline.reset();
-        int halfLoad = (int) Math.ceil(topSpeed(pipeline, sizes, results.of(name(), "payonce-before")) / 2);
-        try (Tables reader = pipeline.connect()) {
+    public void run(RunningSystem system, History history, Sizes sizes, Results results) {
+        Figures whileOpen = results.of(name(), "payonce-held");
+        system.reset();
+        int halfLoad = (int) Math.ceil(topSpeed(system, sizes, results.of(name(), "payonce-before")) / 2);
+        try (Tables reader = system.connect()) {
             reader.execute("begin isolation level repeatable read; select from lane");
             for (int part = 0; part < PARTS; part++) {
-                pipeline.load().postSteadily(halfLoad, sizes.hold().dividedBy(PARTS), Until.ACCEPTED);
-                pipeline.awaitCharges();
-                pipeline.ledger().forgetKeys();
+                system.load().postSteadily(halfLoad, sizes.hold().dividedBy(PARTS), Until.ACCEPTED);
+                system.awaitCharges();
+                system.ledger().forgetKeys();
             }
-            pipeline.tables().forgetStatements();
-            topSpeed(pipeline, sizes, held);
-            pipeline.logCostliestStatements();
+            system.tables().forgetStatements();
+            topSpeed(system, sizes, whileOpen);
+            system.logCostliestStatements();
         }
     }
 
-    private static double topSpeed(Pipeline pipeline, Sizes sizes, Figures figures) {
+    private static double topSpeed(RunningSystem system, Sizes sizes, Figures figures) {
         double sum = 0;
         for (int round = 0; round < sizes.rounds(); round++) {
             // Until the last charge, because counting what is left in a bloated outbox takes time of its own.
-            sum += Cost.measure(pipeline, figures, () -> pipeline.saturate(sizes.scale(), pipeline::awaitCharges))
+            sum += Cost.measure(system, figures, () -> system.saturate(sizes.scale(), system::awaitCharges))
                     .perSecond();
-            pipeline.settle();
-            pipeline.ledger().forgetKeys();
+            system.settle();
+            system.ledger().forgetKeys();
         }
-        figures.add("outbox_mb", pipeline.tables().outboxMegabytes());
+        figures.add("outbox_mb", system.tables().outboxMegabytes());
         return sum / sizes.rounds();
     }
 }

@@ -2,9 +2,9 @@ package dev.payonce.bench.trials;
 
 import dev.payonce.bench.report.Figures;
 import dev.payonce.bench.report.Results;
-import dev.payonce.bench.rig.Cost;
-import dev.payonce.bench.rig.Pipeline;
-import dev.payonce.bench.rig.Sizes;
+import dev.payonce.bench.systems.Cost;
+import dev.payonce.bench.systems.RunningSystem;
+import dev.payonce.bench.systems.Sizes;
 import java.util.List;
 
 /** The top speed with many finished payments stored and with none, and the room that they take. */
@@ -28,20 +28,20 @@ final class Stored implements Trial {
     }
 
     @Override
-    public void run(Pipeline pipeline, History history, Sizes sizes, Results results) {
+    public void run(RunningSystem system, History history, Sizes sizes, Results results) {
         Figures figures = results.of(name(), history.size().system());
         if (history.size() == History.Size.EMPTY) {
-            pipeline.reset();
+            system.reset();
         }
         // The slowest part of a checkpoint's cycle: the first write to each page logs all of it.
-        pipeline.tables().execute("checkpoint");
+        system.tables().execute("checkpoint");
         for (int round = 0; round < TIMES_ROUNDS * sizes.rounds(); round++) {
-            Cost.measure(pipeline, figures, () -> pipeline.saturate(sizes.scale()));
-            pipeline.ledger().forgetKeys();
+            Cost.measure(system, figures, () -> system.saturate(sizes.scale()));
+            system.ledger().forgetKeys();
         }
-        pipeline.logCostliestStatements();
+        system.logCostliestStatements();
         // With their indexes. Bytes for each payment are megabytes for a million.
-        figures.add("payment_mb_per_million", (double) pipeline.tables().number(PAYMENT_BYTES));
-        figures.add("event_mb_per_million", (double) pipeline.tables().number(EVENT_BYTES));
+        figures.add("payment_mb_per_million", (double) system.tables().number(PAYMENT_BYTES));
+        figures.add("event_mb_per_million", (double) system.tables().number(EVENT_BYTES));
     }
 }

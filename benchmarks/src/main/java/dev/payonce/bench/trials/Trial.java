@@ -1,8 +1,8 @@
 package dev.payonce.bench.trials;
 
 import dev.payonce.bench.report.Results;
-import dev.payonce.bench.rig.Pipeline;
-import dev.payonce.bench.rig.Sizes;
+import dev.payonce.bench.systems.RunningSystem;
+import dev.payonce.bench.systems.Sizes;
 import java.util.List;
 
 /** A long measurement of Payonce alone, which runs only if it is named. List a new one in {@link Trials#ALL}. */
@@ -15,5 +15,5 @@ public interface Trial {
     }
 
     /** Finds the system running and settled, and leaves it so. */
-    void run(Pipeline pipeline, History history, Sizes sizes, Results results);
+    void run(RunningSystem system, History history, Sizes sizes, Results results);
 }

@@ -1,8 +1,8 @@
 package dev.payonce.bench.trials;
 
 import dev.payonce.bench.report.Results;
-import dev.payonce.bench.rig.Pipeline;
-import dev.payonce.bench.rig.Sizes;
+import dev.payonce.bench.systems.RunningSystem;
+import dev.payonce.bench.systems.Sizes;
 import java.util.List;
 
 /** The long benchmarks, which share one warmed Payonce. */
@@ -21,7 +21,7 @@ public final class Trials {
     }
 
     /** Each history is written once, for all the trials that use it. */
-    public static void run(List<Trial> chosen, Pipeline payonce, Sizes sizes, Results results) {
+    public static void run(List<Trial> chosen, RunningSystem payonce, Sizes sizes, Results results) {
         // This fixes the order of the columns, and so which way up the ratios are.
         chosen.forEach(trial -> trial.histories().forEach(size -> results.of(trial.name(), size.system())));
         for (History.Size size : History.Size.values()) {

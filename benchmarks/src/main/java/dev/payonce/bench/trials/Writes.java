@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import dev.payonce.bench.load.Api;
-import dev.payonce.bench.rig.BulkRun;
-import dev.payonce.bench.rig.Pipeline;
-import dev.payonce.bench.trials.Visit.Request;
+import dev.payonce.bench.systems.BulkRun;
+import dev.payonce.bench.systems.RunningSystem;
+import dev.payonce.bench.trials.TimedRequest.Request;
 import dev.payonce.core.Hashes;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,109 +32,113 @@ final class Writes {
             select max(seq), 'missing_here', gen_random_uuid(), 'Made to be resolved.' from reconciliation
             returning 'fnd_' || seq""";
 
-    private final Pipeline pipeline;
+    private final RunningSystem system;
     private final Api api;
     private final Api admin;
     private final BulkRun made;
 
-    Writes(Pipeline pipeline) {
-        this.pipeline = pipeline;
-        this.api = pipeline.api();
-        this.admin = pipeline.admin();
-        this.made = new BulkRun(pipeline, api);
+    Writes(RunningSystem system) {
+        this.system = system;
+        this.api = system.api();
+        this.admin = system.admin();
+        this.made = new BulkRun(system, api);
     }
 
-    List<Visit> all() {
+    List<TimedRequest> all() {
         return Stream.concat(client().stream(), operator().stream()).toList();
     }
 
-    /** Waits for the work that the requests have caused, and holds the ledger to it. */
+    /** Waits for the work that the requests have caused, and adds its charges to the audit. */
     void finish() {
-        pipeline.awaitZero(
-                () -> pipeline.tables()
+        system.awaitZero(
+                () -> system.tables()
                         .number("select count(*) from outbox where lane = 'payments' and due_at < now() + '2 days'"),
                 Duration.ofMillis(100));
         made.finish();
-        // Nothing takes the events that were sent again.
-        pipeline.tables().execute("delete from outbox where lane = 'webhooks'");
+        // No endpoint accepts the events that were sent again, so they would be retried for ever.
+        system.tables().execute("delete from outbox where lane = 'webhooks'");
     }
 
-    private List<Visit> client() {
+    private List<TimedRequest> client() {
         Request repeated = pay(Map.of(), WAIT);
         String paid = "/v1/payments/" + id(repeated);
         String event = api.get(paid + "/events").at("/data/0/id").asString();
         String endpoints = "/v1/webhook-endpoints";
-        Map<String, String> endpoint = Map.of("url", pipeline.gatewayUrl() + "/hooks");
-        String standing = pipeline.tables().text("select id from endpoint order by seq");
+        Map<String, String> endpoint = Map.of("url", system.gatewayUrl() + "/hooks");
+        String existingEndpoint = system.tables().text("select id from endpoint order by seq");
 
         return List.of(
-                new Visit("pay", "pay_", () -> pay(Map.of())),
-                new Visit("pay_and_wait", "succeeded", () -> pay(Map.of(), WAIT)),
-                new Visit("pay_again", "succeeded", () -> repeated),
-                new Visit("pay_100_in_bulk", "pay_", this::bulk),
-                new Visit(
+                new TimedRequest("pay", "pay_", () -> pay(Map.of())),
+                new TimedRequest("pay_and_wait", "succeeded", () -> pay(Map.of(), WAIT)),
+                new TimedRequest("pay_again", "succeeded", () -> repeated),
+                new TimedRequest("pay_100_in_bulk", "pay_", this::bulk),
+                new TimedRequest(
                         "replace_metadata",
                         "note",
                         () -> new Request(api, "PATCH", paid, Map.of("metadata", Map.of("note", newKey())))),
-                new Visit(
+                new TimedRequest(
                         "capture",
                         "capture",
                         () -> post(api, "/v1/payments/" + id(pay(Map.of("capture", "manual"), WAIT)) + "/capture")),
-                new Visit(
+                new TimedRequest(
                         "cancel",
                         "canceled",
                         () -> post(api, "/v1/payments/" + id(pay(BulkRun.nextWeek())) + "/cancel")),
-                new Visit(
+                new TimedRequest(
                         "make_refund",
                         "re_",
                         () -> new Request(
                                 api, "POST", paid + "/refunds", Map.of("amount", 1), "Idempotency-Key", newKey())),
-                new Visit("cancel_batch", "total", () -> {
-                    BulkRun run = new BulkRun(pipeline, api);
+                new TimedRequest("cancel_batch", "total", () -> {
+                    BulkRun run = new BulkRun(system, api);
                     run.send(1, BulkRun.nextWeek());
                     return post(api, "/v1/batches/" + run.batch() + "/cancel");
                 }),
-                new Visit("stripe_event", "received", this::stripeEvent),
-                new Visit("add_endpoint", "whsec_", () -> {
-                    pipeline.tables().execute(DELETE_ADDED_ENDPOINTS);
+                new TimedRequest("stripe_event", "received", this::stripeEvent),
+                new TimedRequest("add_endpoint", "whsec_", () -> {
+                    system.tables().execute(DELETE_ADDED_ENDPOINTS);
                     return new Request(api, "POST", endpoints, endpoint);
                 }),
-                new Visit("delete_endpoint", "we_", () -> {
-                    pipeline.tables().execute(DELETE_ADDED_ENDPOINTS);
+                new TimedRequest("delete_endpoint", "we_", () -> {
+                    system.tables().execute(DELETE_ADDED_ENDPOINTS);
                     return new Request(
                             api,
                             "DELETE",
                             endpoints + "/" + id(new Request(api, "POST", endpoints, endpoint)),
                             Map.of());
                 }),
-                new Visit(
+                new TimedRequest(
                         "resend_event",
                         "evt_",
                         () -> new Request(
-                                api, "POST", "/v1/events/" + event + "/resend", Map.of("endpoint_id", standing))));
+                                api,
+                                "POST",
+                                "/v1/events/" + event + "/resend",
+                                Map.of("endpoint_id", existingEndpoint))));
     }
 
-    private List<Visit> operator() {
+    private List<TimedRequest> operator() {
         String accounts = "/admin/v1/accounts";
         String gateway = "/admin/v1/gateway";
         Request newAccount = new Request(admin, "POST", accounts, Map.of("name", "new"));
         String keys = accounts + "/" + id(newAccount) + "/keys";
         String paid = id(pay(Map.of(), WAIT));
         return List.of(
-                new Visit("admin_add_account", "acct_", () -> newAccount),
-                new Visit("admin_add_key", "key_", () -> post(admin, keys)),
-                new Visit(
+                new TimedRequest("admin_add_account", "acct_", () -> newAccount),
+                new TimedRequest("admin_add_key", "key_", () -> post(admin, keys)),
+                new TimedRequest(
                         "admin_revoke_key",
                         "key_",
                         () -> new Request(admin, "DELETE", keys + "/" + id(post(admin, keys)), Map.of())),
-                new Visit("admin_sync", "pay_", () -> post(admin, "/admin/v1/payments/" + paid + "/sync")),
-                new Visit("admin_set_rate", "rate", () -> new Request(admin, "PATCH", gateway, Map.of("rate", 0))),
-                new Visit("admin_pause", "\"paused\":true", () -> post(admin, gateway + "/pause")),
-                new Visit("admin_resume", "\"paused\":false", () -> post(admin, gateway + "/resume")));
+                new TimedRequest("admin_sync", "pay_", () -> post(admin, "/admin/v1/payments/" + paid + "/sync")),
+                new TimedRequest(
+                        "admin_set_rate", "rate", () -> new Request(admin, "PATCH", gateway, Map.of("rate", 0))),
+                new TimedRequest("admin_pause", "\"paused\":true", () -> post(admin, gateway + "/pause")),
+                new TimedRequest("admin_resume", "\"paused\":false", () -> post(admin, gateway + "/resume")));
     }
 
     /** Apart from the rest, since each reconciliation keeps a worker and the database busy after its answer. */
-    List<Visit> reconciling() {
+    List<TimedRequest> reconciling() {
         Request reconcile = new Request(
                 admin,
                 "POST",
@@ -146,14 +150,14 @@ final class Writes {
                         History.daysAgo(500).toString()));
         String reconciliation = id(reconcile);
         return List.of(
-                new Visit("admin_reconcile", "rec_", () -> reconcile),
-                Visit.get(
+                new TimedRequest("admin_reconcile", "rec_", () -> reconcile),
+                TimedRequest.get(
                         "admin_reconciliation", "findings", admin, () -> "/admin/v1/reconciliations/" + reconciliation),
-                new Visit(
+                new TimedRequest(
                         "admin_resolve",
                         "resolved",
                         () -> post(
-                                admin, "/admin/v1/findings/" + pipeline.tables().text(FINDING) + "/resolve")));
+                                admin, "/admin/v1/findings/" + system.tables().text(FINDING) + "/resolve")));
     }
 
     private Request pay(Map<String, String> fields, String... headers) {
@@ -191,7 +195,7 @@ final class Writes {
                                 "pi_" + History.hash(100).substring(8))));
         long now = Instant.now().getEpochSecond();
         byte[] signature = Hashes.hmac(
-                Pipeline.WEBHOOK_SECRET.getBytes(UTF_8),
+                RunningSystem.WEBHOOK_SECRET.getBytes(UTF_8),
                 now + ".",
                 JsonMapper.shared().writeValueAsBytes(event));
         return new Request(

@@ -1,4 +1,4 @@
-/** The long benchmarks. */
+/** Trials: the long benchmarks, which measure only Payonce and run only if they are named. */
 @NullMarked
 package dev.payonce.bench.trials;
 

@@ -56,7 +56,7 @@ public class DbSchedulerApp {
                 .build();
     }
 
-    /** As a batch of one, because a single schedule first looks for a twin, which the payment's insert has ruled out. */
+    /** As a batch of one, because a single schedule first queries for a duplicate, which the payment's insert has ruled out. */
     @Bean
     Scheduling scheduling(Scheduler scheduler, Task<Job> task) {
         return job -> scheduler.scheduleBatch(List.of(task.instance(Long.toString(job.seq()), job)), Instant.now());

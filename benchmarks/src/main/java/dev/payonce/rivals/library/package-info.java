@@ -1,4 +1,4 @@
-/** The rivals that are built on a library. */
+/** The rivals that are built on a library: Namastack Outbox, Spring Modulith and db-scheduler. */
 @NullMarked
 package dev.payonce.rivals.library;
 

@@ -28,7 +28,7 @@ final class Publisher {
     private static final Duration SWEEP_EVERY = Duration.ofSeconds(1);
 
     /** Longer than a backlog waits in SQS, so that nothing is sent twice. */
-    private static final Duration HOLD = Duration.ofSeconds(90);
+    private static final Duration REPUBLISH_AFTER = Duration.ofSeconds(90);
 
     private static final Condition PAYMENTS = OUTBOX.LANE.eq(inline(LaneName.payments));
 
@@ -55,7 +55,7 @@ final class Publisher {
     private void publishOne(Duration idlePause) throws InterruptedException {
         Optional<Long> id = database.statement(sql -> sql.update(OUTBOX)
                 .set(OUTBOX.STATE, OutboxState.queued)
-                .set(OUTBOX.DUE_AT, Times.after(HOLD))
+                .set(OUTBOX.DUE_AT, Times.after(REPUBLISH_AFTER))
                 .where(OUTBOX.ID.eq(select(OUTBOX.ID)
                         .from(OUTBOX)
                         .where(PAYMENTS, OUTBOX.STATE.eq(inline(OutboxState.waiting)), OUTBOX.DUE_AT.le(Times.NOW))

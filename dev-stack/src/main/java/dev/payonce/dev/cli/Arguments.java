@@ -2,7 +2,6 @@ package dev.payonce.dev.cli;
 
 import dev.payonce.dev.process.StackException;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.MissingParameterException;

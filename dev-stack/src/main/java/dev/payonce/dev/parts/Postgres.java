@@ -32,7 +32,7 @@ public final class Postgres implements AutoCloseable {
     private static final String OWNER = "postgres";
     private static final Set<String> ALREADY_EXISTS = Set.of("42710", "42P04");
 
-    /** All but where it listens. */
+    /** Every setting except the address and the port. */
     public static final List<String> SETTINGS = List.of(
             "fsync=on",
             "synchronous_commit=on",
@@ -115,7 +115,7 @@ public final class Postgres implements AutoCloseable {
         return port;
     }
 
-    /** The postmaster's. */
+    /** The postmaster's pid. */
     public long pid() {
         return child.pid();
     }
@@ -140,7 +140,7 @@ public final class Postgres implements AutoCloseable {
         child.stop();
     }
 
-    // In a folder of another name, so that a start that is killed halfway leaves no broken cluster.
+    // initdb works in a temporary folder, so that a start that is killed halfway leaves no broken cluster.
     private static void initialize(Path data, Path passwordFile) throws IOException {
         Path draft = Files.createTempDirectory(data.getParent(), "initdb-");
         List<String> command = new ArrayList<>(PostgresBinaries.command("initdb"));
@@ -159,18 +159,18 @@ public final class Postgres implements AutoCloseable {
         Files.move(draft, data, ATOMIC_MOVE);
     }
 
-    // PostgreSQL takes any process with the recorded pid for a live server, even a zombie or a stranger.
+    // PostgreSQL takes any process with the recorded pid for a live server, even a zombie or another program.
     private void removeStaleLock() {
-        boolean held = lockFile().stream()
+        boolean inUse = lockFile().stream()
                 .limit(1)
                 .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream())
                 .anyMatch(process -> process.info().command().orElse("").endsWith("/postgres"));
-        if (!held) {
+        if (!inUse) {
             data.resolve("postmaster.pid").toFile().delete();
         }
     }
 
-    // Asked of the lock file, as pg_ctl does: each connection that came too early would log an error.
+    // Reads the lock file, as pg_ctl does, because each connection that came too early would log an error.
     private boolean isReady() {
         List<String> lines = lockFile();
         return !lines.isEmpty()

@@ -32,7 +32,7 @@ public final class Programs {
     /** Its ledger is in memory, unless {@code args("--data", folder)} is added. */
     public static Program simulator(int port) {
         return new Program("gateway-simulator")
-                // The heap holds the whole ledger.
+                // The whole ledger is in the heap.
                 .jvmOptions("-Xmx2g")
                 .args("--port", Integer.toString(port))
                 .readyAt(Ports.url(port).resolve("/_simulator/health"));

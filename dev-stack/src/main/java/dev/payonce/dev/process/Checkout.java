@@ -1,12 +1,12 @@
 package dev.payonce.dev.process;
 
-import java.util.Properties;
-import java.util.Optional;
-import java.io.UncheckedIOException;
 import java.io.IOException;
 import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Properties;
 
 /** Where the built programs are. */
 public final class Checkout {

@@ -20,7 +20,7 @@ public final class Child implements AutoCloseable {
     private static final Duration READY_LIMIT = Duration.ofMinutes(3);
     private static final Duration LAST_OUTPUT_LIMIT = Duration.ofSeconds(2);
     private static final int LINES_KEPT = 40;
-    // Everything else stays behind: AWS credentials and profiles, proxies, and Spring's and the JVM's settings.
+    // No other variable is inherited: AWS credentials and profiles, proxies, and Spring's and the JVM's settings.
     private static final Set<String> INHERITED = Set.of("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR");
 
     /** {@code command} is asked for before each start, and {@code onExit} is told of each end. */
@@ -59,7 +59,7 @@ public final class Child implements AutoCloseable {
         this.run = spawn();
     }
 
-    /** Makes this JVM take its descendants with it when it exits or is signalled. Call it once, from main. */
+    /** Makes this JVM kill its descendants when it exits or is signalled. Call it once, from main. */
     public static void killAllOnExit() {
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(

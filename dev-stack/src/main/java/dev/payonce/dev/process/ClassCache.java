@@ -60,7 +60,7 @@ final class ClassCache {
         draft = null;
     }
 
-    // What the JVM itself checks before it uses an archive.
+    // A hash of what the JVM checks before it uses an archive: its own version, and each jar's size and time.
     private String buildId() {
         String jars = Stream.concat(Stream.of(jar.toFile()), files(jar.resolveSibling("lib")))
                 .map(file -> file + " " + file.length() + " " + file.lastModified())

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 public final class Daemon {
     private Daemon() {}
 
-    /** Looks on the PATH, and where Debian puts what it takes to be for root. */
+    /** Looks on the PATH, and in /usr/sbin, which Debian leaves off an ordinary user's PATH. */
     public static Optional<Path> find(String name) {
         return Stream.of((System.getenv("PATH") + File.pathSeparator + "/usr/sbin").split(File.pathSeparator))
                 .map(folder -> Path.of(folder, name))
@@ -34,7 +34,7 @@ public final class Daemon {
         return new Child(new Child.Launch(name, command, Map.of(), () -> listens(port), "TERM"), output).awaitReady();
     }
 
-    /** PostgreSQL and PgBouncer refuse to run as root. In a user namespace of its own a program is nobody. */
+    /** PostgreSQL and PgBouncer refuse to run as root. In a user namespace of its own a program runs as the user nobody. */
     public static List<String> unprivileged(Path program) {
         return new UnixSystem().getUid() == 0
                 ? List.of("unshare", "-U", program.toString())

@@ -9,12 +9,12 @@ import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /**
- * One kind of request.
+ * One kind of request whose time is measured.
  *
- * @param shows what the answer must hold, so that no figure comes from an empty page
- * @param next makes the next request, and whatever that needs, while the clock stands still
+ * @param expectedText what the answer must contain, so that no figure comes from an empty page
+ * @param next makes the next request, and whatever that needs, outside the measured time
  */
-record Visit(String name, String shows, Supplier<Request> next) {
+record TimedRequest(String name, String expectedText, Supplier<Request> next) {
     /** Headers come as name, value. */
     record Request(Api api, String method, String path, Object body, List<String> headers) {
         Request(Api api, String method, String path, Object body, String... headers) {
@@ -30,7 +30,7 @@ record Visit(String name, String shows, Supplier<Request> next) {
         }
     }
 
-    static Visit get(String name, String shows, Api api, Supplier<String> path) {
-        return new Visit(name, shows, () -> new Request(api, "GET", path.get(), Map.of()));
+    static TimedRequest get(String name, String expectedText, Api api, Supplier<String> path) {
+        return new TimedRequest(name, expectedText, () -> new Request(api, "GET", path.get(), Map.of()));
     }
 }

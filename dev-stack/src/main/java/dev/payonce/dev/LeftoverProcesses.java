@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Remembers the processes of one {@code dev}, so that the next can end them if that one was killed. */
-record Leftovers(Path file) {
+record LeftoverProcesses(Path file) {
     // Linux counts a start time from the time of boot, which moves a little when the clock is corrected.
     private static final Duration CLOCK_SLACK = Duration.ofSeconds(2);
 
@@ -28,7 +28,7 @@ record Leftovers(Path file) {
     /** Kills those that still run, and returns how many they were. */
     int kill() {
         List<String> lines = PrivateFiles.keep(file, "").lines().toList();
-        // If their dev is alive, this folder is a copy of its own, and they are not left over.
+        // If the dev that started them is alive, this folder is a copy of its folder, and they are still in use.
         if (lines.isEmpty() || find(lines.getFirst()).isPresent()) {
             return 0;
         }
@@ -38,7 +38,7 @@ record Leftovers(Path file) {
         return running.size();
     }
 
-    // A pid alone could by now be a stranger's.
+    // The start time is compared too, because another program may have the pid by now.
     private static Optional<ProcessHandle> find(String line) {
         String[] fields = line.split(" ", 2);
         Instant recorded = Instant.parse(fields[1]);

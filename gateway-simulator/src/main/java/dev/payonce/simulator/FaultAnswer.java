@@ -2,8 +2,8 @@ package dev.payonce.simulator;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a fault lets the client see. */
-enum Answer {
+/** The answer that a fault gives the client. The labels are the values of the control API's {@code answer}. */
+enum FaultAnswer {
     NORMAL("normal"),
     HANG("hang"),
     RESET("reset"),
@@ -26,7 +26,7 @@ enum Answer {
 
     private final String label;
 
-    Answer(String label) {
+    FaultAnswer(String label) {
         this.label = label;
     }
 
@@ -49,7 +49,7 @@ enum Answer {
         };
     }
 
-    /** Whether the client is told what the request came to. */
+    /** Whether the client is told the request's real result. */
     boolean truthful() {
         return this == NORMAL || this == PROCESSING;
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param id the object named in the path, or empty
  * @param key the idempotency key, which only a POST has
  */
-record Call(
+record StripeRequest(
         Operation operation,
         String resource,
         String id,
@@ -20,7 +20,7 @@ record Call(
         @Nullable String key) {
     private static final int MAX_KEY_LENGTH = 255;
 
-    static Call parse(FullHttpRequest request) {
+    static StripeRequest parse(FullHttpRequest request) {
         var uri = new QueryStringDecoder(request.uri());
         var method = request.method().name();
         var path = uri.rawPath().split("/", -1);
@@ -48,7 +48,7 @@ record Call(
                     .raise();
         }
         var params = Params.parse(post ? request.content().toString(UTF_8) : uri.rawQuery());
-        return new Call(operation, path[2], id, params, key);
+        return new StripeRequest(operation, path[2], id, params, key);
     }
 
     boolean aboutRefunds() {
@@ -65,7 +65,7 @@ record Call(
                 .raise();
     }
 
-    /** Stands for the path and the parameters under an idempotency key: their 64-bit FNV-1a hash. */
+    /** The 64-bit FNV-1a hash of the path and the parameters, which is stored with an idempotency key. */
     long fingerprint() {
         var text = operation.name() + id + params.canonical();
         long hash = 0xcbf29ce484222325L;

@@ -1,6 +1,6 @@
-package dev.payonce.bench.rig;
+package dev.payonce.bench.systems;
 
-import dev.payonce.bench.host.Target;
+import dev.payonce.bench.host.RunFiles;
 import dev.payonce.dev.parts.Database;
 import dev.payonce.dev.process.Program;
 import java.time.Duration;
@@ -30,11 +30,11 @@ public enum Network {
     }
 
     /** Gives a program the class that {@link #databaseUrl} names, and a worker room for the calls that wait. */
-    Program equip(Role role, Program program) {
+    Program adapt(Role role, Program program) {
         if (this == LOOPBACK) {
             return program;
         }
-        program.jvmOptions("-Xbootclasspath/a:" + Target.FOLDER.resolve("benchmarks-delay.jar"));
+        program.jvmOptions("-Xbootclasspath/a:" + RunFiles.FOLDER.resolve("benchmarks-delay.jar"));
         return role == Role.WORKER
                 ? program.jvmOptions("-Xms256m", "-Xmx512m").env("PAYONCE_WORKER_SLOTS", DISTANT_SLOTS)
                 : program;

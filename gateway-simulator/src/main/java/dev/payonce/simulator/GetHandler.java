@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Answers the GETs of Stripe's API. */
-record Reader(Ledger ledger) {
+record GetHandler(Ledger ledger) {
     private static final int DEFAULT_LIMIT = 10;
     private static final int MAX_LIMIT = 100;
     private static final int MAX_EVENT_TYPES = 20;
@@ -19,16 +19,17 @@ record Reader(Ledger ledger) {
     private static final List<String> PAGING =
             List.of("limit", "starting_after", "created[gt]", "created[gte]", "created[lt]", "created[lte]");
 
-    ObjectNode retrieve(Call call) {
+    ObjectNode retrieve(StripeRequest call) {
         if (call.aboutRefunds()) {
             call.params().allowOnly();
-            return Wire.refund(ledger.refunds.get("id", call.id()));
+            return StripeJson.refund(ledger.refunds.get("id", call.id()));
         }
         call.params().allowOnly("expand[");
-        return Wire.intent(ledger.intents.get("id", call.id()), call.params().arrayOf("expand", "latest_charge"));
+        return StripeJson.intent(
+                ledger.intents.get("id", call.id()), call.params().arrayOf("expand", "latest_charge"));
     }
 
-    ObjectNode list(Call call) {
+    ObjectNode list(StripeRequest call) {
         var params = call.params();
         allowPagingAnd(params, call.aboutRefunds() ? "payment_intent" : "expand[");
         var period = Period.of(params);
@@ -38,13 +39,13 @@ record Reader(Ledger ledger) {
                     .limit(after == null ? Long.MAX_VALUE : Math.max(0, Table.position(after)))
                     .filter(Intent::disputed)
                     .toList();
-            return page("/v1/disputes", disputed, params, i -> period.contains(i.disputedAt()), Wire::dispute);
+            return page("/v1/disputes", disputed, params, i -> period.contains(i.disputedAt()), StripeJson::dispute);
         }
         if (!call.aboutRefunds()) {
             boolean expand = params.arrayOf("expand", "data.latest_charge");
             var older = older(ledger.intents.all(), params, id -> ledger.intents.find(id) != null);
             var intents = period.slice(older, i -> i.terms().created());
-            return page("/v1/payment_intents", intents, params, _ -> true, i -> Wire.intent(i, expand));
+            return page("/v1/payment_intents", intents, params, _ -> true, i -> StripeJson.intent(i, expand));
         }
         var older = older(ledger.refunds.all(), params, id -> ledger.refunds.find(id) != null);
         var intent = params.text("payment_intent");
@@ -54,7 +55,7 @@ record Reader(Ledger ledger) {
                 period.slice(refunds, Refund::created),
                 params,
                 refund -> Table.position(refund.id()) < older.size(),
-                Wire::refund);
+                StripeJson::refund);
     }
 
     ObjectNode events(Params params, long lagMillis) {
@@ -69,7 +70,7 @@ record Reader(Ledger ledger) {
                 Period.of(params).slice(listed, Event::created),
                 params,
                 event -> types.contains(event.type()),
-                Wire::event);
+                StripeJson::event);
     }
 
     /** {@code type} may name a group, as in {@code refund.*}. */

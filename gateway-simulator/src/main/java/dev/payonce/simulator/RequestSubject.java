@@ -3,16 +3,16 @@ package dev.payonce.simulator;
 import org.jspecify.annotations.Nullable;
 
 /** What a request is about, as far as can be told before it runs. */
-record Subject(
+record RequestSubject(
         @Nullable String intent,
         @Nullable String payonceId,
         @Nullable String refundPayonceId,
         @Nullable String customer) {
 
-    static Subject of(Call call, Ledger ledger) {
+    static RequestSubject of(StripeRequest call, Ledger ledger) {
         var sentId = call.params().raw("metadata[payonce_id]");
         if (call.operation() == Operation.CREATE) {
-            return new Subject(null, sentId, null, call.params().raw("customer"));
+            return new RequestSubject(null, sentId, null, call.params().raw("customer"));
         }
         if (!call.aboutRefunds()) {
             return of(ledger.intents.find(call.id()), null);
@@ -23,10 +23,10 @@ record Subject(
                 : of(ledger.intents.find(refund.intent()), refund.payonceId());
     }
 
-    private static Subject of(@Nullable Intent intent, @Nullable String refundPayonceId) {
+    private static RequestSubject of(@Nullable Intent intent, @Nullable String refundPayonceId) {
         return intent == null
-                ? new Subject(null, null, refundPayonceId, null)
-                : new Subject(
+                ? new RequestSubject(null, null, refundPayonceId, null)
+                : new RequestSubject(
                         intent.id(),
                         intent.payonceId(),
                         refundPayonceId,

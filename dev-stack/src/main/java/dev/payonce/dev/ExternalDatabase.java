@@ -10,9 +10,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import org.flywaydb.core.api.FlywayException;
 
-/** The database of {@code --database-url}. A real one would have its payments "charged" by the simulator. */
-final class OutsideDatabase {
-    private static final String MARK = "Created by payonce dev";
+/** The database of {@code --database-url}. Production data is refused, since the simulator would "charge" it. */
+final class ExternalDatabase {
+    private static final String SCHEMA_COMMENT = "Created by payonce dev";
     private static final String INSPECT = """
             select (select obj_description(oid, 'pg_namespace') from pg_namespace where nspname = current_schema()),
                    exists (select from pg_class c join pg_namespace n on n.oid = c.relnamespace
@@ -20,14 +20,14 @@ final class OutsideDatabase {
                    quote_ident(current_schema())
             """;
 
-    private OutsideDatabase() {}
+    private ExternalDatabase() {}
 
-    /** Marks an empty database as dev's, and refuses one that has tables but no mark. */
-    static Database claim(String url) {
+    /** Migrates it. An empty database gets a comment that says dev made it, and one with tables but no comment is refused. */
+    static Database prepare(String url) {
         Database database = new Database(url, url);
         try {
             new ServerWait(Log::say).forDatabase(url);
-            mark(database);
+            labelAsDevs(database);
             Migration.run(url, "");
             return database;
         } catch (SQLException | FlywayException e) {
@@ -35,18 +35,18 @@ final class OutsideDatabase {
         }
     }
 
-    private static void mark(Database database) throws SQLException {
+    private static void labelAsDevs(Database database) throws SQLException {
         try (Connection connection = database.connect();
                 Statement statement = connection.createStatement();
                 ResultSet found = statement.executeQuery(INSPECT)) {
             found.next();
-            if (!MARK.equals(found.getString(1))) {
+            if (!SCHEMA_COMMENT.equals(found.getString(1))) {
                 if (found.getBoolean(2)) {
                     throw new StackException(
                             "The database in --database-url holds data that dev did not create, so give it an empty"
                                     + " one.");
                 }
-                statement.execute("comment on schema " + found.getString(3) + " is '" + MARK + "'");
+                statement.execute("comment on schema " + found.getString(3) + " is '" + SCHEMA_COMMENT + "'");
             }
         }
     }

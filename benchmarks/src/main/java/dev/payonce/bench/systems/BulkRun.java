@@ -1,4 +1,4 @@
-package dev.payonce.bench.rig;
+package dev.payonce.bench.systems;
 
 import dev.payonce.bench.host.BenchException;
 import dev.payonce.bench.load.Api;
@@ -15,12 +15,12 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** A batch of renewals, sent in bulk requests by two clients. */
-public record BulkRun(Pipeline pipeline, Api api, String batch) {
+public record BulkRun(RunningSystem system, Api api, String batch) {
     private static final int PER_REQUEST = 1000;
     private static final int CLIENTS = 2;
 
-    public BulkRun(Pipeline pipeline, Api api) {
-        this(pipeline, api, UUID.randomUUID().toString());
+    public BulkRun(RunningSystem system, Api api) {
+        this(system, api, UUID.randomUUID().toString());
     }
 
     /** The field that keeps a payment waiting for as long as any run lasts. */
@@ -50,11 +50,11 @@ public record BulkRun(Pipeline pipeline, Api api, String batch) {
         api.send("POST", "/v1/batches/" + batch + "/cancel", Map.of());
     }
 
-    /** Waits until all have their outcomes, and holds the ledger to those that succeeded. Returns their ids. */
+    /** Waits until all have their outcomes, and adds those that succeeded to the audit. Returns their ids. */
     public List<String> finish() {
-        pipeline.awaitZero(() -> pipeline.tables().unfinished(batch), Duration.ofMillis(200));
+        system.awaitZero(() -> system.tables().unfinished(batch), Duration.ofMillis(200));
         return api.list("/v1/payments?status=succeeded&batch=" + batch).stream()
-                .map(payment -> pipeline.load()
+                .map(payment -> system.load()
                         .acknowledge(
                                 payment.path("id").asString(),
                                 payment.path("amount").asInt()))

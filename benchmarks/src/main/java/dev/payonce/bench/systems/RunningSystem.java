@@ -1,4 +1,4 @@
-package dev.payonce.bench.rig;
+package dev.payonce.bench.systems;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,7 +6,7 @@ import dev.payonce.bench.host.BenchException;
 import dev.payonce.bench.host.Machine;
 import dev.payonce.bench.host.Pause;
 import dev.payonce.bench.load.Api;
-import dev.payonce.bench.load.Ledger;
+import dev.payonce.bench.load.ChargeAudit;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.dev.Accounts;
@@ -26,24 +26,25 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One running system, with a database and a queue of its own. */
-public final class Pipeline {
+public final class RunningSystem {
     public static final String WEBHOOK_SECRET = "whsec_bench";
 
-    /** An hourly reconciliation would land in one round of a long run, and find that no gateway knows a history. */
+    /** The hourly reconciliation would slow one round, and report the stored history as missing at the gateway. */
     private static final String NO_RECONCILIATION =
             "insert into shedlock values ('reconciliation', '2200-01-01', now(), 'bench')";
 
     /** An idle backend reports its commits to the statistics up to 10 s late. */
     private static final Duration STATISTICS_LAG = Duration.ofMillis(10_500);
 
-    /** Frozen again while it reconnects to SQS, a worker would wake to a timeout and a pause. */
+    /** A worker that is frozen while it reconnects to SQS gets a timeout when it is thawed, and then pauses. */
     private static final Duration TIME_TO_RECONNECT = Duration.ofMillis(500);
 
     private static final Duration STALL_LIMIT = Duration.ofMinutes(2);
     private static final Duration LEDGER_POLL = Duration.ofMillis(25);
     private static final Duration OUTBOX_POLL = Duration.ofMillis(5);
 
-    /** Enough to hide every wait on the way. A longer backlog would slow the designs that sort theirs. */
+    /** How far the load runs ahead of the charges: enough to keep every stage busy.
+     * A longer backlog would slow the designs that sort theirs. */
     private static final int SECONDS_AHEAD = 2;
 
     private static final int MIN_WINDOW = 1000;
@@ -51,7 +52,7 @@ public final class Pipeline {
     private record CommitCount(Figures figures, long commitsBefore, int paymentsBefore) {}
 
     private final Design design;
-    private final Rig rig;
+    private final SharedServers servers;
     private final Database database;
     private final Queues queues;
     private final int port = Ports.free();
@@ -68,17 +69,17 @@ public final class Pipeline {
     private int settled;
     private int window = MIN_WINDOW;
 
-    public Pipeline(Design design, Rig rig) {
+    public RunningSystem(Design design, SharedServers servers) {
         this.design = design;
-        this.rig = rig;
-        database = rig.database(name());
-        queues = rig.queues(name());
+        this.servers = servers;
+        database = servers.database(name());
+        queues = servers.queues(name());
         String apiKey = Accounts.newKey();
         Accounts.ensure(database, name(), apiKey);
         tables = connect();
         tables.execute(NO_RECONCILIATION);
         design.prepare(tables);
-        load = new Load(port, apiKey, rig.ledger());
+        load = new Load(port, apiKey, servers.ledger());
         api = new Api(Ports.url(port), "Bearer " + apiKey);
         for (Role role : design.roles()) {
             services.put(role, start(role));
@@ -95,18 +96,18 @@ public final class Pipeline {
             case API ->
                 Programs.api(url, port, adminPort, adminPassword).env("PAYONCE_GATEWAY_WEBHOOK_SECRET", WEBHOOK_SECRET);
             case RELAY -> Programs.relay(url, ownAdminPort, queues);
-            case WORKER -> Programs.worker(url, ownAdminPort, queues, rig.gatewayUrl());
+            case WORKER -> Programs.worker(url, ownAdminPort, queues, servers.gatewayUrl());
             case APP ->
-                Programs.worker(url, adminPort, queues, rig.gatewayUrl())
+                Programs.worker(url, adminPort, queues, servers.gatewayUrl())
                         .env("PAYONCE_PORT", port)
                         .env("PAYONCE_ADMIN_USER", Programs.ADMIN_USER)
                         .env("PAYONCE_ADMIN_PASSWORD", adminPassword);
         };
-        return rig.start(name() + "-" + role, design.program(role, network().equip(role, payonce), network()));
+        return servers.start(name() + "-" + role, design.program(role, network().adapt(role, payonce), network()));
     }
 
     public void end(Child extra) {
-        rig.end(extra);
+        servers.end(extra);
     }
 
     public String name() {
@@ -118,11 +119,11 @@ public final class Pipeline {
     }
 
     public Network network() {
-        return rig.network();
+        return servers.network();
     }
 
-    public Ledger ledger() {
-        return rig.ledger();
+    public ChargeAudit ledger() {
+        return servers.ledger();
     }
 
     /** The client API, as the account that {@link #load} pays from. */
@@ -156,7 +157,7 @@ public final class Pipeline {
     }
 
     public URI gatewayUrl() {
-        return rig.gatewayUrl();
+        return servers.gatewayUrl();
     }
 
     /** One more connection to its database. */
@@ -234,14 +235,14 @@ public final class Pipeline {
     }
 
     public void logCostliestStatements() {
-        tables.costliestStatements().lines().forEach(rig.log(name() + "-statements"));
+        tables.costliestStatements().lines().forEach(servers.log(name() + "-statements"));
     }
 
     /** Asks the gateway, because polling the outbox would add to the work that is being measured. */
     public void awaitCharges() {
-        rig.ledger().expect(backlog());
+        servers.ledger().expect(backlog());
         settled = load.acknowledged();
-        awaitZero(rig.ledger()::outstanding, LEDGER_POLL);
+        awaitZero(servers.ledger()::outstanding, LEDGER_POLL);
     }
 
     public void awaitUnfinished(long atMost) {
@@ -253,7 +254,7 @@ public final class Pipeline {
         thaw();
         settle();
         tables.empty();
-        rig.ledger().forgetKeys();
+        servers.ledger().forgetKeys();
         Pause.of(TIME_TO_RECONNECT);
     }
 
@@ -284,7 +285,7 @@ public final class Pipeline {
         Map<String, Duration> cpu = new LinkedHashMap<>();
         if (Machine.HAS_PROC) {
             services.forEach((role, service) -> cpu.put(role.toString(), Machine.cpu(service.handle())));
-            rig.addCpu(cpu);
+            servers.addCpu(cpu);
         }
         return cpu;
     }
@@ -300,7 +301,7 @@ public final class Pipeline {
         long least = Long.MAX_VALUE;
         long lastProgress = System.nanoTime();
         for (long left = remaining.getAsLong(); left > 0; left = remaining.getAsLong()) {
-            rig.requireAllAlive();
+            servers.requireAllAlive();
             if (left < least) {
                 least = left;
                 lastProgress = System.nanoTime();

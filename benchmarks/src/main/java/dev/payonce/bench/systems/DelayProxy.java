@@ -1,4 +1,4 @@
-package dev.payonce.bench.rig;
+package dev.payonce.bench.systems;
 
 import dev.payonce.bench.host.Pause;
 import dev.payonce.dev.process.Ports;
@@ -14,7 +14,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Holds back each request to a server on loopback. It parses nothing: a request is whatever follows an answer. */
+/** Delays each request to a server on loopback. It parses nothing: a request is whatever follows an answer. */
 final class DelayProxy {
     private static final int BACKLOG = 256;
     private static final int BUFFER_BYTES = 16 << 10;

@@ -13,14 +13,14 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Counts the requests to Stripe's API and remembers the latest. */
-final class Traffic {
+final class RequestLog {
     private static final int MAX_REMEMBERED = 200_000;
 
     /** One request; it is filled in as the request goes on. */
     static final class Entry {
         private final long at = System.currentTimeMillis();
         private final Operation operation;
-        private final Subject subject;
+        private final RequestSubject subject;
         private final @Nullable String key;
 
         @Nullable
@@ -32,7 +32,7 @@ final class Traffic {
         private int status;
         private long requestId;
 
-        private Entry(Call call, Subject subject) {
+        private Entry(StripeRequest call, RequestSubject subject) {
             this.operation = call.operation();
             this.subject = subject;
             this.key = call.key();
@@ -47,7 +47,7 @@ final class Traffic {
     private int maxInFlight;
     int latePending;
 
-    Entry arrived(Call call, Subject subject) {
+    Entry arrived(StripeRequest call, RequestSubject subject) {
         if (latest.size() == MAX_REMEMBERED) {
             latest.removeFirst();
         }
@@ -75,7 +75,7 @@ final class Traffic {
         return "req_" + Long.toHexString(number);
     }
 
-    void left() {
+    void finished() {
         inFlight--;
     }
 

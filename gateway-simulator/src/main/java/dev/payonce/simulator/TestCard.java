@@ -3,7 +3,7 @@ package dev.payonce.simulator;
 import org.jspecify.annotations.Nullable;
 
 /** The test payment methods. */
-enum Card {
+enum TestCard {
     VISA("pm_card_visa"),
     MASTERCARD("pm_card_mastercard"),
     DECLINED("pm_card_visa_chargeDeclined"),
@@ -17,11 +17,11 @@ enum Card {
 
     final String token;
 
-    Card(String token) {
+    TestCard(String token) {
         this.token = token;
     }
 
-    static Card of(String param, String token) {
+    static TestCard of(String param, String token) {
         for (var card : values()) {
             if (card.token.equals(token)) {
                 return card;
@@ -30,7 +30,7 @@ enum Card {
         throw ApiError.missing(param, token).raise();
     }
 
-    /** Why the bank refuses this card when its holder is away, if it does. */
+    /** Why the bank declines this card in an off-session payment, if it does. */
     @Nullable
     Decline decline() {
         return switch (this) {

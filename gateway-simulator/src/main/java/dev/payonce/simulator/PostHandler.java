@@ -6,25 +6,25 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what a POST comes to, and changes nothing. A bad parameter is thrown and a wrong state is returned,
+ * Decides the result of a POST, and changes nothing. A bad parameter is thrown and a wrong state is returned,
  * because Stripe stores only the second under the key.
  *
  * @param pendingUntil if not 0, a confirm or a refund stays pending until then
  * @param announced whether a processing intent tells that time
  */
-record Processor(Ledger ledger, long now, long pendingUntil, boolean announced) {
+record PostHandler(Ledger ledger, long now, long pendingUntil, boolean announced) {
     private static final long REFUND_CHANGE_MILLIS = 2000;
     private static final int MAX_DESCRIPTION_LENGTH = 1000;
     private static final int MAX_DESCRIPTOR_LENGTH = 22;
 
-    Outcome decide(Call call) {
+    Outcome decide(StripeRequest call) {
         return switch (call.operation()) {
             case CREATE -> create(call.params());
             case CONFIRM -> confirm(ledger.intents.get("id", call.id()), call.params());
             case CAPTURE -> capture(ledger.intents.get("id", call.id()), call.params());
             case CANCEL -> cancel(ledger.intents.get("id", call.id()), call.params());
             case REFUND -> refund(call.params());
-            case ATTACH -> attach(Card.of("id", call.id()), call.params());
+            case ATTACH -> attach(TestCard.of("id", call.id()), call.params());
             case RETRIEVE, LIST, EVENTS, ANY -> throw new IllegalArgumentException("Not a POST: " + call.operation());
         };
     }
@@ -97,12 +97,12 @@ record Processor(Ledger ledger, long now, long pendingUntil, boolean announced) 
             return null;
         }
         var attached = ledger.paymentMethods.find(id);
-        var method = attached == null ? PaymentMethod.of(Card.of("payment_method", id)) : attached;
+        var method = attached == null ? PaymentMethod.of(TestCard.of("payment_method", id)) : attached;
         method.checkUsableBy(terms.customer());
         return method;
     }
 
-    private Outcome attach(Card card, Params params) {
+    private Outcome attach(TestCard card, Params params) {
         params.allowOnly("customer");
         return Outcome.of(new PaymentMethod(ledger.paymentMethods.nextId(), card, params.required("customer")));
     }
@@ -153,8 +153,9 @@ record Processor(Ledger ledger, long now, long pendingUntil, boolean announced) 
         if (amount > left) {
             return Outcome.of(ApiError.parameter("amount_too_large", "amount", "That is more than is left to refund."));
         }
-        long dueAt =
-                pendingUntil == 0 && intent.card() == Card.PENDING_REFUND ? now + REFUND_CHANGE_MILLIS : pendingUntil;
+        long dueAt = pendingUntil == 0 && intent.card() == TestCard.PENDING_REFUND
+                ? now + REFUND_CHANGE_MILLIS
+                : pendingUntil;
         var pending = new Refund(
                 ledger.refunds.nextId(),
                 intent.id(),
@@ -170,7 +171,7 @@ record Processor(Ledger ledger, long now, long pendingUntil, boolean announced) 
 
     static Refund succeed(Refund refund, Intent intent, long now) {
         return refund.become(
-                Refund.Status.SUCCEEDED, intent.card() == Card.REFUND_FAIL ? now + REFUND_CHANGE_MILLIS : 0);
+                Refund.Status.SUCCEEDED, intent.card() == TestCard.REFUND_FAIL ? now + REFUND_CHANGE_MILLIS : 0);
     }
 
     private static Outcome unexpectedState(Intent intent, String verb) {

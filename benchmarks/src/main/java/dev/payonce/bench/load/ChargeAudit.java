@@ -16,8 +16,8 @@ import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** What clients were promised, to be held against what the gateway did. */
-public final class Ledger {
+/** Remembers the payments that the API acknowledged, and compares them with the simulator's ledger. */
+public final class ChargeAudit {
     private static final int CALL_LIMIT_MILLIS = 60_000;
 
     private final URI gatewayUrl;
@@ -26,7 +26,7 @@ public final class Ledger {
     private long linesAudited;
     private int chargesAudited;
 
-    public Ledger(URI gatewayUrl) {
+    public ChargeAudit(URI gatewayUrl) {
         this.gatewayUrl = gatewayUrl;
     }
 

@@ -6,13 +6,13 @@ import java.time.Duration;
 import java.util.Map;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Stripe's JSON. */
-final class Wire {
-    private static final Duration HOLD = Duration.ofDays(7);
+/** Renders objects and errors as Stripe's JSON. */
+final class StripeJson {
+    private static final Duration AUTHORIZATION_LIFE = Duration.ofDays(7);
     /** The version that stripe-java 31.1.0 is pinned to; it will not decode an event of another release. */
     private static final String API_VERSION = "2025-12-15.clover";
 
-    private Wire() {}
+    private StripeJson() {}
 
     static ObjectNode outcome(Outcome outcome, boolean expandCharge) {
         var intent = outcome.intent();
@@ -85,7 +85,7 @@ final class Wire {
                 .put(
                         "capture_before",
                         intent.status() == Intent.Status.REQUIRES_CAPTURE
-                                ? Long.valueOf(terms.created() + HOLD.toSeconds())
+                                ? Long.valueOf(terms.created() + AUTHORIZATION_LIFE.toSeconds())
                                 : null);
         return withMetadata(json, terms.metadata());
     }

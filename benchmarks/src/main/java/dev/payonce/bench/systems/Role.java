@@ -1,4 +1,4 @@
-package dev.payonce.bench.rig;
+package dev.payonce.bench.systems;
 
 import java.util.Locale;
 

@@ -7,8 +7,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Carries an account's requests through its keys into its ledger, and plays what happens without a request. */
-final class Gateway {
+/** One Stripe account. It runs requests under their idempotency keys, and makes the changes that come with time. */
+final class StripeAccount {
     final Ledger ledger;
     final Set<String> keysInFlight = new HashSet<>();
 
@@ -16,25 +16,25 @@ final class Gateway {
     private final Timer timer;
     private final Consumer<Event> webhooks;
 
-    Gateway(Ledger ledger, Limits limits, Timer timer, Consumer<Event> webhooks) {
+    StripeAccount(Ledger ledger, Limits limits, Timer timer, Consumer<Event> webhooks) {
         this.ledger = ledger;
         this.limits = limits;
         this.timer = timer;
         this.webhooks = webhooks;
     }
 
-    /** Picks up what was pending when the last process ended. */
+    /** Schedules again the changes that were pending when the simulator last ended. */
     void resume() {
-        ledger.intents.all().forEach(this::watch);
-        ledger.refunds.all().forEach(this::watch);
+        ledger.intents.all().forEach(this::scheduleNextChange);
+        ledger.refunds.all().forEach(this::scheduleNextChange);
     }
 
-    Reply execute(Call call, Fault.Plan plan) {
+    Reply execute(StripeRequest call, Fault.Plan plan) {
         try {
             return switch (call.operation()) {
-                case RETRIEVE -> get(plan, () -> new Reader(ledger).retrieve(call));
-                case LIST -> get(plan, () -> new Reader(ledger).list(call));
-                case EVENTS -> get(plan, () -> new Reader(ledger).events(call.params(), limits.eventLagMs()));
+                case RETRIEVE -> get(plan, () -> new GetHandler(ledger).retrieve(call));
+                case LIST -> get(plan, () -> new GetHandler(ledger).list(call));
+                case EVENTS -> get(plan, () -> new GetHandler(ledger).events(call.params(), limits.eventLagMs()));
                 case CREATE, CONFIRM, CAPTURE, CANCEL, REFUND, ATTACH, ANY -> post(call, plan);
             };
         } catch (ApiError.Refused refused) {
@@ -43,28 +43,30 @@ final class Gateway {
     }
 
     private static Reply get(Fault.Plan plan, Supplier<ObjectNode> body) {
-        return plan.answer() == Answer.STORED_500 ? Reply.of(ApiError.INTERNAL) : new Reply(body.get(), null, false);
+        return plan.answer() == FaultAnswer.STORED_500
+                ? Reply.of(ApiError.INTERNAL)
+                : new Reply(body.get(), null, false);
     }
 
-    private Reply post(Call call, Fault.Plan plan) {
+    private Reply post(StripeRequest call, Fault.Plan plan) {
         boolean expand = call.params().arrayOf("expand", "latest_charge");
         var stored = ledger.stored(call.key());
         if (stored != null) {
             return stored.fingerprint() == call.fingerprint()
-                    ? new Reply(Wire.outcome(stored.outcome(), expand), stored.outcome(), true)
+                    ? new Reply(StripeJson.outcome(stored.outcome(), expand), stored.outcome(), true)
                     : Reply.of(ApiError.KEY_REUSED);
         }
         long now = System.currentTimeMillis();
-        long pendingUntil = plan.answer() == Answer.PROCESSING ? now + plan.lateMs() : 0;
-        var decided = new Processor(ledger, now, pendingUntil, plan.completesAt()).decide(call);
-        boolean fails = plan.answer() == Answer.STORED_500;
+        long pendingUntil = plan.answer() == FaultAnswer.PROCESSING ? now + plan.lateMs() : 0;
+        var decided = new PostHandler(ledger, now, pendingUntil, plan.completesAt()).decide(call);
+        boolean fails = plan.answer() == FaultAnswer.STORED_500;
         var answer = fails ? Outcome.of(ApiError.INTERNAL) : decided;
         var effect = fails && plan.effect() != Fault.Effect.APPLY ? answer : decided;
         var key = call.key() == null
                 ? null
                 : new Change.Key(call.key(), call.fingerprint(), now, answer.error() == null ? null : answer);
         commit(effect, key);
-        return new Reply(Wire.outcome(answer, expand), answer, false);
+        return new Reply(StripeJson.outcome(answer, expand), answer, false);
     }
 
     void lapse(Intent intent) {
@@ -96,14 +98,14 @@ final class Gateway {
         var events = ledger.events.all();
         events.subList(known, events.size()).forEach(webhooks);
         if (effect.refund() != null) {
-            watch(effect.refund());
+            scheduleNextChange(effect.refund());
         }
         if (effect.intent() != null) {
-            watch(effect.intent());
+            scheduleNextChange(effect.intent());
         }
     }
 
-    private void watch(Intent intent) {
+    private void scheduleNextChange(Intent intent) {
         whenDue(intent.dueAt(), () -> {
             if (intent.equals(ledger.intents.find(intent.id()))) {
                 settle(intent);
@@ -111,13 +113,15 @@ final class Gateway {
         });
     }
 
-    private void watch(Refund refund) {
+    private void scheduleNextChange(Refund refund) {
         whenDue(refund.dueAt(), () -> {
             if (!refund.equals(ledger.refunds.find(refund.id()))) {
                 return;
             }
             if (refund.status() == Refund.Status.PENDING) {
-                commit(Outcome.of(Processor.succeed(refund, intentOf(refund), System.currentTimeMillis()), null), null);
+                commit(
+                        Outcome.of(PostHandler.succeed(refund, intentOf(refund), System.currentTimeMillis()), null),
+                        null);
             } else {
                 fail(refund);
             }

@@ -1,4 +1,4 @@
-package dev.payonce.bench.rig;
+package dev.payonce.bench.systems;
 
 import dev.payonce.bench.host.BenchException;
 import dev.payonce.dev.parts.Database;
@@ -22,7 +22,7 @@ public final class Tables implements AutoCloseable {
         } catch (SQLException e) {
             throw failure(e);
         }
-        // Emptying the tables can deadlock with a service's chores. Those run again, so let them be the ones to yield.
+        // Emptying the tables can deadlock with a service's timed jobs. They run again, so they should be the victims.
         execute("set deadlock_timeout = '1min'");
     }
 

@@ -1,11 +1,11 @@
-package dev.payonce.bench.rig;
+package dev.payonce.bench.systems;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.bench.host.BenchException;
 import dev.payonce.bench.host.Machine;
-import dev.payonce.bench.host.Target;
-import dev.payonce.bench.load.Ledger;
+import dev.payonce.bench.host.RunFiles;
+import dev.payonce.bench.load.ChargeAudit;
 import dev.payonce.dev.parts.Database;
 import dev.payonce.dev.parts.Postgres;
 import dev.payonce.dev.parts.Programs;
@@ -29,30 +29,30 @@ import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
 /** What all systems share: PostgreSQL, SQS and the gateway. It ends every process, however the run ends. */
-public final class Rig implements AutoCloseable {
+public final class SharedServers implements AutoCloseable {
 
-    /** It holds a long run's whole ledger, and must not pause to grow or to copy much. */
+    /** The simulator keeps a long run's whole ledger, and its collector must not pause for long. */
     private static final String[] SIMULATOR_HEAP = {"-Xms4g", "-Xmx4g", "-Xmn64m"};
 
-    private final PrintStream log = new PrintStream(Files.newOutputStream(Target.LOG), true, UTF_8);
-    private final Path folder = Files.createTempDirectory(Target.FOLDER, "postgres-");
+    private final PrintStream log = new PrintStream(Files.newOutputStream(RunFiles.LOG), true, UTF_8);
+    private final Path folder = Files.createTempDirectory(RunFiles.FOLDER, "postgres-");
     private final List<Child> children = new CopyOnWriteArrayList<>();
     private final URI gatewayUrl;
     private final Child simulator;
     private final SqsServer sqs;
     private final Postgres postgres;
-    private final Ledger ledger;
+    private final ChargeAudit ledger;
 
     private final Network network;
     private final URI sqsUrl;
 
-    public Rig(Network network, List<String> postgresSettings) throws IOException {
+    public SharedServers(Network network, List<String> postgresSettings) throws IOException {
         this.network = network;
         Child.killAllOnExit();
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         int port = Ports.free();
         gatewayUrl = Ports.url(port);
-        ledger = new Ledger(gatewayUrl);
+        ledger = new ChargeAudit(gatewayUrl);
         simulator = start("simulator", Programs.simulator(port).jvmOptions(SIMULATOR_HEAP));
         postgres = Postgres.start(
                 Ports.free(),
@@ -95,7 +95,7 @@ public final class Rig implements AutoCloseable {
         return gatewayUrl;
     }
 
-    public Ledger ledger() {
+    public ChargeAudit ledger() {
         return ledger;
     }
 
