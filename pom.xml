@@ -99,6 +99,18 @@
 
   <build>
     <finalName>${project.artifactId}</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- A statement's file stands beside the class that runs it. -->
+      <resource>
+        <directory>src/main/java</directory>
+        <includes>
+          <include>**/*.sql</include>
+        </includes>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <!-- A module that is a program sets start-class and names this plugin: target/NAME.jar then runs

@@ -20,7 +20,7 @@ import dev.payonce.core.gateway.Operation;
 import dev.payonce.core.payments.GatewayOptions;
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.refunds.GatewayRefund;
-import dev.payonce.core.refunds.RefundIntake;
+import dev.payonce.core.refunds.Refund;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,7 +37,7 @@ final class StripeLists implements GatewayLists {
     private static final long PAGE = 100;
 
     /** Room for every refund that a payment takes here, and as many again from elsewhere. */
-    private static final int MAX_REFUNDS = 2 * RefundIntake.MAX_PER_PAYMENT;
+    private static final int MAX_REFUNDS = 2 * Refund.MAX_PER_PAYMENT;
 
     /** Every change that a confirm or a cancel can make. */
     private static final List<String> CHANGES = Stream.of(

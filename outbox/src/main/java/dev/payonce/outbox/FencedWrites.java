@@ -17,14 +17,14 @@ import java.util.Optional;
  *
  * <p>The statement is a store's own. It reads the writes from {@code $changes}, locks each one's subject and then its
  * outbox row with {@code $wait} after the lock's clause, and gathers those whose {@code lease} is the locked row's in
- * {@code judged}, each with a {@code verdict}. Only those judged {@code 'open'} are {@code held}, and its other writes
+ * {@code judged}, each with a {@code verdict}. Only those judged {@code 'granted'} are {@code held}, and its other writes
  * depend on {@code held}.
  */
 public final class FencedWrites<W extends FencedWrites.Write> implements AutoCloseable {
     // Writes use arrays of keys and no join, because a join that is planned while its table is small scans the table.
     private static final String STATEMENT = """
             with judged as materialized ($judge),
-            held as materialized (select * from judged where verdict = 'open'),
+            held as materialized (select * from judged where verdict = 'granted'),
             finished as (delete from outbox where id = any(array(select id from held where finishes))),
             postponed as (
                 update outbox set state = 'waiting', lease = null, (due_at, priority, last_error, failures) =

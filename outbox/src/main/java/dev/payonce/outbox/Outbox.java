@@ -5,16 +5,28 @@ import static dev.payonce.schema.generated.Tables.OUTBOX;
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.OutboxKind;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jooq.DSLContext;
 import org.jooq.Field;
 import org.jooq.impl.DSL;
 
 /** What is done to single outbox rows. Every time is the database's. */
 public final class Outbox {
-    /** How long a published or claimed row is left alone. After that, whoever had it counts as dead. */
-    static final String HOLD = "interval '10 seconds'";
+    /** How long a published or claimed row is left alone. After that, whoever had it counts as dead. Only tests set it. */
+    public static final Duration LEASE = Duration.parse(System.getProperty("payonce.lease", "PT10S"));
+
+    /** The lease and the priorities, by the names that {@code .sql} files use. */
+    public static final Map<String, Object> SQL_CONSTANTS = Map.of(
+            "LEASE", LEASE,
+            "STATUS_CHECK", Priority.STATUS_CHECK.rank(),
+            "INTERACTIVE", Priority.INTERACTIVE.rank(),
+            "BULK", Priority.BULK.rank(),
+            "HELD", Priority.HELD.rank());
+
+    static final String HOLD = "interval '" + LEASE + "'";
 
     /**
      * Leases those of an array of ids that are queued, and returns {@link #CLAIMED}. Any copy of a message may claim,
@@ -72,7 +84,7 @@ public final class Outbox {
      * account_seq}. It ends any lease, because that worker may already have read what has now changed.
      */
     public static String wake(OutboxKind kind, String subjects) {
-        return wake(kind, Integer.toString(Priority.LOOK.rank()), subjects);
+        return wake(kind, Integer.toString(Priority.STATUS_CHECK.rank()), subjects);
     }
 
     /** The same for work that is more than a look, with SQL for its priority. */
@@ -95,22 +107,22 @@ public final class Outbox {
         """.formatted(condition);
     }
 
-    public void hurry(List<Long> ids) {
+    public void makeDueIfWaiting(List<Long> ids) {
         database.statement(sql -> sql.execute(HURRY, (Object) ids.toArray(Long[]::new)));
     }
 
     /** Extends those of the leases that are still held. */
-    public void renewIfHeld(List<Lease> leases) {
+    public void renewIfLeased(List<Lease> leases) {
         database.statement(sql -> sql.execute(RENEW, LEASES.of(leases)));
     }
 
     /** Gives the row back without touching its subject, which may be what is broken. */
-    public boolean postponeIfHeld(Lease lease, NextStep.Later later) {
-        return database.statement(sql -> postponeIfHeld(sql, lease, later));
+    public boolean postponeIfLeased(Lease lease, NextStep.Later later) {
+        return database.statement(sql -> postponeIfLeased(sql, lease, later));
     }
 
     /** The fence of a transaction whose work goes on later. */
-    public static boolean postponeIfHeld(DSLContext sql, Lease lease, NextStep.Later later) {
+    public static boolean postponeIfLeased(DSLContext sql, Lease lease, NextStep.Later later) {
         return sql.execute(
                         POSTPONE,
                         later.after().toString(),
@@ -122,7 +134,7 @@ public final class Outbox {
     }
 
     /** The fence of a transaction that finishes the work. */
-    public static boolean finishIfHeld(DSLContext sql, Lease lease) {
+    public static boolean finishIfLeased(DSLContext sql, Lease lease) {
         return sql.deleteFrom(OUTBOX)
                         .where(OUTBOX.ID.eq(lease.id()), OUTBOX.LEASE.eq(lease.token()))
                         .execute()

@@ -2,8 +2,8 @@ package dev.payonce.outbox;
 
 /** The order in which due rows are published. */
 public enum Priority {
-    /** The next step is a look at the gateway, to learn what became of money that may have moved. */
-    LOOK(0),
+    /** The next step only reads from the gateway, to learn what became of money that may have moved. */
+    STATUS_CHECK(0),
     INTERACTIVE(1),
     BULK(2),
     /** Never published. The row waits for an operator to release a restore. */

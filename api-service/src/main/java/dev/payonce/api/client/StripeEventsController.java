@@ -99,7 +99,7 @@ final class StripeEventsController {
             // This one is not ours, and a worker that has just seen the amount held would leave it for a day.
             wakes.payments(List.of(payment.seq()));
         } else {
-            outbox.hurry(List.of(payment.seq()));
+            outbox.makeDueIfWaiting(List.of(payment.seq()));
         }
     }
 
@@ -110,7 +110,7 @@ final class StripeEventsController {
                 .filter(refund -> refund.gatewayReference() == null
                         || refund.gatewayReference().equals(text(object, "id")));
         if (ours.isPresent() && !text(object, "status").matches("failed|canceled")) {
-            outbox.hurry(List.of(ours.get().seq()));
+            outbox.makeDueIfWaiting(List.of(ours.get().seq()));
         } else if (ours.isPresent()) {
             wakes.refunds(List.of(ours.get().seq()));
         } else if (kind.matches("refund|dispute")

@@ -21,7 +21,7 @@ import org.jooq.DSLContext;
 /** One transaction for each claim, each mark and each settlement. */
 final class TextbookCharges implements ChargeStore {
     private static final String LOCK = """
-            select case when ? then %s else 'open' end from payment, outbox
+            select case when ? then %s else 'granted' end from payment, outbox
             where payment.seq = ? and outbox.id = payment.seq and outbox.lease = ? for update
             """.formatted(SendPermission.OF_PAYMENT);
 
@@ -39,10 +39,10 @@ final class TextbookCharges implements ChargeStore {
     }
 
     @Override
-    public Optional<SendPermission> writeIfHeld(ChargeUpdate change) {
+    public Optional<SendPermission> writeIfLeased(ChargeUpdate change) {
         return database.transaction(sql -> {
             Optional<SendPermission> gate = fence(sql, change);
-            if (gate.equals(Optional.of(SendPermission.OPEN)) && change.altersPayment()) {
+            if (gate.equals(Optional.of(SendPermission.GRANTED)) && change.altersPayment()) {
                 alter(sql, change);
             }
             return gate;
@@ -53,9 +53,9 @@ final class TextbookCharges implements ChargeStore {
     private static Optional<SendPermission> fence(DSLContext sql, ChargeUpdate change) {
         Lease lease = change.lease();
         return switch (change.next()) {
-            case NextStep.Finish _ -> Optional.of(SendPermission.OPEN).filter(_ -> Outbox.finishIfHeld(sql, lease));
+            case NextStep.Finish _ -> Optional.of(SendPermission.GRANTED).filter(_ -> Outbox.finishIfLeased(sql, lease));
             case NextStep.Later later ->
-                Optional.of(SendPermission.OPEN).filter(_ -> Outbox.postponeIfHeld(sql, lease, later));
+                Optional.of(SendPermission.GRANTED).filter(_ -> Outbox.postponeIfLeased(sql, lease, later));
             case NextStep.Keep _ ->
                 sql.fetchOptional(LOCK, change.movesMoney(), lease.id(), lease.token())
                         .map(row -> SendPermission.of(row.get(0, String.class)));
@@ -68,7 +68,7 @@ final class TextbookCharges implements ChargeStore {
                 .set(PAYMENT.STATUS, after.status().stored())
                 .set(PAYMENT.CREATE_ROUND, after.createRound())
                 .set(PAYMENT.GATEWAY_REFERENCE, after.intent())
-                .set(PAYMENT.MARKED, after.marked())
+                .set(PAYMENT.MARKED, after.confirmMayHaveBeenSent())
                 .set(PAYMENT.FAILURE, JsonColumns.json(after.failure()))
                 .set(PAYMENT.AMOUNT_CAPTURED, after.captured())
                 .set(PAYMENT.VERSION, PAYMENT.VERSION.plus(1))

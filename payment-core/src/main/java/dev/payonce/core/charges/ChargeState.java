@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param createRound part of the create's idempotency key
  * @param intent the one intent that may ever be confirmed for this payment
- * @param marked whether a confirm may have been sent
+ * @param confirmMayHaveBeenSent the mark, which is committed before each confirm
  * @param requested what the client has asked for
  * @param failure why it failed or, before that, why its intent is being canceled
  * @param captured what the gateway took, in the write that records the success
@@ -21,15 +21,16 @@ public record ChargeState(
         Status status,
         int createRound,
         @Nullable String intent,
-        boolean marked,
+        boolean confirmMayHaveBeenSent,
         @Nullable PaymentAction requested,
         @Nullable Failure failure,
         long captured) {
 
     public ChargeState {
-        require(!marked || intent != null, "A mark names its intent.");
+        require(!confirmMayHaveBeenSent || intent != null, "A mark names its intent.");
         require(
-                marked || !(status == Status.UNKNOWN || status == Status.AUTHORIZED || status == Status.SUCCEEDED),
+                confirmMayHaveBeenSent
+                        || !(status == Status.UNKNOWN || status == Status.AUTHORIZED || status == Status.SUCCEEDED),
                 "Only a marked payment can have been charged.");
         require(status != Status.FAILED || failure != null, "A failure has its reason.");
     }
@@ -42,7 +43,13 @@ public record ChargeState(
     /** The create has been answered. A stored intent is kept, whichever one was just created. */
     public ChargeState withIntent(String created) {
         return new ChargeState(
-                started(), createRound, requireNonNullElse(intent, created), marked, requested, failure, 0);
+                started(),
+                createRound,
+                requireNonNullElse(intent, created),
+                confirmMayHaveBeenSent,
+                requested,
+                failure,
+                0);
     }
 
     /** The only confirm that was sent was turned away unread. */
@@ -52,7 +59,8 @@ public record ChargeState(
 
     /** The create did not get through. If the gateway has stored its error, the old key would only replay it. */
     public ChargeState createAgain(boolean withNewKey) {
-        return new ChargeState(started(), createRound + (withNewKey ? 1 : 0), intent, marked, requested, failure, 0);
+        return new ChargeState(
+                started(), createRound + (withNewKey ? 1 : 0), intent, confirmMayHaveBeenSent, requested, failure, 0);
     }
 
     /** Money may have moved, and only the gateway can say. An authorization stays one. */
@@ -61,16 +69,16 @@ public record ChargeState(
     }
 
     /** The intent is to be canceled. The first reason stands. */
-    public ChargeState stop(Failure reason) {
+    public ChargeState withCancelReason(Failure reason) {
         return become(status, requireNonNullElse(failure, reason));
     }
 
     /** The client has canceled the payment's batch. */
-    public ChargeState withdraw() {
-        return new ChargeState(status, createRound, intent, marked, PaymentAction.cancel, failure, 0);
+    public ChargeState withCancelRequested() {
+        return new ChargeState(status, createRound, intent, confirmMayHaveBeenSent, PaymentAction.cancel, failure, 0);
     }
 
-    public boolean isStopping() {
+    public boolean intentIsToBeCanceled() {
         return failure != null || requested == PaymentAction.cancel;
     }
 
@@ -83,7 +91,7 @@ public record ChargeState(
     }
 
     public ChargeState succeed(long amount) {
-        return new ChargeState(Status.SUCCEEDED, createRound, intent, marked, requested, null, amount);
+        return new ChargeState(Status.SUCCEEDED, createRound, intent, confirmMayHaveBeenSent, requested, null, amount);
     }
 
     /** No money moved and none will. If the client asked for that, it is no failure. */
@@ -94,7 +102,7 @@ public record ChargeState(
     }
 
     public ChargeState cancel() {
-        return withdraw().become(Status.CANCELED, null);
+        return withCancelRequested().become(Status.CANCELED, null);
     }
 
     private Status started() {
@@ -102,7 +110,7 @@ public record ChargeState(
     }
 
     private ChargeState become(Status next, @Nullable Failure reason) {
-        return new ChargeState(next, createRound, intent, marked, requested, reason, 0);
+        return new ChargeState(next, createRound, intent, confirmMayHaveBeenSent, requested, reason, 0);
     }
 
     private static void require(boolean condition, String rule) {

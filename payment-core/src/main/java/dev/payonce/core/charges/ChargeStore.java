@@ -9,8 +9,8 @@ public interface ChargeStore {
     List<Claim> claim(List<Long> outboxIds);
 
     /**
-     * Commits the change if the verdict is {@link SendPermission#OPEN}. Any other can meet a change that moves money, denies a
+     * Commits the change if the verdict is {@link SendPermission#GRANTED}. Any other can meet a change that moves money, denies a
      * charge or records an authorization. Empty if the lease has passed on, and then too nothing is written.
      */
-    Optional<SendPermission> writeIfHeld(ChargeUpdate change);
+    Optional<SendPermission> writeIfLeased(ChargeUpdate change);
 }

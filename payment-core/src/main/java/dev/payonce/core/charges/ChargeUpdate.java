@@ -28,9 +28,10 @@ public record ChargeUpdate(Lease lease, ChargeState before, ChargeState after, N
 
     /** Whether it records that no money has moved, which a database that may have lost commits cannot know. */
     public boolean deniesCharge() {
-        boolean storesUnmarkedIntent = before.intent() == null && after.intent() != null && !after.marked();
+        boolean storesUnmarkedIntent =
+                before.intent() == null && after.intent() != null && !after.confirmMayHaveBeenSent();
         return storesUnmarkedIntent
-                || (before.marked() && !after.marked())
+                || (before.confirmMayHaveBeenSent() && !after.confirmMayHaveBeenSent())
                 || (after.hasEndedUnpaid() && !before.hasEndedUnpaid());
     }
 

@@ -13,13 +13,13 @@ import java.util.Optional;
 public final class GroupedChargeStore implements ChargeStore, AutoCloseable {
     private static final ArrayColumns<ChargeUpdate> CHANGES = FencedWrites.<ChargeUpdate>columns()
             .and("was_status", "payment_status", each -> each.before().status())
-            .and("was_marked", "boolean", each -> each.before().marked())
+            .and("was_marked", "boolean", each -> each.before().confirmMayHaveBeenSent())
             .and("was_requested", "payment_action", each -> each.before().requested())
             .and("was_failing", "boolean", each -> each.before().failure() != null)
             .and("status", "payment_status", each -> each.after().status())
             .and("create_round", "int", each -> each.after().createRound())
             .and("intent", "text", each -> each.after().intent())
-            .and("marked", "boolean", each -> each.after().marked())
+            .and("marked", "boolean", each -> each.after().confirmMayHaveBeenSent())
             .and("requested", "payment_action", each -> each.after().requested())
             .and("failure", "json", each -> JsonColumns.json(each.after().failure()))
             .and("captured", "bigint", each -> each.after().captured())
@@ -35,8 +35,8 @@ public final class GroupedChargeStore implements ChargeStore, AutoCloseable {
                 case when moves then %s
                      when denies_charge and not (select is_checked()) then 'paused'
                      when change.status = 'authorized' and alters and change.failure is null and change.requested is null
-                          and %s then 'canceled'
-                     else 'open' end as verdict
+                          and %s then 'batch_canceled'
+                     else 'granted' end as verdict
             from $changes,
                 lateral (select seq, status, marked, requested, failure is not null as failing, gateway_reference, bulk,
                                 account_seq, batch, created_at, scheduled_at, expires_at
@@ -78,7 +78,7 @@ public final class GroupedChargeStore implements ChargeStore, AutoCloseable {
     }
 
     @Override
-    public Optional<SendPermission> writeIfHeld(ChargeUpdate change) {
+    public Optional<SendPermission> writeIfLeased(ChargeUpdate change) {
         return writes.submit(change).map(SendPermission::of);
     }
 

@@ -6,14 +6,14 @@ import java.util.Locale;
 
 /** Whether money may move now, and if not, why. */
 public enum SendPermission {
-    OPEN,
+    GRANTED,
     /** An operator has paused it, or the database has yet to be checked for lost commits. */
     PAUSED,
     /** Its {@code scheduled_at} is still to come. */
-    EARLY,
+    TOO_EARLY,
     EXPIRED,
     /** Its batch was canceled. */
-    CANCELED,
+    BATCH_CANCELED,
     /** A restore may have lost its cancel. */
     HELD;
 
@@ -27,12 +27,12 @@ public enum SendPermission {
     /** The verdict on a row named {@code payment}. A capture is held back by nothing but a pause. */
     public static final String OF_PAYMENT = """
             case when %s <= %s then 'paused'
-                 when payment.status = 'authorized' then 'open'
-                 when %s then 'canceled'
+                 when payment.status = 'authorized' then 'granted'
+                 when %s then 'batch_canceled'
                  when payment.expires_at <= clock_timestamp() then 'expired'
-                 when payment.scheduled_at > now() then 'early'
+                 when payment.scheduled_at > now() then 'too_early'
                  when payment.created_at < (select held_before()) then 'held'
-                 else 'open' end""".formatted(PAUSED_FROM, Priority.AS_ASKED, BATCH_IS_CANCELED);
+                 else 'granted' end""".formatted(PAUSED_FROM, Priority.AS_ASKED, BATCH_IS_CANCELED);
 
     public static SendPermission of(String verdict) {
         return valueOf(verdict.toUpperCase(Locale.ROOT));

@@ -27,7 +27,7 @@ public final class StatusChecks {
     private static final String BEING_READ = """
             select from outbox
             where %s and priority = %d and (state::text <> 'waiting' or due_at <= now() or failures > 0)
-            """.formatted(WORK_OF_PAYMENT, Priority.LOOK.rank());
+            """.formatted(WORK_OF_PAYMENT, Priority.STATUS_CHECK.rank());
 
     private final Database database;
 

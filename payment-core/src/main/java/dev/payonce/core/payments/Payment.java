@@ -29,6 +29,9 @@ public record Payment(
         Instant updatedAt,
         @Nullable Instant succeededAt) {
 
+    /** Clients ignore a version below one that they have seen, so whatever a restore may have set back skips this many. */
+    public static final int VERSIONS_SKIPPED = 1000;
+
     /** What has become of the money. {@code refundable} leaves out the refunds that are under way. */
     public record Balance(long captured, long refunded, long refundable, boolean disputed) {
         static final Balance NONE = new Balance(0, 0, 0, false);

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.payonce.core.JsonColumns;
 import dev.payonce.core.events.Announce;
 import dev.payonce.core.payments.Submission.UniqueKey;
-import dev.payonce.core.restores.Restores;
 import dev.payonce.outbox.Priority;
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
@@ -89,7 +88,7 @@ public final class PaymentInserts {
                 from created)
             select id, seq, updated_at, gateway_reference from created
             """.formatted(
-                    Restores.VERSIONS_SKIPPED,
+                    Payment.VERSIONS_SKIPPED,
                     GIVEN.unnest("given"),
                     Announce.PAYMENT_COLUMNS,
                     Announce.payments("created", "'payment.created'"),

@@ -1,8 +1,16 @@
 package dev.payonce.core.payments;
 
 import dev.payonce.schema.generated.enums.PaymentStatus;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.impl.DSL;
 
 /** Where a payment or a refund stands. Nothing but {@link #next()} decides which status of a payment may follow which. */
 public enum Status {
@@ -13,6 +21,21 @@ public enum Status {
     SUCCEEDED,
     FAILED,
     CANCELED;
+
+    public static final Set<Status> UNFINISHED = where(status -> !status.isFinal());
+
+    /** Payonce is still working towards an outcome. An authorization, in contrast, waits for its client. */
+    public static final Set<Status> IN_PROGRESS = where(status -> !status.isFinal() && status != AUTHORIZED);
+
+    /** The unfinished statuses in which a payment can be unmarked. Setting the mark makes it {@code processing}. */
+    public static final Set<Status> BEFORE_CONFIRM =
+            where(status -> status == PROCESSING || status.canBecome(PROCESSING));
+
+    public static final Set<Status> UNPAID = where(status -> status.isFinal() && status != SUCCEEDED);
+
+    /** The sets, by the names that {@code .sql} files use. */
+    public static final Map<String, Set<Status>> SQL_CONSTANTS = Map.of(
+            "UNFINISHED", UNFINISHED, "IN_PROGRESS", IN_PROGRESS, "BEFORE_CONFIRM", BEFORE_CONFIRM, "UNPAID", UNPAID);
 
     private final String label = name().toLowerCase(Locale.ROOT);
 
@@ -27,8 +50,27 @@ public enum Status {
         };
     }
 
+    public boolean canBecome(Status status) {
+        return next().contains(status);
+    }
+
     public boolean isFinal() {
         return next().isEmpty();
+    }
+
+    public static Set<Status> where(Predicate<Status> test) {
+        EnumSet<Status> statuses = EnumSet.allOf(Status.class);
+        statuses.removeIf(test.negate());
+        return Collections.unmodifiableSet(statuses);
+    }
+
+    /** The statuses are literals, so that a partial index can match. */
+    public static Condition in(Field<PaymentStatus> column, Set<Status> statuses) {
+        return column.in(Stream.of(stored(statuses)).map(DSL::inline).toList());
+    }
+
+    public static PaymentStatus[] stored(Set<Status> statuses) {
+        return statuses.stream().map(status -> status.stored()).toArray(PaymentStatus[]::new);
     }
 
     public static Status of(PaymentStatus stored) {

@@ -1,7 +1,6 @@
 package dev.payonce.core.payments;
 
 import dev.payonce.core.accounts.Caller;
-import dev.payonce.core.restores.Restores;
 import dev.payonce.platform.telemetry.Traces;
 import java.time.Instant;
 import java.util.Optional;
@@ -37,7 +36,7 @@ public record Submission(
                 fingerprint,
                 request.acceptedAt(at),
                 status,
-                intent == null ? 1 : Restores.VERSIONS_SKIPPED,
+                intent == null ? 1 : Payment.VERSIONS_SKIPPED,
                 null,
                 Payment.Balance.NONE,
                 null,

@@ -143,7 +143,7 @@ public final class ReconciliationRun {
             double rate = sql.fetchSingle("select " + Pace.RATE + " from lane where name = 'payments'")
                     .get(0, double.class);
             Duration pause = Duration.ofMillis(Math.round(REQUESTS_BETWEEN_PAGES * 1000 / rate));
-            return Outbox.postponeIfHeld(sql, lease, new NextStep.Later(pause, Priority.LOOK, null))
+            return Outbox.postponeIfLeased(sql, lease, new NextStep.Later(pause, Priority.STATUS_CHECK, null))
                     && sql.update(RECONCILIATION)
                                     .set(RECONCILIATION.PHASE, phases.get(next))
                                     .set(RECONCILIATION.BOOKMARK, bookmark)
@@ -159,7 +159,7 @@ public final class ReconciliationRun {
     }
 
     private boolean end(ReconciliationStatus status, @Nullable String error) {
-        return database.transaction(sql -> Outbox.finishIfHeld(sql, lease)
+        return database.transaction(sql -> Outbox.finishIfLeased(sql, lease)
                 && sql.update(RECONCILIATION)
                                 .set(RECONCILIATION.STATUS, status)
                                 .set(RECONCILIATION.ERROR, error)

@@ -19,14 +19,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks for reconciliations, and reads what they found. A worker does each one, a page for each attempt. */
 public final class Reconciliations {
-    private static final String REQUEST = """
+    private static final String REQUEST =
+            """
             with created as (
                 insert into reconciliation (range_from, range_to, repair, hourly) %%s
                 on conflict do nothing returning *),
             scheduled as (
                 insert into outbox (id, kind, flow, priority) select seq, 'reconciliation', 0, %d from created)
             select %s from created reconciliation
-            """.formatted(Priority.LOOK.rank(), JsonColumns.columns(RECONCILIATION));
+            """.formatted(Priority.STATUS_CHECK.rank(), JsonColumns.columns(RECONCILIATION));
 
     private static final String ON_REQUEST = REQUEST.formatted("values (?::timestamptz, ?::timestamptz, ?, false)");
 

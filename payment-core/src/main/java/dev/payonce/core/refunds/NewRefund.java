@@ -62,7 +62,7 @@ record NewRefund(
             """.formatted(
                     GIVEN.unnest("given"),
                     Announce.refunds("created", "'refund.created'"),
-                    Priority.LOOK.rank(),
+                    Priority.STATUS_CHECK.rank(),
                     Priority.INTERACTIVE.rank(),
                     JsonColumns.columns(REFUND));
 

@@ -36,11 +36,11 @@ public final class PostChargeChanges {
      * Records a dispute, adopts the refunds that we lack, and wakes those of ours that the gateway has ended since.
      * False if the payment's lease has passed on, and then nothing is written.
      */
-    public boolean writeIfHeld(Lease lease, boolean disputed, List<GatewayRefund> listed) {
+    public boolean writeIfLeased(Lease lease, boolean disputed, List<GatewayRefund> listed) {
         long seq = lease.id();
         return database.transaction(sql -> {
             Payments.lock(sql, seq);
-            if (!Outbox.finishIfHeld(sql, lease)) {
+            if (!Outbox.finishIfLeased(sql, lease)) {
                 return false;
             }
             if (disputed) {

@@ -29,6 +29,9 @@ public record Refund(
         Instant createdAt,
         Instant updatedAt) {
 
+    /** Bounded, because every attempt at a refund lists all of its payment's refunds. */
+    public static final int MAX_PER_PAYMENT = 1000;
+
     public record View(
             String id,
             String paymentId,

@@ -29,9 +29,6 @@ import org.jooq.DSLContext;
  * what the others have left.
  */
 public final class RefundIntake implements AutoCloseable {
-    /** Every attempt at a refund lists all of its payment's. */
-    public static final int MAX_PER_PAYMENT = 1000;
-
     private static final int MAX_QUEUED = 512;
 
     sealed interface Verdict {}
@@ -116,9 +113,9 @@ public final class RefundIntake implements AutoCloseable {
         long amount = requireNonNullElse(request.amount(), payment.getAmountRefundable());
         limits.checkPart(amount, payment.getCurrency(), payment.getAmountRefundable(), "what is left to refund");
         // Every refund raises its payment's version, so most payments need no count.
-        if (payment.getVersion() > MAX_PER_PAYMENT
-                && sql.fetchCount(REFUND, REFUND.PAYMENT_SEQ.eq(payment.getSeq())) >= MAX_PER_PAYMENT) {
-            throw new Refusal(Refusal.Kind.CONFLICT, "A payment takes at most " + MAX_PER_PAYMENT + " refunds.");
+        if (payment.getVersion() > Refund.MAX_PER_PAYMENT
+                && sql.fetchCount(REFUND, REFUND.PAYMENT_SEQ.eq(payment.getSeq())) >= Refund.MAX_PER_PAYMENT) {
+            throw new Refusal(Refusal.Kind.CONFLICT, "A payment takes at most " + Refund.MAX_PER_PAYMENT + " refunds.");
         }
         return amount;
     }

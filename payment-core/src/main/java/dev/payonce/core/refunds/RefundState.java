@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
  * How far a refund has come at the gateway: the part of it that a worker changes.
  *
  * @param round part of the gateway's idempotency key
- * @param marked whether a send with this round's key may have gone out
+ * @param mayHaveBeenSent the mark, which is committed before each send with this round's key
  * @param closed whether that key must not be sent again
  * @param mayCompleteLate whether a send of any round may have met a 500, which the gateway can complete at any time
  */
 public record RefundState(
         Status status,
         int round,
-        boolean marked,
+        boolean mayHaveBeenSent,
         boolean closed,
         boolean mayCompleteLate,
         @Nullable String reference,
@@ -37,22 +37,22 @@ public record RefundState(
 
     /** Only the gateway can say what became of a send, unless it already has. */
     public RefundState unclear() {
-        return marked && reference == null ? unseen(Status.UNKNOWN, round, true, closed) : this;
+        return mayHaveBeenSent && reference == null ? unseen(Status.UNKNOWN, round, true, closed) : this;
     }
 
     /** The key has met a 500. Or it is refused or too old, and so can no longer show whether an earlier send did. */
     public RefundState close() {
-        return new RefundState(Status.UNKNOWN, round, marked, true, true, null, null);
+        return new RefundState(Status.UNKNOWN, round, mayHaveBeenSent, true, true, null, null);
     }
 
     public RefundState fail(Failure reason) {
-        return new RefundState(Status.FAILED, round, marked, closed, mayCompleteLate, reference, reason);
+        return new RefundState(Status.FAILED, round, mayHaveBeenSent, closed, mayCompleteLate, reference, reason);
     }
 
     /** Takes the gateway's word. A success is not taken back by anything short of a failure. */
     public RefundState follow(GatewayRefund seen) {
         Status next = status == Status.SUCCEEDED && seen.status() == Status.PROCESSING ? status : seen.status();
-        return new RefundState(next, round, marked, closed, mayCompleteLate, seen.id(), seen.failure());
+        return new RefundState(next, round, mayHaveBeenSent, closed, mayCompleteLate, seen.id(), seen.failure());
     }
 
     private RefundState unseen(Status next, int nextRound, boolean isMarked, boolean isClosed) {

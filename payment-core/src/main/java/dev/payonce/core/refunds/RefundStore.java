@@ -45,7 +45,7 @@ public final class RefundStore implements AutoCloseable {
             long paymentSeq,
             String intent,
             long captured,
-            RefundState progress,
+            RefundState state,
             boolean aged,
             Duration untilQuiet) {}
 
@@ -70,7 +70,7 @@ public final class RefundStore implements AutoCloseable {
         /** Whether it records that nothing was sent, which a database that may have lost commits cannot know. */
         boolean deniesRefund() {
             return after.reference() == null
-                    && (after.status() == Status.FAILED || (before.marked() && !after.marked()));
+                    && (after.status() == Status.FAILED || (before.mayHaveBeenSent() && !after.mayHaveBeenSent()));
         }
 
         public boolean alters() {
@@ -84,7 +84,7 @@ public final class RefundStore implements AutoCloseable {
             .and("was_status", "payment_status", each -> each.before().status())
             .and("status", "payment_status", each -> each.after().status())
             .and("round", "int", each -> each.after().round())
-            .and("marked", "boolean", each -> each.after().marked())
+            .and("marked", "boolean", each -> each.after().mayHaveBeenSent())
             .and("closed", "boolean", each -> each.after().closed())
             .and("late", "boolean", each -> each.after().mayCompleteLate())
             .and("denies_refund", "boolean", Write::deniesRefund)
@@ -96,10 +96,10 @@ public final class RefundStore implements AutoCloseable {
     private static final String JUDGE = """
             select change.*, refund.amount, refund.outside,
                 case when denies_refund and not (select is_checked()) then 'paused'
-                     when not sends then 'open'
+                     when not sends then 'granted'
                      when %s <= %d then 'paused'
                      when change.round = refund.round and refund.round_began_at <= now() - interval '%s' then 'expired'
-                     else 'open' end as verdict
+                     else 'granted' end as verdict
             from $changes,
                 lateral (select seq from payment where seq = change.payment_seq for no key update $wait) payment,
                 lateral (select seq, version, amount, round, round_began_at, idempotency_key is null as outside
@@ -199,10 +199,10 @@ public final class RefundStore implements AutoCloseable {
     }
 
     /**
-     * Commits the write if the verdict is {@link SendPermission#OPEN}. Empty if the lease has passed on, and then too nothing is
+     * Commits the write if the verdict is {@link SendPermission#GRANTED}. Empty if the lease has passed on, and then too nothing is
      * written.
      */
-    public Optional<SendPermission> writeIfHeld(Write write) {
+    public Optional<SendPermission> writeIfLeased(Write write) {
         return writes.submit(write).map(SendPermission::of);
     }
 

@@ -1,5 +1,6 @@
 package dev.payonce.core.restores;
 
+import dev.payonce.core.payments.Payment;
 import dev.payonce.outbox.Priority;
 import dev.payonce.platform.db.Database;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,7 @@ public record RestoreHolds(Database database) {
                     due_at = case when state = 'waiting' and priority > %4$d then due_at else now() end
                 where id = any(array(select id from chunk)) and lane::text = 'payments')
             select max(id) as last, count(*) filter (where held) as held from chunk
-            """.formatted(CHUNK, Restores.VERSIONS_SKIPPED, Priority.HELD.rank(), Priority.LOOK.rank());
+            """.formatted(CHUNK, Payment.VERSIONS_SKIPPED, Priority.HELD.rank(), Priority.STATUS_CHECK.rank());
 
     private static final String BRING_BACK = """
             update outbox set priority = (select %s from payment where seq = outbox.id)

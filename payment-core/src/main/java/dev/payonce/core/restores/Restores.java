@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The losses of commits that workers have noticed, as an operator sees them. */
 public record Restores(Database database) {
-    /** Clients ignore a version below one that they have seen, so what may have changed in a loss skips this many. */
-    public static final int VERSIONS_SKIPPED = 1000;
-
     /**
      * A restore as JSON.
      *

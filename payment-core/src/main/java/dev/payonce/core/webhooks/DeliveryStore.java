@@ -106,7 +106,7 @@ public final class DeliveryStore implements AutoCloseable {
             .and("disables", "boolean", Try::disables);
 
     private static final String JUDGE = """
-            select change.*, 'open' as verdict
+            select change.*, 'granted' as verdict
             from $changes, lateral (select lease from outbox where id = change.id for update $wait) work
             where work.lease = change.lease
             """;
@@ -155,12 +155,12 @@ public final class DeliveryStore implements AutoCloseable {
     }
 
     /** False if the lease has passed on. */
-    public boolean recordIfHeld(Try attempt) {
+    public boolean recordIfLeased(Try attempt) {
         return writes.submit(attempt).isPresent();
     }
 
-    public boolean dropIfHeld(Webhook webhook) {
-        return database.statement(sql -> Outbox.finishIfHeld(sql, webhook.lease()));
+    public boolean dropIfLeased(Webhook webhook) {
+        return database.statement(sql -> Outbox.finishIfLeased(sql, webhook.lease()));
     }
 
     /** At once, so that only the body stays in memory. */

@@ -23,8 +23,8 @@ import org.slf4j.LoggerFactory;
 public final class AttemptRunner implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(AttemptRunner.class);
 
-    /** A lease lasts 10 s, so it survives a few missed renewals. */
-    private static final Duration RENEW_EVERY = Duration.ofSeconds(2);
+    /** Often enough that a lease survives a few missed renewals. */
+    private static final Duration RENEW_EVERY = Outbox.LEASE.dividedBy(5);
 
     /** An attempt makes about three calls. One that outlasts five is stuck, and another worker should have it. */
     private static final int MAX_TIMEOUTS_PER_LEASE = 5;
@@ -86,7 +86,7 @@ public final class AttemptRunner implements AutoCloseable {
     private void backOff(Lease lease, String reason) {
         log.warn("Outbox row {} could not be processed and will be tried again: {}", lease.id(), reason);
         try {
-            outbox.postponeIfHeld(lease, new NextStep.Later(lease.backoff(), Priority.LOOK, reason));
+            outbox.postponeIfLeased(lease, new NextStep.Later(lease.backoff(), Priority.STATUS_CHECK, reason));
         } catch (RuntimeException e) {
             log.debug("Outbox row {} comes due when its lease ends", lease.id(), e);
         }
@@ -100,7 +100,7 @@ public final class AttemptRunner implements AutoCloseable {
                 .map(Map.Entry::getKey)
                 .toList();
         if (!longRunning.isEmpty()) {
-            outbox.renewIfHeld(longRunning);
+            outbox.renewIfLeased(longRunning);
         }
     }
 

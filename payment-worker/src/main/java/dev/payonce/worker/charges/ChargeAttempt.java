@@ -70,7 +70,7 @@ public final class ChargeAttempt {
     }
 
     public boolean run() {
-        if (progress.marked()) {
+        if (progress.confirmMayHaveBeenSent()) {
             return read();
         }
         return heed(claim.gate(), progress, () -> progress.intent() == null ? create() : confirm(intent()));
@@ -100,13 +100,13 @@ public final class ChargeAttempt {
 
     private boolean confirm(String created) {
         // Only the attempt that sets the mark knows that no other confirm is on its way.
-        boolean first = !progress.marked();
+        boolean first = !progress.confirmMayHaveBeenSent();
         return moveMoney(progress.withIntent(created), () -> switch (gateway.confirm(order, intent())) {
             case Unconfirmed _ -> lookAgain("confirm: the intent is still unconfirmed");
             case Intent intent -> follow(intent);
             case Declined declined ->
-                first ? endUnpaid(progress.end(declined.failure())) : stop(progress.stop(declined.failure()));
-            case Invalid invalid -> stop(progress.stop(invalid.failure()));
+                first ? endUnpaid(progress.end(declined.failure())) : stop(progress.withCancelReason(declined.failure()));
+            case Invalid invalid -> stop(progress.withCancelReason(invalid.failure()));
             case NotNow notNow ->
                 first
                         ? retry(progress.unmark(), "confirm: " + notNow.reason())
@@ -119,8 +119,8 @@ public final class ChargeAttempt {
         return moveMoney(progress, () -> switch (gateway.capture(intent(), claim.toCapture())) {
             case Held _ -> lookAgain("capture: the amount is still only held");
             case Intent intent -> follow(intent);
-            case Declined declined -> stop(progress.stop(declined.failure()));
-            case Invalid invalid -> stop(progress.stop(invalid.failure()));
+            case Declined declined -> stop(progress.withCancelReason(declined.failure()));
+            case Invalid invalid -> stop(progress.withCancelReason(invalid.failure()));
             case Trouble trouble -> lookAgain("capture: " + trouble.reason());
         });
     }
@@ -136,9 +136,9 @@ public final class ChargeAttempt {
         return switch (intent) {
             case Charged charged -> succeed(charged);
             case Canceled canceled -> commit(progress.end(canceled.failure()), NextStep.FINISH);
-            case Stuck stuck -> stop(progress.stop(stuck.failure()));
+            case Stuck stuck -> stop(progress.withCancelReason(stuck.failure()));
             case Pending pending -> commit(progress, ProcessingWait.after(claim, pending));
-            case Unconfirmed _, Held _ when progress.isStopping() -> stop(progress);
+            case Unconfirmed _, Held _ when progress.intentIsToBeCanceled() -> stop(progress);
             case Unconfirmed _ -> confirm(intent());
             case Held held -> progress.requested() == null ? authorize(held) : capture();
         };
@@ -157,13 +157,13 @@ public final class ChargeAttempt {
     /** Unless the gate is open, it goes on from {@code unsent}. */
     private boolean heed(SendPermission gate, ChargeState unsent, BooleanSupplier ifOpen) {
         return switch (gate) {
-            case OPEN -> ifOpen.getAsBoolean();
+            case GRANTED -> ifOpen.getAsBoolean();
             case PAUSED -> standBy(unsent);
             case HELD -> awaitRelease(unsent);
-            case EARLY -> commit(unsent, new NextStep.Later(claim.untilScheduled(), claim.priority(), null));
+            case TOO_EARLY -> commit(unsent, new NextStep.Later(claim.untilScheduled(), claim.priority(), null));
             case EXPIRED ->
-                unsent.marked() ? stop(unsent.stop(Failure.EXPIRED)) : endUnpaid(unsent.end(Failure.EXPIRED));
-            case CANCELED -> unsent.marked() ? stop(unsent.withdraw()) : endUnpaid(unsent.cancel());
+                unsent.confirmMayHaveBeenSent() ? stop(unsent.withCancelReason(Failure.EXPIRED)) : endUnpaid(unsent.end(Failure.EXPIRED));
+            case BATCH_CANCELED -> unsent.confirmMayHaveBeenSent() ? stop(unsent.withCancelRequested()) : endUnpaid(unsent.cancel());
         };
     }
 
@@ -184,7 +184,7 @@ public final class ChargeAttempt {
                 ? BLIND_HOLD_CHECK
                 : Collections.min(
                         List.of(Duration.between(claim.claimedAt(), lapse).plusSeconds(2), HOLD_CHECK));
-        return commit(progress.authorize(), new NextStep.Later(wait, Priority.LOOK, null));
+        return commit(progress.authorize(), new NextStep.Later(wait, Priority.STATUS_CHECK, null));
     }
 
     /** If it has been refunded or disputed before we heard of the charge, the row stays for a {@link PaymentSync}. */
@@ -192,7 +192,7 @@ public final class ChargeAttempt {
         boolean moreToBook = charged.refunded() > 0 || charged.disputed();
         return commit(
                 progress.succeed(charged.amount()),
-                moreToBook ? new NextStep.Later(Duration.ZERO, Priority.LOOK, null) : NextStep.FINISH);
+                moreToBook ? new NextStep.Later(Duration.ZERO, Priority.STATUS_CHECK, null) : NextStep.FINISH);
     }
 
     /** No confirm of ours is on its way, so the outcome is reported before any intent is canceled. */
@@ -205,7 +205,7 @@ public final class ChargeAttempt {
 
     /** A confirm that may be on its way is still looked for during a pause. */
     private boolean standBy(ChargeState unsent) {
-        return (unsent.marked() && unsent.status() != Status.AUTHORIZED)
+        return (unsent.confirmMayHaveBeenSent() && unsent.status() != Status.AUTHORIZED)
                 ? retry(unsent, "it cannot go on while money is held")
                 : commit(unsent, shift.standBy(claim.priority()));
     }
@@ -215,8 +215,8 @@ public final class ChargeAttempt {
                 Math.clamp(claim.unchangedFor().toMillis() / 4, MIN_HELD_POLL.toMillis(), MAX_HELD_POLL.toMillis());
         return commit(
                 unsent,
-                unsent.marked()
-                        ? new NextStep.Later(Duration.ofMillis(millis), Priority.LOOK, null)
+                unsent.confirmMayHaveBeenSent()
+                        ? new NextStep.Later(Duration.ofMillis(millis), Priority.STATUS_CHECK, null)
                         : new NextStep.Later(Duration.ZERO, Priority.HELD, null));
     }
 
@@ -226,7 +226,7 @@ public final class ChargeAttempt {
     }
 
     private boolean retry(ChargeState next, String reason) {
-        Priority priority = next.marked() ? Priority.LOOK : claim.priority();
+        Priority priority = next.confirmMayHaveBeenSent() ? Priority.STATUS_CHECK : claim.priority();
         return commit(next, shift.retry(claim.lease(), priority, order.id() + " is " + next.status(), reason));
     }
 
@@ -242,8 +242,8 @@ public final class ChargeAttempt {
 
     private Optional<SendPermission> write(ChargeState after, NextStep next, boolean movesMoney) {
         Optional<SendPermission> gate =
-                charges.writeIfHeld(new ChargeUpdate(claim.lease(), progress, after, next, movesMoney));
-        if (gate.equals(Optional.of(SendPermission.OPEN))) {
+                charges.writeIfLeased(new ChargeUpdate(claim.lease(), progress, after, next, movesMoney));
+        if (gate.equals(Optional.of(SendPermission.GRANTED))) {
             progress = after;
         }
         return gate;

@@ -23,7 +23,7 @@ public record OpenIntents(ChargeStore charges, AttemptContext shift, Findings fi
     public boolean cancel(Claim claim, ChargeState ended) {
         String intent = ended.intent();
         NextStep next = intent == null ? NextStep.FINISH : cancel(claim, ended.status(), intent);
-        return charges.writeIfHeld(new ChargeUpdate(claim.lease(), ended, ended, next, false))
+        return charges.writeIfLeased(new ChargeUpdate(claim.lease(), ended, ended, next, false))
                 .isPresent();
     }
 
@@ -49,7 +49,7 @@ public record OpenIntents(ChargeStore charges, AttemptContext shift, Findings fi
                     case Answer.Unconfirmed _, Answer.Stuck _, Answer.Held _ ->
                         shift.retry(
                                 claim.lease(),
-                                Priority.LOOK,
+                                Priority.STATUS_CHECK,
                                 id + " is " + status + " with its intent open",
                                 "cancel: "
                                         + (answer instanceof Answer.Trouble trouble

@@ -15,10 +15,10 @@ public record PaymentSync(GatewayLists books, PostChargeChanges aftermath) {
 
         // An intent that the gateway does not have is for reconciliation to report.
         return books.intent(intent)
-                .map(entry -> aftermath.writeIfHeld(
+                .map(entry -> aftermath.writeIfLeased(
                         claim.lease(),
                         entry.state() instanceof Answer.Charged charged && charged.disputed(),
                         books.refundsOf(intent)))
-                .orElseGet(() -> aftermath.writeIfHeld(claim.lease(), false, List.of()));
+                .orElseGet(() -> aftermath.writeIfLeased(claim.lease(), false, List.of()));
     }
 }

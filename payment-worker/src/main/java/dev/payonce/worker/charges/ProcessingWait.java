@@ -20,8 +20,8 @@ final class ProcessingWait {
 
     static NextStep.Later after(Claim claim, Answer.Pending pending) {
         // The claim shows the payment as it was before this attempt, which may itself have sent the confirm.
-        Duration waited = claim.progress().marked() ? claim.unchangedFor() : Duration.ZERO;
-        return new NextStep.Later(of(claim.claimedAt(), waited, pending.until()), Priority.LOOK, null);
+        Duration waited = claim.progress().confirmMayHaveBeenSent() ? claim.unchangedFor() : Duration.ZERO;
+        return new NextStep.Later(of(claim.claimedAt(), waited, pending.until()), Priority.STATUS_CHECK, null);
     }
 
     /** Until the time that the gateway has named, or else as long again as has been waited. */

@@ -58,7 +58,7 @@ public final class RefundAttempt {
         this.lease = claim.lease();
         this.claimedAt = claim.claimedAt();
         this.job = job;
-        this.progress = job.progress();
+        this.progress = job.state();
         this.version = job.refund().version();
     }
 
@@ -112,7 +112,7 @@ public final class RefundAttempt {
     }
 
     private boolean listLater(RefundState closed, Duration wait, String reason) {
-        return commit(closed, new NextStep.Later(wait, Priority.LOOK, reason));
+        return commit(closed, new NextStep.Later(wait, Priority.STATUS_CHECK, reason));
     }
 
     /** A quarter of the time waited so far, so that many slow refunds take little of the gateway's rate. */
@@ -125,10 +125,10 @@ public final class RefundAttempt {
             return standBy();
         }
         // Only the attempt that sets the round's mark knows that no other send is on its way.
-        boolean first = !round.marked();
+        boolean first = !round.mayHaveBeenSent();
         long markNanos = System.nanoTime();
         Optional<SendPermission> gate = write(round.mark(), NextStep.KEEP, true);
-        if (!gate.equals(Optional.of(SendPermission.OPEN))) {
+        if (!gate.equals(Optional.of(SendPermission.GRANTED))) {
             return gate.isPresent() && standBy();
         }
         if (System.nanoTime() - markNanos > MAX_DELAY.toNanos()) {
@@ -159,33 +159,33 @@ public final class RefundAttempt {
             return commit(
                     progress.follow(seen),
                     new NextStep.Later(
-                            poll(Duration.between(job.refund().createdAt(), claimedAt)), Priority.LOOK, null));
+                            poll(Duration.between(job.refund().createdAt(), claimedAt)), Priority.STATUS_CHECK, null));
         }
         return commit(progress.follow(seen), NextStep.FINISH);
     }
 
     /** A send that may be on its way is still looked for during a pause. */
     private boolean standBy() {
-        return progress.marked()
+        return progress.mayHaveBeenSent()
                 ? retry(progress, "it cannot go on while money is held")
                 : commit(progress, shift.standBy(Priority.INTERACTIVE));
     }
 
     private boolean retry(RefundState next, String reason) {
-        Priority priority = next.marked() || next.reference() != null ? Priority.LOOK : Priority.INTERACTIVE;
+        Priority priority = next.mayHaveBeenSent() || next.reference() != null ? Priority.STATUS_CHECK : Priority.INTERACTIVE;
         return commit(next, shift.retry(lease, priority, job.refund().id() + " is " + next.status(), reason));
     }
 
     private boolean commit(RefundState after, NextStep next) {
         return write(after, next, false)
-                .map(gate -> gate == SendPermission.OPEN || standBy())
+                .map(gate -> gate == SendPermission.GRANTED || standBy())
                 .orElse(false);
     }
 
     private Optional<SendPermission> write(RefundState after, NextStep next, boolean sends) {
         Write write = new Write(lease, job.paymentSeq(), version, progress, after, next, sends);
-        Optional<SendPermission> gate = writes.writeIfHeld(write);
-        if (gate.equals(Optional.of(SendPermission.OPEN)) && write.alters()) {
+        Optional<SendPermission> gate = writes.writeIfLeased(write);
+        if (gate.equals(Optional.of(SendPermission.GRANTED)) && write.alters()) {
             progress = after;
             version++;
         }

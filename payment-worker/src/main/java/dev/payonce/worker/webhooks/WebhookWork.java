@@ -51,7 +51,7 @@ public final class WebhookWork implements Work, AutoCloseable {
 
     private boolean deliver(Webhook webhook) {
         if (webhook.message() == null) {
-            return webhooks.dropIfHeld(webhook);
+            return webhooks.dropIfLeased(webhook);
         }
         Message message = webhook.message().get();
         long start = System.nanoTime();
@@ -62,7 +62,7 @@ public final class WebhookWork implements Work, AutoCloseable {
                 .map(rule -> "the URL " + rule)
                 .or(() -> send(post(url, webhook, message), status))
                 .orElse(null);
-        return webhooks.recordIfHeld(new Try(
+        return webhooks.recordIfLeased(new Try(
                 webhook,
                 message,
                 Duration.ofNanos(System.nanoTime() - start),

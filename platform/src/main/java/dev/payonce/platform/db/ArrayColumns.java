@@ -3,6 +3,7 @@ package dev.payonce.platform.db;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,15 @@ public final class ArrayColumns<T> {
     public ArrayColumns<T> and(String name, String type, Function<T, @Nullable Object> value) {
         return new ArrayColumns<>(Stream.concat(columns.stream(), Stream.of(new Column<>(name, type, value)))
                 .toList());
+    }
+
+    /** One more parameter. Its values travel as text, which the statement casts to their type. */
+    public ArrayColumns<T> and(String name, Function<T, @Nullable Object> value) {
+        return and(name, "text", value);
+    }
+
+    void bind(List<T> items, Map<String, @Nullable Object> parameters) {
+        columns.forEach(column -> parameters.put(column.name(), texts(column, items)));
     }
 
     /** The table, for a {@code from} clause. */

@@ -9,8 +9,8 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /** A connection pool that gets over a restart or a failover by itself. */
 public final class ConnectionPool {
-    /** Just over the role's statement timeout: a connection that is silent for longer is dead. */
-    private static final int SOCKET_TIMEOUT_SECONDS = 7;
+    /** Just over the role's statement timeout: a connection that is silent for longer is dead. Only tests set it. */
+    private static final Duration SOCKET_TIMEOUT = Duration.parse(System.getProperty("payonce.socket-timeout", "PT7S"));
 
     private static final Duration WAIT_FOR_CONNECTION = Duration.ofSeconds(2);
     private static final Duration WAIT_FOR_PING = Duration.ofSeconds(1);
@@ -20,7 +20,7 @@ public final class ConnectionPool {
 
     public static HikariDataSource open(String url, int size) {
         PGSimpleDataSource source = DatabaseUrl.dataSource(url);
-        source.setSocketTimeout(SOCKET_TIMEOUT_SECONDS);
+        source.setSocketTimeout(Math.toIntExact(SOCKET_TIMEOUT.toSeconds()));
         source.setTcpKeepAlive(true);
         source.setApplicationName("payonce");
 
