@@ -12,7 +12,7 @@
   <description>Claims payments from SQS and charges them at the gateway</description>
 
   <properties>
-    <start-class>dev.payonce.worker.PaymentWorker</start-class>
+    <start-class>dev.payonce.worker.WorkerMain</start-class>
   </properties>
 
   <dependencies>

@@ -8,8 +8,8 @@ import dev.payonce.core.restores.DeploymentId;
 import dev.payonce.platform.Settings;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.telemetry.Traces;
-import dev.payonce.stripe.StripeClient;
 import dev.payonce.stripe.StripeGateway;
+import dev.payonce.stripe.StripeSettings;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -30,13 +30,11 @@ public class Stripe {
     @Bean
     Gateway stripeGateway(Settings settings, Database database, MeterRegistry meters, Traces traces) {
         return new StripeGateway(
-                new StripeClient(
-                        settings.required("PAYONCE_GATEWAY_URL"),
-                        settings.required("PAYONCE_GATEWAY_KEY"),
-                        TIMEOUT,
-                        slots(settings),
-                        new GatewayHealth(),
-                        new GatewayCallMetrics(meters, traces)),
+                new StripeSettings(
+                        settings.required("PAYONCE_GATEWAY_URL"), settings.required("PAYONCE_GATEWAY_KEY"), TIMEOUT),
+                slots(settings),
+                new GatewayHealth(),
+                new GatewayCallMetrics(meters, traces),
                 new DeploymentId(database)::id);
     }
 

@@ -21,7 +21,7 @@ record RawPage(List<JsonElement> objects, boolean hasMore) {
                 list.getAsJsonArray("data").asList(), list.get("has_more").getAsBoolean());
     }
 
-    /** The id to go on after, or null on the last page. */
+    /** The id to continue after, or null on the last page. */
     @Nullable
     String next() {
         return hasMore

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What Stripe's intents and refunds mean. A status that is not recognised is unclear. */
+/** What Stripe's intents and refunds mean. A status that is not recognised is indeterminate. */
 final class StripeAnswers {
     private static final Failure WANTS_CARDHOLDER = new Failure(
             "authentication_required",
@@ -35,21 +35,21 @@ final class StripeAnswers {
         return switch (intent.getStatus()) {
             case "requires_confirmation" -> new Answer.Unconfirmed(requireNonNull(intent.getId()));
             case "requires_payment_method" ->
-                new Answer.Stuck(StripeErrors.failure(intent.getLastPaymentError(), StripeErrors.DECLINED));
-            case "requires_action" -> new Answer.Stuck(WANTS_CARDHOLDER);
-            case "processing" -> new Answer.Pending(completion(intent));
-            case "requires_capture" -> new Answer.Held(lapse(intent.getLatestChargeObject()));
+                new Answer.NeedsCardholder(StripeErrors.failure(intent.getLastPaymentError(), StripeErrors.DECLINED));
+            case "requires_action" -> new Answer.NeedsCardholder(WANTS_CARDHOLDER);
+            case "processing" -> new Answer.Processing(completion(intent));
+            case "requires_capture" -> new Answer.Authorized(lapse(intent.getLatestChargeObject()));
             case "succeeded" -> charged(intent);
             case "canceled" ->
                 new Answer.Canceled(
                         LAPSE_REASONS.contains(String.valueOf(intent.getCancellationReason()))
                                 ? LAPSED
                                 : StripeErrors.failure(intent.getLastPaymentError(), CANCELED));
-            default -> new Answer.Unclear("an intent in a status that is not known here", false);
+            default -> new Answer.Indeterminate("an intent in a status that is not known here", false);
         };
     }
 
-    static GatewayRefund of(com.stripe.model.Refund refund, StripeMetadata ownership) {
+    static GatewayRefund of(com.stripe.model.Refund refund, StripeMetadata metadata) {
         Status status = switch (refund.getStatus()) {
             case "succeeded" -> Status.SUCCEEDED;
             case "failed", "canceled" -> Status.FAILED;
@@ -58,7 +58,7 @@ final class StripeAnswers {
         return new GatewayRefund(
                 requireNonNull(refund.getId()),
                 refund.getPaymentIntent(),
-                ownership.ourId(refund.getMetadata()),
+                metadata.ourId(refund.getMetadata()),
                 StripeUnits.minorUnits(refund.getAmount(), refund.getCurrency()),
                 status,
                 status == Status.FAILED

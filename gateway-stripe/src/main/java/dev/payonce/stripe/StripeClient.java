@@ -2,7 +2,6 @@ package dev.payonce.stripe;
 
 import com.stripe.Stripe;
 import com.stripe.exception.StripeException;
-import com.stripe.net.LiveStripeResponseGetter;
 import com.stripe.net.RequestOptions;
 import com.stripe.net.StripeResponseGetter;
 import dev.payonce.core.gateway.Answer;
@@ -10,14 +9,13 @@ import dev.payonce.core.gateway.CallResult;
 import dev.payonce.core.gateway.GatewayCallMetrics;
 import dev.payonce.core.gateway.GatewayHealth;
 import dev.payonce.core.gateway.Operation;
-import java.io.IOException;
-import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What all calls to Stripe share: the key, the connections, and the watch on their answers. */
-public final class StripeClient implements AutoCloseable {
+/** Sends every call to Stripe with our key and without retries, and records how each ended. */
+record StripeClient(
+        StripeSettings settings, StripeResponseGetter getter, GatewayHealth health, GatewayCallMetrics metrics) {
     static {
         Stripe.enableTelemetry = false;
     }
@@ -26,60 +24,35 @@ public final class StripeClient implements AutoCloseable {
         T send() throws StripeException;
     }
 
-    private final String url;
-    private final String key;
-    private final GatewayHealth pulse;
-    private final GatewayCallMetrics calls;
-    private final PooledTransport transport;
-    private final StripeResponseGetter getter;
-
-    public StripeClient(
-            String url, String key, Duration timeout, int connections, GatewayHealth pulse, GatewayCallMetrics calls) {
-        this.url = url;
-        this.key = key;
-        this.pulse = pulse;
-        this.calls = calls;
-        this.transport = new PooledTransport(timeout, connections);
-        this.getter = new LiveStripeResponseGetter(transport);
-    }
-
-    StripeResponseGetter getter() {
-        return getter;
-    }
-
     RequestOptions options(@Nullable String idempotencyKey) {
         return RequestOptions.builder()
-                .setBaseUrl(url)
-                .setApiKey(key)
+                .setBaseUrl(settings.url())
+                .setApiKey(settings.key())
                 .setMaxNetworkRetries(0)
                 .setIdempotencyKey(idempotencyKey)
                 .build();
     }
 
-    <T> T send(Operation operation, Call<T> call, Function<Answer.Trouble, T> otherwise) {
-        Consumer<CallResult> end = calls.start(operation);
-        Answer.Trouble trouble;
+    <T> T send(Operation operation, Call<T> call, Function<Answer.CallError, T> onError) {
+        Consumer<CallResult> end = metrics.start(operation);
+        Answer.CallError error;
         CallResult result;
         try {
             T answer = call.send();
             end.accept(CallResult.OK);
-            pulse.saw(operation, CallResult.OK, "");
+            health.record(operation, CallResult.OK, "");
             return answer;
         } catch (StripeException e) {
-            trouble = StripeErrors.trouble(e);
+            error = StripeErrors.answer(e);
             result = StripeErrors.result(e);
         } catch (RuntimeException e) {
             // stripe-java throws these for a body that is empty or of the wrong shape.
-            trouble = new Answer.Unclear("an unreadable answer (" + e.getClass().getSimpleName() + ")", false);
+            error = new Answer.Indeterminate(
+                    "an unreadable answer (" + e.getClass().getSimpleName() + ")", false);
             result = CallResult.NO_ANSWER;
         }
         end.accept(result);
-        pulse.saw(operation, result, trouble.reason());
-        return otherwise.apply(trouble);
-    }
-
-    @Override
-    public void close() throws IOException {
-        transport.close();
+        health.record(operation, result, error.reason());
+        return onError.apply(error);
     }
 }

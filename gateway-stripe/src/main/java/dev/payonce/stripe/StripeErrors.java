@@ -13,14 +13,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Stripe's errors mean. Whatever is not recognised is unclear. An exception's message is never kept: it can quote
+ * What Stripe's errors mean. Whatever is not recognised is indeterminate. An exception's message is never kept: it can quote
  * the body, with the intent's client secret, or part of our key.
  */
 final class StripeErrors {
     static final Failure DECLINED = Failure.of("card_declined", "The card was declined.");
 
     /** Codes of a 400 that say something about the intent or the moment, and not that the request is invalid. */
-    private static final Set<String> NOT_A_VERDICT =
+    private static final Set<String> NOT_ABOUT_THE_REQUEST =
             Set.of("payment_intent_unexpected_state", "rate_limit", "lock_timeout", "idempotency_key_in_use");
 
     /** Codes that every payment would get, until somebody mends the account or the key. */
@@ -35,32 +35,31 @@ final class StripeErrors {
 
     private StripeErrors() {}
 
-    static Answer.Trouble trouble(StripeException e) {
+    static Answer.CallError answer(StripeException e) {
         if (e instanceof ApiConnectionException) {
-            return new Answer.Unclear(requireNonNull(e.getMessage()), false);
+            return new Answer.Indeterminate(requireNonNull(e.getMessage()), false);
         }
         int status = e.getStatusCode();
         StripeError error = e.getStripeError();
         if (error == null) {
-            // Not Stripe's own word: a proxy may have answered after passing the request on.
-            return new Answer.Unclear("HTTP " + status + " with an unreadable body" + requestId(e), false);
+            // The body is not Stripe's: a proxy may have answered after passing the request on.
+            return new Answer.Indeterminate("HTTP " + status + " with an unreadable body" + requestId(e), false);
         }
         String code = code(e);
         String reason = "HTTP " + status + " " + code.replaceAll("\\W", "") + requestId(e);
-        if (isAboutUs(e)
+        if (isAboutOurAccount(e)
                 || (status == 429 && (code.equals("rate_limit") || hasHeader(error, "Stripe-Rate-Limited-Reason")))) {
-            return new Answer.NotNow(reason, hasHeader(error, "Idempotent-Replayed"));
+            return new Answer.TemporarilyRefused(reason, hasHeader(error, "Idempotent-Replayed"));
         }
         if (status == 402) {
             return new Answer.Declined(failure(error, DECLINED));
         }
-        if (status == 400 && "invalid_request_error".equals(error.getType()) && !NOT_A_VERDICT.contains(code)) {
+        if (status == 400 && "invalid_request_error".equals(error.getType()) && !NOT_ABOUT_THE_REQUEST.contains(code)) {
             return new Answer.Invalid(
                     failure(error, Failure.of("invalid_request", "The gateway refused the request.")));
         }
-        // A key that was first sent with other parameters, as by an earlier release, is refused for as long as it
-        // lasts.
-        return new Answer.Unclear(reason, status == 500 || (status == 400 && code.equals("idempotency_error")));
+        // An idempotency_error means that the key was first sent with other parameters, as by an earlier release.
+        return new Answer.Indeterminate(reason, status == 500 || (status == 400 && code.equals("idempotency_error")));
     }
 
     static CallResult result(StripeException e) {
@@ -72,7 +71,7 @@ final class StripeErrors {
         if (e.getStripeError() == null) {
             return CallResult.NO_ANSWER;
         }
-        if (isAboutUs(e)) {
+        if (isAboutOurAccount(e)) {
             return CallResult.KEY_REFUSED;
         }
         return status == 402 ? CallResult.DECLINED : status >= 500 ? CallResult.ERROR : CallResult.REFUSED;
@@ -88,7 +87,7 @@ final class StripeErrors {
                         requireNonNullElse(error.getMessage(), otherwise.message()));
     }
 
-    private static boolean isAboutUs(StripeException e) {
+    private static boolean isAboutOurAccount(StripeException e) {
         int status = e.getStatusCode();
         return status == 401 || status == 403 || (status < 500 && ABOUT_THE_ACCOUNT.contains(code(e)));
     }
@@ -103,7 +102,7 @@ final class StripeErrors {
         return error == null ? "" : requireNonNullElse(error.getCode(), requireNonNullElse(error.getType(), ""));
     }
 
-    /** Stripe's support asks for it. */
+    /** Stripe's support asks for the request id. */
     private static String requestId(StripeException e) {
         String id = e.getRequestId();
         return id != null && id.matches("\\w{1,100}") ? " (Request-Id " + id + ")" : "";

@@ -1,6 +1,7 @@
 package dev.payonce.stripe;
 
 import com.stripe.model.PaymentIntent;
+import com.stripe.net.LiveStripeResponseGetter;
 import com.stripe.net.RequestOptions;
 import com.stripe.param.PaymentIntentCancelParams;
 import com.stripe.param.PaymentIntentCaptureParams;
@@ -14,11 +15,14 @@ import com.stripe.service.RefundService;
 import dev.payonce.core.charges.ChargeRequest;
 import dev.payonce.core.gateway.Answer;
 import dev.payonce.core.gateway.Gateway;
+import dev.payonce.core.gateway.GatewayCallMetrics;
+import dev.payonce.core.gateway.GatewayHealth;
 import dev.payonce.core.gateway.GatewayLists;
 import dev.payonce.core.gateway.Operation;
 import dev.payonce.core.money.Money;
 import dev.payonce.core.payments.GatewayOptions;
 import dev.payonce.core.refunds.Refund;
+import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -28,8 +32,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Moves money through Stripe's payment intents and refunds. */
-public final class StripeGateway implements Gateway {
-    /** The charge tells when an authorization lapses, and of refunds and disputes. */
+public final class StripeGateway implements Gateway, AutoCloseable {
+    /** An intent's charge shows when its authorization lapses, and its refunds and disputes. */
     static final String CHARGE = "latest_charge";
 
     static final PaymentIntentRetrieveParams WITH_CHARGE =
@@ -45,44 +49,51 @@ public final class StripeGateway implements Gateway {
             .addExpand(CHARGE)
             .build();
 
+    private final PooledTransport transport;
     private final StripeClient client;
     private final PaymentIntentService intents;
     private final RefundService refunds;
-    private final StripeMetadata ownership;
-    private final GatewayLists books;
+    private final StripeMetadata metadata;
+    private final GatewayLists lists;
 
-    /** @param deployment the id that marks what this deployment makes */
-    public StripeGateway(StripeClient client, Supplier<Optional<String>> deployment) {
-        this.client = client;
+    public StripeGateway(
+            StripeSettings settings,
+            int connections,
+            GatewayHealth health,
+            GatewayCallMetrics metrics,
+            Supplier<Optional<String>> deploymentId) {
+        this.transport = new PooledTransport(settings.timeout(), connections);
+        this.client = new StripeClient(settings, new LiveStripeResponseGetter(transport), health, metrics);
         this.intents = new PaymentIntentService(client.getter());
         this.refunds = new RefundService(client.getter());
-        this.ownership = new StripeMetadata(deployment);
-        this.books = new StripeLists(client, ownership);
+        this.metadata = new StripeMetadata(deploymentId);
+        this.lists = new StripeLists(client, metadata);
     }
 
     @Override
-    public Answer create(ChargeRequest order, int round) {
+    public Answer create(ChargeRequest request, int round) {
         PaymentIntentCreateParams.Builder params = PaymentIntentCreateParams.builder()
-                .setAmount(StripeUnits.amount(order.money()))
-                .setCurrency(order.money().currency().getCurrencyCode().toLowerCase(Locale.ROOT))
-                .setPaymentMethod(order.paymentMethod())
-                .setCustomer(order.customer())
+                .setAmount(StripeUnits.amount(request.money()))
+                .setCurrency(request.money().currency().getCurrencyCode().toLowerCase(Locale.ROOT))
+                .setPaymentMethod(request.paymentMethod())
+                .setCustomer(request.customer())
                 .addPaymentMethodType("card")
-                .setCaptureMethod(order.manual() ? CaptureMethod.MANUAL : CaptureMethod.AUTOMATIC);
-        GatewayOptions options = order.options();
+                .setCaptureMethod(request.manual() ? CaptureMethod.MANUAL : CaptureMethod.AUTOMATIC);
+        GatewayOptions options = request.options();
         if (options != null) {
             params.setStatementDescriptorSuffix(options.statementDescriptorSuffix())
                     .setReceiptEmail(options.receiptEmail());
         }
-        params.putAllMetadata(ownership.metadata(order.id(), options == null ? Map.of() : options.metadata()));
-        return answer(Operation.CREATE, () -> intents.create(params.build(), client.options(order.id() + "-" + round)));
+        params.putAllMetadata(metadata.withOurIds(request.id(), options == null ? Map.of() : options.metadata()));
+        return answer(
+                Operation.CREATE, () -> intents.create(params.build(), client.options(request.id() + "-" + round)));
     }
 
     @Override
-    public Answer confirm(ChargeRequest order, String intent) {
+    public Answer confirm(ChargeRequest request, String intent) {
         return answer(
                 Operation.CONFIRM,
-                () -> intents.confirm(intent, order.manual() ? TO_AUTHORIZE : TO_CHARGE, withNewKey()));
+                () -> intents.confirm(intent, request.manual() ? TO_AUTHORIZE : TO_CHARGE, withNewKey()));
     }
 
     @Override
@@ -117,18 +128,23 @@ public final class StripeGateway implements Gateway {
                 .setPaymentIntent(intent)
                 .setAmount(StripeUnits.amount(refund.money()))
                 .setReason(reason(refund.reason()))
-                .putAllMetadata(ownership.metadata(refund.id(), Map.of()))
+                .putAllMetadata(metadata.withOurIds(refund.id(), Map.of()))
                 .build();
         return client.<Answer.OfRefund>send(
                 Operation.REFUND,
-                () -> new Answer.Refunded(
-                        StripeAnswers.of(refunds.create(params, client.options(refund.id() + "-" + round)), ownership)),
-                trouble -> trouble);
+                () -> new Answer.RefundCreated(
+                        StripeAnswers.of(refunds.create(params, client.options(refund.id() + "-" + round)), metadata)),
+                error -> error);
     }
 
     @Override
-    public GatewayLists books() {
-        return books;
+    public GatewayLists lists() {
+        return lists;
+    }
+
+    @Override
+    public void close() throws IOException {
+        transport.close();
     }
 
     /** Stripe knows three reasons, and refuses any other. */
@@ -139,12 +155,12 @@ public final class StripeGateway implements Gateway {
                 .orElse(null);
     }
 
-    /** The intent is what keeps a charge single. An old key could only replay an old error. */
+    /** An intent cannot be charged twice, whatever the idempotency key. Reusing a key could only replay an old error. */
     private RequestOptions withNewKey() {
         return client.options(UUID.randomUUID().toString());
     }
 
     private Answer answer(Operation operation, StripeClient.Call<PaymentIntent> call) {
-        return client.<Answer>send(operation, () -> StripeAnswers.of(call.send()), trouble -> trouble);
+        return client.<Answer>send(operation, () -> StripeAnswers.of(call.send()), error -> error);
     }
 }

@@ -15,6 +15,7 @@ import com.stripe.net.BaseAddress;
 import com.stripe.service.PaymentIntentService;
 import com.stripe.service.RefundService;
 import dev.payonce.core.gateway.Answer;
+import dev.payonce.core.gateway.GatewayIntent;
 import dev.payonce.core.gateway.GatewayLists;
 import dev.payonce.core.gateway.Operation;
 import dev.payonce.core.payments.GatewayOptions;
@@ -32,7 +33,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Stripe's lists, which unlike its search never lag. */
+/** Reads Stripe's lists, which never lag behind a write. Its search API does, and so is not used. */
 final class StripeLists implements GatewayLists {
     private static final long PAGE = 100;
 
@@ -51,23 +52,23 @@ final class StripeLists implements GatewayLists {
             .toList();
 
     private final StripeClient client;
-    private final StripeMetadata ownership;
+    private final StripeMetadata metadata;
     private final PaymentIntentService intents;
     private final RefundService refunds;
 
-    StripeLists(StripeClient client, StripeMetadata ownership) {
+    StripeLists(StripeClient client, StripeMetadata metadata) {
         this.client = client;
-        this.ownership = ownership;
+        this.metadata = metadata;
         this.intents = new PaymentIntentService(client.getter());
         this.refunds = new RefundService(client.getter());
     }
 
     @Override
-    public Page<Entry> intents(Instant from, @Nullable Instant to, @Nullable String after) {
+    public Page<GatewayIntent> intents(Instant from, @Nullable Instant to, @Nullable String after) {
         Map<String, Object> params =
                 Map.of("created", between(from, to), "expand", List.of("data." + StripeGateway.CHARGE));
         return read(() -> list("payment_intents", params, after)
-                .decode(json -> ourId(json).map(id -> entry(json, id))));
+                .decode(json -> ourId(json).map(id -> toIntent(json, id))));
     }
 
     @Override
@@ -79,19 +80,17 @@ final class StripeLists implements GatewayLists {
     @Override
     public Page<Dispute> disputes(Instant from, Instant to, @Nullable String after) {
         return unlessForbidden(() -> list("disputes", Map.of("created", between(from, to)), after)
-                        .decode(json -> text(json, "id")
-                                .map(id -> new Dispute(
-                                        id, text(json, "payment_intent").orElse(null)))))
+                        .decode(this::dispute))
                 .orElseThrow(() -> new Unreadable("our key may not read disputes"));
     }
 
     @Override
-    public Optional<Page<Changed>> changes(Instant from, @Nullable Instant to, @Nullable String after) {
+    public Optional<Page<IntentEvent>> changes(Instant from, @Nullable Instant to, @Nullable String after) {
         return unlessForbidden(() -> list("events", Map.of("created", between(from, to), "types", CHANGES), after)
-                .decode(this::changed));
+                .decode(this::intentEvent));
     }
 
-    /** One that cannot be decoded may be ours, so it makes the whole list unreadable. */
+    /** A refund that cannot be decoded may be ours, so it makes the whole list unreadable. */
     @Override
     public List<GatewayRefund> refundsOf(String intent) {
         List<GatewayRefund> all = new ArrayList<>();
@@ -112,13 +111,13 @@ final class StripeLists implements GatewayLists {
     }
 
     @Override
-    public Optional<Entry> intent(String id) {
-        return unlessMissing(() -> entry(intents.retrieve(id, StripeGateway.WITH_CHARGE, client.options(null))));
+    public Optional<GatewayIntent> intent(String id) {
+        return unlessMissing(() -> toIntent(intents.retrieve(id, StripeGateway.WITH_CHARGE, client.options(null))));
     }
 
     @Override
     public Optional<GatewayRefund> refund(String id) {
-        return unlessMissing(() -> StripeAnswers.of(refunds.retrieve(id, client.options(null)), ownership));
+        return unlessMissing(() -> StripeAnswers.of(refunds.retrieve(id, client.options(null)), metadata));
     }
 
     private RawPage list(String resource, Map<String, Object> filter, @Nullable String after) throws StripeException {
@@ -137,7 +136,7 @@ final class StripeLists implements GatewayLists {
         return unless(e -> e instanceof InvalidRequestException && "resource_missing".equals(e.getCode()), call);
     }
 
-    /** Charging needs no such list, so this 403 does not take the gateway down. */
+    /** Charging needs no such list, so this 403 does not count as the gateway being down. */
     private <T> Optional<T> unlessForbidden(StripeClient.Call<T> call) {
         return unless(e -> e.getStripeError() != null && e.getStatusCode() == 403, call);
     }
@@ -156,8 +155,8 @@ final class StripeLists implements GatewayLists {
     }
 
     private <T> T read(StripeClient.Call<T> call) {
-        return client.send(Operation.BOOKS, call, trouble -> {
-            throw new Unreadable(trouble.reason());
+        return client.send(Operation.LOOKUP, call, error -> {
+            throw new Unreadable(error.reason());
         });
     }
 
@@ -170,54 +169,49 @@ final class StripeLists implements GatewayLists {
     }
 
     private Optional<String> ourId(JsonElement object) {
-        Map<String, String> metadata = new HashMap<>();
+        Map<String, String> pairs = new HashMap<>();
         for (String key : List.of(GatewayOptions.OUR_ID, GatewayOptions.OUR_DEPLOYMENT)) {
-            text(object, "metadata", key).ifPresent(value -> metadata.put(key, value));
+            text(object, "metadata", key).ifPresent(value -> pairs.put(key, value));
         }
-        return Optional.ofNullable(ownership.ourId(metadata));
+        return Optional.ofNullable(metadata.ourId(pairs));
     }
 
     /** An event's object has the shape of the API version of its time, so only what never changes is taken from it. */
-    private Optional<Changed> changed(JsonElement event) {
+    private Optional<IntentEvent> intentEvent(JsonElement event) {
         JsonElement intent = event.getAsJsonObject().getAsJsonObject("data").get("object");
-        return ourId(intent)
-                .flatMap(PaymentId::parse)
-                .map(payment -> new Changed(
-                        text(intent, "id").orElseThrow(),
-                        payment,
-                        Instant.ofEpochSecond(
-                                Long.parseLong(text(intent, "created").orElse("0")))));
+        return ourId(intent).flatMap(PaymentId::parse).map(payment -> {
+            long created = Long.parseLong(text(intent, "created").orElse("0"));
+            return new IntentEvent(text(intent, "id").orElseThrow(), payment, Instant.ofEpochSecond(created));
+        });
+    }
+
+    private Optional<Dispute> dispute(JsonElement json) {
+        return text(json, "id")
+                .map(id -> new Dispute(id, text(json, "payment_intent").orElse(null)));
     }
 
     private GatewayRefund refund(JsonElement json) {
-        return StripeAnswers.of(decode(json, com.stripe.model.Refund.class), ownership);
+        return StripeAnswers.of(decode(json, com.stripe.model.Refund.class), metadata);
     }
 
-    /** One of ours that cannot be decoded is still listed, as one that may take money, so that nothing charges again. */
-    private Entry entry(JsonElement json, String ourId) {
+    /** An intent of ours that cannot be decoded is listed as processing, so that nothing charges again. */
+    private GatewayIntent toIntent(JsonElement json, String ourId) {
         try {
-            return entry(decode(json, PaymentIntent.class));
+            return toIntent(decode(json, PaymentIntent.class));
         } catch (RuntimeException e) {
-            return new Entry(
-                    text(json, "id").orElseThrow(),
-                    ourId,
-                    0,
-                    "",
-                    "unreadable",
-                    new Answer.Pending(null),
-                    Instant.EPOCH,
-                    false);
+            String id = text(json, "id").orElseThrow();
+            return new GatewayIntent(id, ourId, 0, "", "unreadable", new Answer.Processing(null), Instant.EPOCH, false);
         }
     }
 
-    private Entry entry(PaymentIntent intent) {
-        return new Entry(
+    private GatewayIntent toIntent(PaymentIntent intent) {
+        return new GatewayIntent(
                 requireNonNull(intent.getId()),
-                ownership.ourId(intent.getMetadata()),
+                metadata.ourId(intent.getMetadata()),
                 StripeUnits.minorUnits(intent.getAmount(), intent.getCurrency()),
                 intent.getCurrency().toUpperCase(Locale.ROOT),
                 intent.getStatus(),
-                StripeAnswers.of(intent) instanceof Answer.Intent state ? state : new Answer.Pending(null),
+                StripeAnswers.of(intent) instanceof Answer.Intent state ? state : new Answer.Processing(null),
                 Instant.ofEpochSecond(intent.getCreated()),
                 StripeGateway.DISCARDED.getValue().equals(intent.getCancellationReason()));
     }

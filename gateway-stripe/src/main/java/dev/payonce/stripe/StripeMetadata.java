@@ -12,7 +12,7 @@ record StripeMetadata(Supplier<Optional<String>> deployment) {
     private static final int MAX_PAIRS = 50;
 
     /** Adds our ids to a client's metadata. The deployment's is left out if the client has used up the room. */
-    Map<String, String> metadata(Object ourId, Map<String, String> ofClient) {
+    Map<String, String> withOurIds(Object ourId, Map<String, String> ofClient) {
         Map<String, String> pairs = new HashMap<>(ofClient);
         pairs.put(GatewayOptions.OUR_ID, ourId.toString());
         if (pairs.size() < MAX_PAIRS || pairs.containsKey(GatewayOptions.OUR_DEPLOYMENT)) {

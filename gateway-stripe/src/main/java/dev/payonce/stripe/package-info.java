@@ -1,3 +1,4 @@
+/** Everything that is particular to Stripe: calls, answers, units, limits and webhooks. */
 @NullMarked
 package dev.payonce.stripe;
 

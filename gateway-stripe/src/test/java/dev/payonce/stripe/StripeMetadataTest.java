@@ -14,7 +14,7 @@ class StripeMetadataTest {
 
     @Test
     void anObjectBelongsToTheDeploymentThatMadeIt() {
-        Map<String, String> metadata = OURS.metadata("pay_1", Map.of("payonce_deployment", "theirs"));
+        Map<String, String> metadata = OURS.withOurIds("pay_1", Map.of("payonce_deployment", "theirs"));
 
         assertThat(OURS.ourId(metadata)).isEqualTo("pay_1");
         assertThat(THEIRS.ourId(metadata)).isNull();
@@ -24,7 +24,7 @@ class StripeMetadataTest {
     void aClientThatUsesAllItsPairsLeavesNoRoomForTheDeployment() {
         Map<String, String> full = IntStream.range(0, 49).boxed().collect(toMap(n -> "key" + n, String::valueOf));
 
-        Map<String, String> metadata = OURS.metadata("pay_1", full);
+        Map<String, String> metadata = OURS.withOurIds("pay_1", full);
 
         assertThat(metadata).hasSize(50).containsAllEntriesOf(full);
         assertThat(OURS.ourId(metadata)).isEqualTo("pay_1");

@@ -1,3 +1,4 @@
+/** The worker's entry point, and the wiring of its parts. */
 @NullMarked
 package dev.payonce.worker;
 

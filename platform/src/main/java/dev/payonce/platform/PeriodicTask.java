@@ -14,7 +14,7 @@ public final class PeriodicTask implements AutoCloseable {
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
 
-    /** @param what completes "Could not" */
+    /** @param what describes the pass in the warning "Could not ..." */
     public PeriodicTask(String what, Duration pause, Runnable pass) {
         this(what, pause, pause, pass);
     }

@@ -13,12 +13,12 @@ public final class StartupException extends RuntimeException {
         super(message);
     }
 
-    /** What a variable names cannot be reached. */
+    /** The server that an environment variable names cannot be reached. */
     public static StartupException unusable(String thing, String variable, Throwable cause) {
         return new StartupException("Cannot use the " + thing + " in " + variable + ". " + ErrorText.of(cause));
     }
 
-    /** The AWS SDK's refusals, as of a missing region, name their fix too. Anything else keeps its stack trace. */
+    /** The AWS SDK's errors, such as for a missing region, name their fix too. Anything else keeps its stack trace. */
     static final class Analyzer implements FailureAnalyzer {
         @Override
         public @Nullable FailureAnalysis analyze(Throwable failure) {

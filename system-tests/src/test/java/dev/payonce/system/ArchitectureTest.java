@@ -59,7 +59,7 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource({
-        "software.amazon.., dev.payonce.relay.. dev.payonce.worker",
+        "software.amazon.., dev.payonce.relay.. dev.payonce.worker dev.payonce.worker.queue dev.payonce.worker.restores",
         "com.stripe.., dev.payonce.stripe..",
     })
     void libraryIsUsedOnlyBy(String library, String users) {

@@ -53,7 +53,8 @@ final class TextbookCharges implements ChargeStore {
     private static Optional<SendPermission> fence(DSLContext sql, ChargeUpdate change) {
         Lease lease = change.lease();
         return switch (change.next()) {
-            case NextStep.Finish _ -> Optional.of(SendPermission.GRANTED).filter(_ -> Outbox.finishIfLeased(sql, lease));
+            case NextStep.Finish _ ->
+                Optional.of(SendPermission.GRANTED).filter(_ -> Outbox.finishIfLeased(sql, lease));
             case NextStep.Later later ->
                 Optional.of(SendPermission.GRANTED).filter(_ -> Outbox.postponeIfLeased(sql, lease, later));
             case NextStep.Keep _ ->

@@ -9,8 +9,8 @@ import dev.payonce.platform.startup.ServiceConfiguration;
 import dev.payonce.rivals.Libraries;
 import dev.payonce.rivals.Sqs;
 import dev.payonce.rivals.Stripe;
-import dev.payonce.worker.attempts.AttemptContext;
-import dev.payonce.worker.charges.ChargeAttempt;
+import dev.payonce.worker.payments.Backoff;
+import dev.payonce.worker.payments.ChargeAttempt;
 import java.util.List;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.SpringBootConfiguration;
@@ -30,10 +30,12 @@ public class TextbookWorker {
     @Bean
     ApplicationRunner listener(Settings settings, Database database, Sqs queue, Gateway gateway) {
         ChargeStore charges = new TextbookCharges(database);
-        AttemptContext shift = new AttemptContext(gateway, new GatewayHealth());
+        Backoff backoff = new Backoff(new GatewayHealth());
         return _ -> queue.listen(
                 Stripe.slots(settings),
                 id -> charges.claim(List.of(Long.valueOf(id)))
-                        .forEach(claim -> new ChargeAttempt(charges, shift, claim).run()));
+                        .forEach(claim -> new ChargeAttempt(
+                                        charges, gateway, backoff, () -> false, claim, claim.progress())
+                                .run()));
     }
 }

@@ -5,21 +5,21 @@ import dev.payonce.core.refunds.GatewayRefund;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** What one call about an intent showed. A reason is safe to log and to store. */
+/** The result of one gateway call about an intent. Every reason is safe to log and to store. */
 public sealed interface Answer {
-    /** The intent as it stands. */
+    /** The call returned the intent, in this state. */
     sealed interface Intent extends Answer {
-        /** Whether it has taken money, or holds some, or may be about to. */
+        /** Whether it has charged or authorized an amount, or may be about to. */
         default boolean takesMoney() {
-            return this instanceof Charged || this instanceof Held || this instanceof Pending;
+            return this instanceof Charged || this instanceof Authorized || this instanceof Processing;
         }
     }
 
-    /** What the send of a refund showed. */
+    /** The result of sending a refund. */
     sealed interface OfRefund {}
 
-    /** A call that did not show its object. */
-    sealed interface Trouble extends Answer, OfRefund {
+    /** The call returned an error, or nothing. */
+    sealed interface CallError extends Answer, OfRefund {
         default String reason() {
             return "the gateway refused it";
         }
@@ -27,39 +27,37 @@ public sealed interface Answer {
 
     record Unconfirmed(String id) implements Intent {}
 
-    /** It was declined or wants the cardholder. A confirm that is still on its way could yet charge it. */
-    record Stuck(Failure failure) implements Intent {}
+    /** It needs another card, or authentication. A confirm that is still on its way could yet charge it. */
+    record NeedsCardholder(Failure failure) implements Intent {}
 
-    /** The gateway is still processing it, until this time if it has said. */
-    record Pending(@Nullable Instant until) implements Intent {}
+    record Processing(@Nullable Instant completesAt) implements Intent {}
 
-    /** An authorization, with the time at which it lapses if the gateway has said. */
-    record Held(@Nullable Instant until) implements Intent {}
+    record Authorized(@Nullable Instant lapsesAt) implements Intent {}
 
     /** Amounts are ISO minor units. Only a read shows refunds and disputes. */
     record Charged(long amount, long refunded, boolean disputed) implements Intent {}
 
     record Canceled(Failure failure) implements Intent {}
 
-    record Refunded(GatewayRefund refund) implements OfRefund {}
+    record RefundCreated(GatewayRefund refund) implements OfRefund {}
 
     /** The card was declined in this call. */
-    record Declined(Failure failure) implements Trouble {}
+    record Declined(Failure failure) implements CallError {}
 
     /** This call was refused as invalid, and did nothing. */
-    record Invalid(Failure failure) implements Trouble {}
+    record Invalid(Failure failure) implements CallError {}
 
     /**
-     * This call did nothing, for a reason that is about our rate, key or account and not about the payment.
+     * This call did nothing, because of our rate, API key or account and not because of the payment.
      *
-     * @param stored whether it is a replay, which is all that the same idempotency key will get
+     * @param keySpent whether the same idempotency key would only get this error again
      */
-    record NotNow(String reason, boolean stored) implements Trouble {}
+    record TemporarilyRefused(String reason, boolean keySpent) implements CallError {}
 
     /**
-     * This call may have taken effect, or may yet.
+     * This call may have taken effect, or may yet, as after a timeout or a 500.
      *
-     * @param stored whether the same idempotency key would only get this error again
+     * @param keySpent whether the same idempotency key would only get this error again
      */
-    record Unclear(String reason, boolean stored) implements Trouble {}
+    record Indeterminate(String reason, boolean keySpent) implements CallError {}
 }

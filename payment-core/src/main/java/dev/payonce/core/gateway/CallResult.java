@@ -1,13 +1,13 @@
 package dev.payonce.core.gateway;
 
-/** What one call says about the gateway. */
+/** How one call ended, for the gateway's health and for metrics. */
 public enum CallResult {
     OK,
     DECLINED,
-    /** For what it asked. */
+    /** The request itself was refused. */
     REFUSED,
     RATE_LIMITED,
-    /** For our key or our account. */
+    /** Our API key or our account was refused. */
     KEY_REFUSED,
     ERROR,
     NO_ANSWER

@@ -9,11 +9,11 @@ import dev.payonce.core.refunds.Refund;
  * refusal hide a request that timed out and still took effect.
  */
 public interface Gateway {
-    /** Makes an intent that moves no money. The same round gets the same intent while the gateway remembers it. */
-    Answer create(ChargeRequest order, int round);
+    /** Makes an intent that moves no money. The round is part of the idempotency key, so repeating it gets the same intent. */
+    Answer create(ChargeRequest request, int round);
 
     /** Charges or authorizes the intent. However often this is called, that happens at most once. */
-    Answer confirm(ChargeRequest order, String intent);
+    Answer confirm(ChargeRequest request, String intent);
 
     Answer capture(String intent, Money amount);
 
@@ -22,11 +22,11 @@ public interface Gateway {
     /** Makes sure that the intent is never charged, unless it already has been. */
     Answer cancel(String intent);
 
-    /** Cancels an intent that is no payment's own, and leaves on it that this was why. */
+    /** Cancels an intent that no payment has stored, with a reason that tells later restore checks to ignore it. */
     Answer discard(String intent);
 
-    /** Only the round's key keeps this from happening twice. */
+    /** Only the idempotency key, of which the round is part, keeps this from happening twice. */
     Answer.OfRefund refund(Refund refund, String intent, int round);
 
-    GatewayLists books();
+    GatewayLists lists();
 }

@@ -1,5 +1,7 @@
 package dev.payonce.core.gateway;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.payonce.platform.telemetry.Traces;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -7,12 +9,12 @@ import io.micrometer.core.instrument.Timer;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.StatusCode;
 import java.time.Duration;
-import java.util.List;
+import java.util.EnumMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /** Times, counts and traces the calls to the gateway. Every series starts at zero, so its first rise shows in a rate. */
 public final class GatewayCallMetrics {
@@ -20,49 +22,42 @@ public final class GatewayCallMetrics {
             .mapToObj(Duration::ofMillis)
             .toArray(Duration[]::new);
 
-    private record Meters(String spanName, Timer latency, List<Counter> byResult) {}
+    private record Meters(String spanName, Timer latency, Map<CallResult, Counter> calls) {}
 
     private final Traces traces;
-    private final List<Meters> byOperation;
+    private final Map<Operation, Meters> byOperation = new EnumMap<>(Operation.class);
 
     public GatewayCallMetrics(MeterRegistry registry, Traces traces) {
         this.traces = traces;
-        this.byOperation = Stream.of(Operation.values())
-                .map(operation -> meters(label(operation), registry))
-                .toList();
+        for (Operation operation : Operation.values()) {
+            String name = operation == Operation.LOOKUP ? "books" : label(operation);
+            Timer latency = Timer.builder("payonce.gateway.latency")
+                    .tag("operation", name)
+                    .serviceLevelObjectives(BUCKETS)
+                    .register(registry);
+            Map<CallResult, Counter> calls = new EnumMap<>(CallResult.class);
+            for (CallResult result : CallResult.values()) {
+                calls.put(
+                        result, registry.counter("payonce.gateway.calls", "operation", name, "result", label(result)));
+            }
+            byOperation.put(operation, new Meters("gateway " + name, latency, calls));
+        }
     }
 
-    /** Returns what ends the call. */
-    @SuppressWarnings("EnumOrdinal") // The lists are made from the same enums.
+    /** Starts timing a call. The caller passes the call's result to the returned consumer. */
     public Consumer<CallResult> start(Operation operation) {
-        Meters meters = byOperation.get(operation.ordinal());
+        Meters meters = requireNonNull(byOperation.get(operation));
         Span span = traces.call(meters.spanName());
         long start = System.nanoTime();
         return result -> {
             meters.latency().record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
-            meters.byResult().get(result.ordinal()).increment();
+            requireNonNull(meters.calls().get(result)).increment();
             if (span.isRecording()) {
-                span.setAttribute("result", label(result))
-                        .setStatus(
-                                result == CallResult.OK || result == CallResult.DECLINED
-                                        ? StatusCode.UNSET
-                                        : StatusCode.ERROR)
-                        .end();
+                boolean normal = result == CallResult.OK || result == CallResult.DECLINED;
+                span.setAttribute("result", label(result));
+                span.setStatus(normal ? StatusCode.UNSET : StatusCode.ERROR).end();
             }
         };
-    }
-
-    private static Meters meters(String operation, MeterRegistry registry) {
-        return new Meters(
-                "gateway " + operation,
-                Timer.builder("payonce.gateway.latency")
-                        .tag("operation", operation)
-                        .serviceLevelObjectives(BUCKETS)
-                        .register(registry),
-                Stream.of(CallResult.values())
-                        .map(result -> registry.counter(
-                                "payonce.gateway.calls", "operation", operation, "result", label(result)))
-                        .toList());
     }
 
     private static String label(Enum<?> value) {

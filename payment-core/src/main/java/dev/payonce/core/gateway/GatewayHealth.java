@@ -7,9 +7,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Watches this worker's calls, and tells the lane when the fleet should slow down or only probe. */
+/** Counts this worker's calls and their errors. Its reports make all workers slow down, or only probe the gateway. */
 public final class GatewayHealth {
-    private static final int FAILURES_IN_A_ROW = 10;
+    private static final int DOWN_AFTER_FAILURES = 10;
 
     /** After a rate limit, the new rate is this much of what got through, and at least half of the old. */
     private static final double HEADROOM = 0.9;
@@ -18,31 +18,30 @@ public final class GatewayHealth {
 
     private static final ScopedValue<AtomicInteger> CALLS_OF_ATTEMPT = ScopedValue.newInstance();
 
-    /** An account that may not charge still creates and reads, so only a like call or a confirm shows it mended. */
-    private record Refusal(Operation operation, String reason) {}
+    /** An account that may not charge can still create and read. Only the refused operation, or a confirm, clears this. */
+    private record KeyRefusal(Operation operation, String reason) {}
 
-    private @Nullable Refusal refusal;
+    private @Nullable KeyRefusal refusal;
     private int calls;
-    private int limited;
-    private int extra;
+    private int rateLimited;
+    private int extraCalls;
     private int failuresInARow;
     private @Nullable String error;
 
-    /** Runs an attempt. Calls beyond those that its row's tokens paid for are charged to the lane afterwards. */
-    public boolean metered(BooleanSupplier attempt) {
+    /** Runs an attempt and counts its calls. Those beyond its row's tokens are deducted from the lane's rate later. */
+    public boolean countingCalls(BooleanSupplier attempt) {
         return ScopedValue.where(CALLS_OF_ATTEMPT, new AtomicInteger()).call(attempt::getAsBoolean);
     }
 
-    /** Notes one call. */
-    public synchronized void saw(Operation operation, CallResult result, String reason) {
+    public synchronized void record(Operation operation, CallResult result, String reason) {
         calls++;
         if (CALLS_OF_ATTEMPT.isBound() && CALLS_OF_ATTEMPT.get().incrementAndGet() > Lane.TOKENS_PER_ROW) {
-            extra++;
+            extraCalls++;
         }
         switch (result) {
             case KEY_REFUSED -> {
                 failuresInARow++;
-                refusal = new Refusal(operation, "The gateway refuses our key or account: " + reason);
+                refusal = new KeyRefusal(operation, "The gateway refuses our key or account: " + reason);
             }
             case ERROR, NO_ANSWER -> {
                 failuresInARow++;
@@ -50,7 +49,7 @@ public final class GatewayHealth {
             }
             case RATE_LIMITED -> {
                 failuresInARow = 0;
-                limited++;
+                rateLimited++;
                 error = "The gateway limits our rate: " + reason;
             }
             case OK, DECLINED, REFUSED -> {
@@ -63,21 +62,21 @@ public final class GatewayHealth {
     }
 
     public synchronized boolean isDown() {
-        return refusal != null || failuresInARow >= FAILURES_IN_A_ROW;
+        return refusal != null || failuresInARow >= DOWN_AFTER_FAILURES;
     }
 
-    /** What has been seen since the last report. Empty if there was no call. */
+    /** Sums up the calls since the last report. Empty if there was no call. */
     public synchronized Optional<Pace.Report> takeReport() {
         if (calls == 0) {
             return Optional.empty();
         }
-        double share = limited == 0 ? 1 : Math.max(DEEPEST_CUT, HEADROOM * (calls - limited) / calls);
-        // A worker whose calls all failed, but only a few, cannot tell.
+        double share = rateLimited == 0 ? 1 : Math.max(DEEPEST_CUT, HEADROOM * (calls - rateLimited) / calls);
+        // A worker whose calls all failed, but only a few, cannot tell whether the gateway is down.
         Boolean down = isDown() ? Boolean.TRUE : failuresInARow < calls ? Boolean.FALSE : null;
-        Pace.Report report = new Pace.Report(extra, share, down, refusal == null ? error : refusal.reason());
+        Pace.Report report = new Pace.Report(extraCalls, share, down, refusal == null ? error : refusal.reason());
         calls = 0;
-        limited = 0;
-        extra = 0;
+        rateLimited = 0;
+        extraCalls = 0;
         error = null;
         return Optional.of(report);
     }

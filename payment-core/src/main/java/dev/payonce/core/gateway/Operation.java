@@ -8,6 +8,6 @@ public enum Operation {
     READ,
     CANCEL,
     REFUND,
-    /** What a reconciliation, a sync, a refund or a check looks up. */
-    BOOKS
+    /** Any call of {@link GatewayLists}. Its released metric label is {@code books}. */
+    LOOKUP
 }

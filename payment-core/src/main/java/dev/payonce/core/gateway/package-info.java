@@ -1,3 +1,4 @@
+/** The port through which workers call the payment gateway, and what they measure of those calls. */
 @NullMarked
 package dev.payonce.core.gateway;
 

@@ -20,7 +20,7 @@ final class RedisLocks implements LockProvider {
     private static final Pattern URL =
             Pattern.compile("rediss?://([^:@/]*:[^@/]+@)?([\\w.-]+|\\[[\\p{XDigit}:]+]):\\d{1,5}(/\\d{0,4})?");
 
-    /** Only the holder may shorten a lock. A time that is not positive deletes the key. */
+    /** Only the owner may shorten a lock. A time that is not positive deletes the key. */
     private static final String RELEASE =
             "if redis.call('get', KEYS[1]) == ARGV[1] then redis.call('pexpire', KEYS[1], ARGV[2]) end";
 
@@ -42,12 +42,12 @@ final class RedisLocks implements LockProvider {
     @Override
     public Optional<SimpleLock> lock(LockConfiguration wanted) {
         String key = "payonce:lock:" + wanted.getName();
-        String holder = UUID.randomUUID().toString();
+        String owner = UUID.randomUUID().toString();
         long startNanos = System.nanoTime();
         SetParams ifFree =
                 SetParams.setParams().nx().px(wanted.getLockAtMostFor().toMillis());
         try {
-            if (redis.set(key, holder, ifFree) == null) {
+            if (redis.set(key, owner, ifFree) == null) {
                 return Optional.empty();
             }
         } catch (JedisException e) {
@@ -55,7 +55,7 @@ final class RedisLocks implements LockProvider {
         }
         return Optional.of(() -> {
             Duration left = wanted.getLockAtLeastFor().minusNanos(System.nanoTime() - startNanos);
-            redis.eval(RELEASE, List.of(key), List.of(holder, Long.toString(left.toMillis())));
+            redis.eval(RELEASE, List.of(key), List.of(owner, Long.toString(left.toMillis())));
         });
     }
 }

@@ -9,18 +9,18 @@ import dev.payonce.core.reconciliation.Reconciliations;
 import dev.payonce.core.restores.Heartbeats;
 import dev.payonce.outbox.Pace;
 import dev.payonce.platform.PeriodicTask;
-import dev.payonce.platform.Settings;
 import dev.payonce.platform.db.Database;
 import dev.payonce.worker.restores.KeyCheck;
 import dev.payonce.worker.restores.RestoreMonitor;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 
 /** What a worker does by the clock, rather than for a message. */
 @Configuration(proxyBeanMethods = false)
+@Import(SingletonJobs.class)
 public class ScheduledJobs {
     private static final Duration REPORT_EVERY = Duration.ofMillis(500);
     private static final Duration SWEEP_EVERY = Duration.ofSeconds(1);
@@ -28,20 +28,14 @@ public class ScheduledJobs {
     private static final Duration ADD_UP_EVERY = Duration.ofSeconds(5);
     private static final Duration TRY_FOR_LOCK_EVERY = Duration.ofSeconds(5);
 
-    /** Well within a singleton's lock. What is left waits for the next pass. */
+    /** Well within the 10 minutes that a singleton job's lock lasts. What is left waits for the next pass. */
     private static final Duration MAX_PASS = Duration.ofMinutes(2);
 
     @Bean
-    SingletonJobs singletons(Settings settings, Database database, MeterRegistry meters) {
-        String redisUrl = settings.text("PAYONCE_REDIS_URL", "");
-        return new SingletonJobs(
-                redisUrl.isEmpty() ? SingletonJobs.locksIn(database) : new RedisLocks(redisUrl), meters);
-    }
-
-    @Bean
-    PeriodicTask reports(GatewayHealth pulse, Pace pace) {
+    PeriodicTask healthReports(GatewayHealth health, Database database) {
+        Pace pace = new Pace(database);
         return new PeriodicTask(
-                "report on the gateway", REPORT_EVERY, () -> pulse.takeReport().ifPresent(pace::report));
+                "report on the gateway", REPORT_EVERY, () -> health.takeReport().ifPresent(pace::report));
     }
 
     @Bean
@@ -50,54 +44,49 @@ public class ScheduledJobs {
     }
 
     @Bean
-    PeriodicTask restoreChecks(RestoreMonitor watch) {
-        return new PeriodicTask("watch for a restore", Heartbeats.EVERY, () -> whileThereIsMore(watch::watch));
+    PeriodicTask restoreChecks(RestoreMonitor monitor) {
+        return new PeriodicTask("watch for a restore", Heartbeats.EVERY, inChunks(monitor::runOnce));
     }
 
     /** Workers skip each other's rows, so all of them sweep. */
     @Bean
     PeriodicTask sweeps(Database database) {
-        Cancellations stops = new Cancellations(database);
+        Cancellations cancellations = new Cancellations(database);
         Batches batches = new Batches(database);
-        return new PeriodicTask(
-                "end expired and canceled payments",
-                SWEEP_EVERY,
-                () -> whileThereIsMore(() -> {
-                    boolean more = stops.expireSome();
-                    return batches.sweepSome() || more;
-                }));
+        BooleanSupplier sweepSome = () -> {
+            boolean moreExpired = cancellations.expireSome();
+            return batches.sweepSome() || moreExpired;
+        };
+        return new PeriodicTask("end expired and canceled payments", SWEEP_EVERY, inChunks(sweepSome));
     }
 
     @Bean
     PeriodicTask batchTotals(Database database) {
-        BatchTotals tally = new BatchTotals(database);
-        return new PeriodicTask("add up batches", ADD_UP_EVERY, () -> whileThereIsMore(tally::addUpSome));
+        return new PeriodicTask("add up batches", ADD_UP_EVERY, inChunks(new BatchTotals(database)::addUpSome));
     }
 
     @Bean
     PeriodicTask retention(Database database, SingletonJobs singletons) {
-        Retention retention = new Retention(database);
-        return new PeriodicTask(
-                "delete old events",
-                TRY_FOR_LOCK_EVERY,
-                singletons.locked("retention", () -> whileThereIsMore(retention::deleteSome)));
+        Runnable job = singletons.locked("retention", inChunks(new Retention(database)::deleteSome));
+        return new PeriodicTask("delete old events", TRY_FOR_LOCK_EVERY, job);
     }
 
     @Bean
     PeriodicTask hourlyReconciliation(Database database, SingletonJobs singletons) {
-        return new PeriodicTask(
-                "start a reconciliation",
-                TRY_FOR_LOCK_EVERY,
-                singletons.locked("reconciliation", new Reconciliations(database)::requestHourly));
+        Runnable job = singletons.locked("reconciliation", new Reconciliations(database)::requestHourly);
+        return new PeriodicTask("start a reconciliation", TRY_FOR_LOCK_EVERY, job);
     }
 
-    private static void whileThereIsMore(BooleanSupplier chunk) {
-        long start = System.nanoTime();
-        boolean more = true;
-        while (more
-                && System.nanoTime() - start < MAX_PASS.toNanos()
-                && !Thread.currentThread().isInterrupted()) {
-            more = chunk.getAsBoolean();
-        }
+    /** A pass that repeats the chunk for as long as it returns true. */
+    private static Runnable inChunks(BooleanSupplier chunk) {
+        return () -> {
+            long start = System.nanoTime();
+            boolean more = true;
+            while (more
+                    && System.nanoTime() - start < MAX_PASS.toNanos()
+                    && !Thread.currentThread().isInterrupted()) {
+                more = chunk.getAsBoolean();
+            }
+        };
     }
 }

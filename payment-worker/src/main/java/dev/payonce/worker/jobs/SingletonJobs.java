@@ -1,5 +1,6 @@
 package dev.payonce.worker.jobs;
 
+import dev.payonce.platform.Settings;
 import dev.payonce.platform.db.Database;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -18,21 +19,23 @@ import org.springframework.jdbc.core.JdbcTemplate;
  * overlap. It is taken and released in commits of its own, so it outlasts every commit of the job.
  */
 final class SingletonJobs {
-    /** After this a dead holder's lock is free. */
+    /** After this time the lock of a dead worker is free. */
     private static final Duration AT_MOST = Duration.ofMinutes(10);
 
     /** However many workers ask, a job runs once in this time. */
     private static final Duration AT_LEAST = Duration.ofMinutes(1);
 
-    private final LockProvider locks;
+    private final LockingTaskExecutor executor;
     private final MeterRegistry meters;
 
-    SingletonJobs(LockProvider locks, MeterRegistry meters) {
-        this.locks = locks;
+    SingletonJobs(Settings settings, Database database, MeterRegistry meters) {
+        String redisUrl = settings.text("PAYONCE_REDIS_URL", "");
+        this.executor =
+                new DefaultLockingTaskExecutor(redisUrl.isEmpty() ? locksIn(database) : new RedisLocks(redisUrl));
         this.meters = meters;
     }
 
-    static LockProvider locksIn(Database database) {
+    private static LockProvider locksIn(Database database) {
         return new JdbcTemplateLockProvider(JdbcTemplateLockProvider.Configuration.builder()
                 .withJdbcTemplate(new JdbcTemplate(database.dataSource()))
                 .withLockedByValue("worker " + ProcessHandle.current().pid() + " " + UUID.randomUUID())
@@ -41,7 +44,6 @@ final class SingletonJobs {
     }
 
     Runnable locked(String name, Runnable job) {
-        LockingTaskExecutor executor = new DefaultLockingTaskExecutor(locks);
         Counter tries = meters.counter("payonce.singleton.tries", "name", name);
         Counter runs = meters.counter("payonce.singleton.runs", "name", name);
         Runnable counted = () -> {

@@ -1,3 +1,4 @@
+/** What a worker does on a timer, and the locks that let only one worker run a job. */
 @NullMarked
 package dev.payonce.worker.jobs;
 

@@ -3,7 +3,7 @@ package dev.payonce.worker.reconciliation;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.core.gateway.Answer;
-import dev.payonce.core.gateway.GatewayLists.Entry;
+import dev.payonce.core.gateway.GatewayIntent;
 import dev.payonce.core.money.Money;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.Status;
@@ -12,6 +12,7 @@ import dev.payonce.core.refunds.GatewayRefund;
 import dev.payonce.core.refunds.Refund;
 import dev.payonce.core.restores.LostIntents.Lost;
 import dev.payonce.schema.generated.enums.FindingKind;
+import dev.payonce.worker.restores.RestoreCheck;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -19,12 +20,12 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Holds one page of the gateway's objects against ours, and gathers what follows. It reads and writes nothing. */
+/** Compares one page of the gateway's objects with ours, and collects the findings. It reads and writes nothing. */
 final class Comparison {
     final List<Finding> findings = new ArrayList<>();
-    final Set<Long> shown = new HashSet<>();
-    final Set<Long> paymentsToRead = new HashSet<>();
-    final Set<Long> refundsToRead = new HashSet<>();
+    final Set<Long> matched = new HashSet<>();
+    final Set<Long> paymentsToCheck = new HashSet<>();
+    final Set<Long> refundsToCheck = new HashSet<>();
     final List<Lost> lost = new ArrayList<>();
 
     private final Instant askedAt;
@@ -34,85 +35,73 @@ final class Comparison {
      * Starts on a page.
      *
      * @param askedAt a time before the gateway was asked. What has changed here since may be newer than its answer
-     * @param from the range's start. An earlier run has reported the strangers among older refunds
+     * @param from the range's start. An earlier run has reported the unknown refunds from before it
      */
     Comparison(Instant askedAt, Instant from) {
         this.askedAt = askedAt;
         this.from = from;
     }
 
-    /** @param payment the one whose id the intent carries */
-    void intent(Entry entry, @Nullable Payment payment) {
-        boolean confirmed = !(entry.state() instanceof Answer.Unconfirmed);
+    /** @param payment the payment whose id the intent carries */
+    void intent(GatewayIntent intent, @Nullable Payment payment) {
+        boolean confirmed = !(intent.state() instanceof Answer.Unconfirmed);
         if (confirmed && (payment == null || !payment.hasOutcome())) {
-            entry.asLost().ifPresent(lost::add);
+            RestoreCheck.asLost(intent).ifPresent(lost::add);
         }
-        if (payment != null && entry.id().equals(payment.gatewayReference())) {
-            terms(entry, payment);
-        } else if (entry.ourId() == null || !confirmed) {
+        if (payment != null && intent.id().equals(payment.gatewayReference())) {
+            compareOwn(intent, payment);
+        } else if (intent.ourId() == null || !confirmed) {
             // Somebody else's, or left unconfirmed by a create whose answer was lost.
             return;
         } else if (payment == null) {
-            report(
-                    FindingKind.missing_here,
-                    entry,
-                    "The intent is %s, and there is no such payment.".formatted(entry.status()));
+            String detail = "The intent is %s, and there is no such payment.".formatted(intent.status());
+            report(FindingKind.missing_here, intent, detail);
         } else if (payment.gatewayReference() == null) {
-            if (entry.state().takesMoney() || !payment.hasOutcome()) {
-                report(
-                        FindingKind.status_differs,
-                        entry,
-                        "The intent is %s, and the payment is %s with no intent."
-                                .formatted(entry.status(), payment.status()));
+            if (intent.state().takesMoney() || !payment.hasOutcome()) {
+                String detail = "The intent is %s, and the payment is %s with no intent."
+                        .formatted(intent.status(), payment.status());
+                report(FindingKind.status_differs, intent, detail);
             }
-        } else if (entry.state().takesMoney()) {
-            report(
-                    FindingKind.duplicate,
-                    entry,
-                    "The intent is %s, and the payment's own is %s."
-                            .formatted(entry.status(), payment.gatewayReference()));
+        } else if (intent.state().takesMoney()) {
+            String detail = "The intent is %s, and the payment's own is %s."
+                    .formatted(intent.status(), payment.gatewayReference());
+            report(FindingKind.duplicate, intent, detail);
         }
     }
 
     /** Compares a payment with its own intent. */
-    void terms(Entry entry, Payment payment) {
-        shown.add(payment.seq());
+    void compareOwn(GatewayIntent intent, Payment payment) {
+        matched.add(payment.seq());
         Money money = payment.request().money();
-        if (entry.amount() != money.amount()
-                || !entry.currency().equals(money.currency().getCurrencyCode())) {
-            report(
-                    FindingKind.amount_differs,
-                    entry,
-                    "The intent is for %d %s, and the payment for %d %s."
-                            .formatted(entry.amount(), entry.currency(), money.amount(), money.currency()));
+        if (intent.amount() != money.amount()
+                || !intent.currency().equals(money.currency().getCurrencyCode())) {
+            String detail = "The intent is for %d %s, and the payment for %d %s."
+                    .formatted(intent.amount(), intent.currency(), money.amount(), money.currency());
+            report(FindingKind.amount_differs, intent, detail);
         }
         if (!payment.hasOutcome() || !payment.updatedAt().isBefore(askedAt)) {
             return;
         }
         boolean agrees = switch (payment.status()) {
-            case SUCCEEDED -> entry.state() instanceof Answer.Charged;
-            case AUTHORIZED -> entry.state() instanceof Answer.Held;
+            case SUCCEEDED -> intent.state() instanceof Answer.Charged;
+            case AUTHORIZED -> intent.state() instanceof Answer.Authorized;
             case PENDING, PROCESSING, UNKNOWN, FAILED, CANCELED ->
-                !entry.state().takesMoney();
+                !intent.state().takesMoney();
         };
         if (!agrees) {
-            report(
-                    FindingKind.status_differs,
-                    entry,
-                    "The intent is %s, and the payment %s.".formatted(entry.status(), payment.status()));
-            paymentsToRead.add(payment.seq());
-        } else if (entry.state() instanceof Answer.Charged charged) {
+            String detail = "The intent is %s, and the payment %s.".formatted(intent.status(), payment.status());
+            report(FindingKind.status_differs, intent, detail);
+            paymentsToCheck.add(payment.seq());
+        } else if (intent.state() instanceof Answer.Charged charged) {
             Payment.Balance balance = payment.balance();
             if (charged.amount() != balance.captured()) {
-                report(
-                        FindingKind.amount_differs,
-                        entry,
-                        "The gateway captured %d, and our books say %d."
-                                .formatted(charged.amount(), balance.captured()));
+                String detail = "The gateway captured %d, and our books say %d."
+                        .formatted(charged.amount(), balance.captured());
+                report(FindingKind.amount_differs, intent, detail);
             }
             if (charged.refunded() != balance.captured() - balance.refundable()
                     || (charged.disputed() && !balance.disputed())) {
-                paymentsToRead.add(payment.seq());
+                paymentsToCheck.add(payment.seq());
             }
         }
     }
@@ -121,68 +110,59 @@ final class Comparison {
      * Compares a listed refund.
      *
      * @param payment the one whose intent it refunds
-     * @param booked the refund that has it as its reference
+     * @param recorded the refund that has it as its reference
      * @param named the refund whose id it carries
      */
-    void refund(GatewayRefund seen, @Nullable Payment payment, @Nullable Refund booked, @Nullable Refund named) {
-        if (booked != null) {
-            terms(seen, booked);
+    void refund(GatewayRefund listed, @Nullable Payment payment, @Nullable Refund recorded, @Nullable Refund named) {
+        if (recorded != null) {
+            compareOwn(listed, recorded);
         }
-        if (seen.status() == Status.FAILED
-                || (named != null && seen.is(named))
-                || (payment == null && seen.ourId() == null)) {
+        if (listed.status() == Status.FAILED
+                || (named != null && listed.is(named))
+                || (payment == null && listed.ourId() == null)) {
             return;
         }
-        if (payment != null && booked == null) {
-            paymentsToRead.add(payment.seq());
+        if (payment != null && recorded == null) {
+            paymentsToCheck.add(payment.seq());
         }
-        if (seen.createdAt().getEpochSecond() < from.getEpochSecond()) {
+        if (listed.createdAt().getEpochSecond() < from.getEpochSecond()) {
             return;
         }
         String paymentId = payment == null ? null : payment.id().toString();
-        if (seen.ourId() == null) {
-            String detail = "A refund of " + seen.amount() + " minor units was made at the gateway.";
+        if (listed.ourId() == null) {
+            String detail = "A refund of " + listed.amount() + " minor units was made at the gateway.";
             findings.add(new Finding(
                     FindingKind.outside_refund,
                     paymentId,
-                    booked == null ? null : booked.id().toString(),
-                    seen.id(),
+                    recorded == null ? null : recorded.id().toString(),
+                    listed.id(),
                     detail));
         } else if (named == null) {
             findings.add(new Finding(
-                    FindingKind.missing_here, paymentId, seen.ourId(), seen.id(), "There is no such refund."));
+                    FindingKind.missing_here, paymentId, listed.ourId(), listed.id(), "There is no such refund."));
         } else {
-            report(
-                    FindingKind.duplicate,
-                    named,
-                    seen.id(),
-                    "The refund's own at the gateway is " + named.gatewayReference() + ".");
+            String detail = "The refund's own at the gateway is " + named.gatewayReference() + ".";
+            report(FindingKind.duplicate, named, listed.id(), detail);
         }
     }
 
     /** Compares a refund with its own at the gateway. */
-    void terms(GatewayRefund seen, Refund refund) {
-        shown.add(refund.seq());
-        if (seen.amount() != refund.money().amount()) {
-            report(
-                    FindingKind.amount_differs,
-                    refund,
-                    seen.id(),
-                    "The gateway refunds " + seen.amount() + ", and our books say "
-                            + refund.money().amount() + ".");
+    void compareOwn(GatewayRefund listed, Refund refund) {
+        matched.add(refund.seq());
+        if (listed.amount() != refund.money().amount()) {
+            String detail = "The gateway refunds " + listed.amount() + ", and our books say "
+                    + refund.money().amount() + ".";
+            report(FindingKind.amount_differs, refund, listed.id(), detail);
         }
-        if (refund.hasOutcome() && refund.updatedAt().isBefore(askedAt) && seen.status() != refund.status()) {
-            report(
-                    FindingKind.status_differs,
-                    refund,
-                    seen.id(),
-                    "It is " + seen.status() + " at the gateway, and " + refund.status() + " here.");
-            refundsToRead.add(refund.seq());
+        if (refund.hasOutcome() && refund.updatedAt().isBefore(askedAt) && listed.status() != refund.status()) {
+            String detail = "It is " + listed.status() + " at the gateway, and " + refund.status() + " here.";
+            report(FindingKind.status_differs, refund, listed.id(), detail);
+            refundsToCheck.add(refund.seq());
         }
     }
 
     void missing(Payment payment) {
-        shown.add(payment.seq());
+        matched.add(payment.seq());
         findings.add(new Finding(
                 FindingKind.missing_at_gateway,
                 payment.id().toString(),
@@ -192,7 +172,7 @@ final class Comparison {
     }
 
     void missing(Refund refund) {
-        shown.add(refund.seq());
+        matched.add(refund.seq());
         report(
                 FindingKind.missing_at_gateway,
                 refund,
@@ -200,8 +180,8 @@ final class Comparison {
                 "The refund succeeded, and the gateway has no such refund.");
     }
 
-    private void report(FindingKind kind, Entry entry, String detail) {
-        findings.add(new Finding(kind, entry.ourId(), null, entry.id(), detail));
+    private void report(FindingKind kind, GatewayIntent intent, String detail) {
+        findings.add(new Finding(kind, intent.ourId(), null, intent.id(), detail));
     }
 
     private void report(FindingKind kind, Refund refund, String reference, String detail) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.payonce.core.charges.Claim;
 import dev.payonce.core.charges.StatusChecks;
+import dev.payonce.core.gateway.GatewayIntent;
 import dev.payonce.core.gateway.GatewayLists;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentId;
@@ -25,8 +26,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Does one step of a reconciliation. A run first notes what succeeded by our books, then ticks that off against the
- * gateway's lists, a page at a time, and then asks for whatever the lists did not show.
+ * Does one step of a reconciliation. A run first notes the payments and refunds that succeeded in our records. It then
+ * matches them with the gateway's lists, a page at a time, and last asks for each one that the lists did not show.
  */
 public final class Reconciler {
     /** About five minutes of backing off. */
@@ -36,25 +37,25 @@ public final class Reconciler {
     private static final Duration REFUNDS_CAN_FAIL_FOR = Duration.ofDays(35);
 
     /** How long one step goes on with chunks that need no call. */
-    private static final Duration TURN = Duration.ofSeconds(2);
+    private static final Duration MAX_STEP = Duration.ofSeconds(2);
 
     private final Database database;
-    private final GatewayLists books;
+    private final GatewayLists lists;
     private final Payments payments;
     private final Refunds refunds;
-    private final StatusChecks wakes;
+    private final StatusChecks statusChecks;
     private final LostIntents lostIntents;
 
-    public Reconciler(Database database, GatewayLists books) {
+    public Reconciler(Database database, GatewayLists lists) {
         this.database = database;
-        this.books = books;
+        this.lists = lists;
         this.payments = new Payments(database);
         this.refunds = new Refunds(database);
-        this.wakes = new StatusChecks(database);
+        this.statusChecks = new StatusChecks(database);
         this.lostIntents = new LostIntents(database);
     }
 
-    /** False if the lease has passed on. */
+    /** False if the lease was lost. */
     public boolean run(Claim claim) {
         ReconciliationRun run = new ReconciliationRun(database, claim.lease());
         Comparison comparison = new Comparison(claim.claimedAt(), run.from());
@@ -64,8 +65,7 @@ public final class Reconciler {
                 case our_refunds -> inChunks(run, bookmark -> run.expectSome(true, bookmark));
                 case intents -> intents(run, comparison);
                 case refunds -> refunds(run, comparison);
-                // A dispute of a payment in the range shows in its intent. The hourly run must find those of older
-                // ones.
+                // An intent in the range shows its own dispute. The hourly run also finds disputes of older payments.
                 case disputes -> run.isHourly() ? disputes(run) : run.advance(null, 0);
                 case unlisted -> unlisted(run, comparison);
                 case adoption -> run.repairs() ? adopt(run) : run.advance(null, 0);
@@ -83,7 +83,7 @@ public final class Reconciler {
         String bookmark = run.bookmark();
         do {
             bookmark = chunk.apply(bookmark);
-        } while (bookmark != null && System.nanoTime() - start < TURN.toNanos());
+        } while (bookmark != null && System.nanoTime() - start < MAX_STEP.toNanos());
         return run.advance(bookmark, 0);
     }
 
@@ -93,77 +93,78 @@ public final class Reconciler {
     }
 
     private boolean intents(ReconciliationRun run, Comparison comparison) {
-        GatewayLists.Page<GatewayLists.Entry> page = books.intents(run.from(), run.to(), run.bookmark());
+        GatewayLists.Page<GatewayIntent> page = lists.intents(run.from(), run.to(), run.bookmark());
         Map<PaymentId, Payment> ours = payments.byId(page.items().stream()
-                .flatMap(entry -> PaymentId.parse(entry.ourId()).stream())
+                .flatMap(intent -> PaymentId.parse(intent.ourId()).stream())
                 .toList());
-        for (GatewayLists.Entry entry : page.items()) {
+        for (GatewayIntent intent : page.items()) {
             comparison.intent(
-                    entry, PaymentId.parse(entry.ourId()).map(ours::get).orElse(null));
+                    intent, PaymentId.parse(intent.ourId()).map(ours::get).orElse(null));
         }
-        return goOn(run, comparison, page.next());
+        return commitPage(run, comparison, page.next());
     }
 
     private boolean refunds(ReconciliationRun run, Comparison comparison) {
         Instant from = run.isHourly() ? run.from().minus(REFUNDS_CAN_FAIL_FOR) : run.from();
-        GatewayLists.Page<GatewayRefund> page = books.refunds(from, run.to(), run.bookmark());
-        List<GatewayRefund> listed = page.items();
-        Map<String, Payment> byIntent = payments.byIntent(listed.stream()
+        GatewayLists.Page<GatewayRefund> page = lists.refunds(from, run.to(), run.bookmark());
+        List<GatewayRefund> items = page.items();
+        Map<String, Payment> byIntent = payments.byIntent(items.stream()
                 .map(GatewayRefund::intent)
                 .filter(Objects::nonNull)
                 .toList());
         Map<String, Refund> byReference =
-                refunds.byReference(listed.stream().map(GatewayRefund::id).toList());
-        Map<RefundId, Refund> byId = refunds.byId(listed.stream()
-                .flatMap(seen -> RefundId.parse(seen.ourId()).stream())
+                refunds.byReference(items.stream().map(GatewayRefund::id).toList());
+        Map<RefundId, Refund> byId = refunds.byId(items.stream()
+                .flatMap(listed -> RefundId.parse(listed.ourId()).stream())
                 .toList());
-        for (GatewayRefund seen : listed) {
+        for (GatewayRefund listed : items) {
             comparison.refund(
-                    seen,
-                    byIntent.get(seen.intent()),
-                    byReference.get(seen.id()),
-                    RefundId.parse(seen.ourId()).map(byId::get).orElse(null));
+                    listed,
+                    byIntent.get(listed.intent()),
+                    byReference.get(listed.id()),
+                    RefundId.parse(listed.ourId()).map(byId::get).orElse(null));
         }
-        return goOn(run, comparison, page.next());
+        return commitPage(run, comparison, page.next());
     }
 
     private boolean disputes(ReconciliationRun run) {
-        GatewayLists.Page<GatewayLists.Dispute> page = books.disputes(run.from(), run.to(), run.bookmark());
-        wakes.payments(payments
-                .byIntent(page.items().stream()
-                        .map(GatewayLists.Dispute::intent)
-                        .filter(Objects::nonNull)
-                        .toList())
-                .values()
-                .stream()
+        GatewayLists.Page<GatewayLists.Dispute> page = lists.disputes(run.from(), run.to(), run.bookmark());
+        List<String> intents = page.items().stream()
+                .map(GatewayLists.Dispute::intent)
+                .filter(Objects::nonNull)
+                .toList();
+        statusChecks.payments(payments.byIntent(intents).values().stream()
                 .filter(payment -> !payment.balance().disputed())
                 .map(Payment::seq)
                 .toList());
         return run.advance(page.next(), 0);
     }
 
-    /** Most of these were simply made at the gateway before the range began. */
+    /** Reads what the lists did not show. Most of it was simply made at the gateway before the range began. */
     private boolean unlisted(ReconciliationRun run, Comparison comparison) {
         List<Long> seqs = run.unmatched(Lane.TOKENS_PER_ROW);
         for (long seq : seqs) {
             payments.bySeq(seq)
-                    .ifPresent(payment -> books.intent(requireNonNull(payment.gatewayReference()))
+                    .ifPresent(payment -> lists.intent(requireNonNull(payment.gatewayReference()))
                             .ifPresentOrElse(
-                                    entry -> comparison.terms(entry, payment), () -> comparison.missing(payment)));
+                                    intent -> comparison.compareOwn(intent, payment),
+                                    () -> comparison.missing(payment)));
             refunds.bySeq(seq)
-                    .ifPresent(refund -> books.refund(requireNonNull(refund.gatewayReference()))
-                            .ifPresentOrElse(seen -> comparison.terms(seen, refund), () -> comparison.missing(refund)));
+                    .ifPresent(refund -> lists.refund(requireNonNull(refund.gatewayReference()))
+                            .ifPresentOrElse(
+                                    listed -> comparison.compareOwn(listed, refund), () -> comparison.missing(refund)));
         }
-        return goOn(run, comparison, seqs.isEmpty() ? null : seqs.getLast().toString());
+        return commitPage(
+                run, comparison, seqs.isEmpty() ? null : seqs.getLast().toString());
     }
 
-    private boolean goOn(ReconciliationRun run, Comparison comparison, @Nullable String bookmark) {
+    private boolean commitPage(ReconciliationRun run, Comparison comparison, @Nullable String bookmark) {
         if (run.repairs()) {
             lostIntents.remember(comparison.lost);
         }
-        wakes.payments(comparison.paymentsToRead);
-        wakes.refunds(comparison.refundsToRead);
-        run.record(comparison.findings, comparison.shown);
-        return run.advance(bookmark, comparison.shown.size());
+        statusChecks.payments(comparison.paymentsToCheck);
+        statusChecks.refunds(comparison.refundsToCheck);
+        run.record(comparison.findings, comparison.matched);
+        return run.advance(bookmark, comparison.matched.size());
     }
 }

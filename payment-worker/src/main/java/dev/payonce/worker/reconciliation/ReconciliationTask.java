@@ -26,12 +26,12 @@ public final class ReconciliationTask {
     private static final int CONNECTIONS = 1;
     private static final Duration POLL = Duration.ofSeconds(1);
 
-    /** So that tasks do not pile up while no worker runs. The reconciliation itself stays asked for. */
+    /** So that tasks do not pile up while no worker runs. The reconciliation still runs when a worker starts. */
     private static final Duration MAX_WAIT = Duration.ofHours(6);
 
     private ReconciliationTask() {}
 
-    public static boolean isWanted(Settings settings) {
+    public static boolean isRequested(Settings settings) {
         return !settings.text(LAST, "").isEmpty();
     }
 

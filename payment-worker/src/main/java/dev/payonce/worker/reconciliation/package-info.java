@@ -1,3 +1,4 @@
+/** Compares our payments and refunds with the gateway's, and reports the differences. */
 @NullMarked
 package dev.payonce.worker.reconciliation;
 

@@ -1,5 +1,6 @@
 package dev.payonce.worker.restores;
 
+import dev.payonce.core.gateway.Gateway;
 import dev.payonce.core.gateway.GatewayLists;
 import dev.payonce.core.restores.KnownIntents;
 import dev.payonce.outbox.GatewayProblems;
@@ -20,38 +21,38 @@ public final class KeyCheck {
     private static final Duration ASK_FOR_EVENTS_EVERY = Duration.ofMinutes(1);
 
     private final Database database;
-    private final GatewayLists books;
+    private final GatewayLists lists;
     private final KnownIntents known;
     private final GatewayProblems problems;
     private volatile boolean passed;
     private volatile @Nullable Long askForEventsAtNanos;
 
-    public KeyCheck(Database database, GatewayLists books) {
+    KeyCheck(Database database, Gateway gateway) {
         this.database = database;
-        this.books = books;
+        this.lists = gateway.lists();
         this.known = new KnownIntents(database);
         this.problems = new GatewayProblems(database);
     }
 
-    /** Until it has, the worker takes nothing from the payments queue. */
+    /** Until the check has passed, the worker takes nothing from the payments queue. */
     public boolean hasPassed() {
         return passed;
     }
 
-    /** One pass, which does nothing once all is well. */
+    /** One pass, which does nothing once the key has passed and may read events. */
     public void checkIfDue() {
         Long askAt = askForEventsAtNanos;
         if (!passed) {
             check();
         } else if (askAt != null && System.nanoTime() - askAt >= 0) {
-            noteEvents(books.changes(database.now(), null, null).isPresent());
+            reportEventAccess(lists.changes(database.now(), null, null).isPresent());
         }
     }
 
     /** Reads the newest intent that the database knows. Throws if the gateway gives no clear answer. */
     boolean check() {
         Optional<String> newest = known.newest();
-        if (newest.isPresent() && books.intent(newest.get()).isEmpty()) {
+        if (newest.isPresent() && lists.intent(newest.get()).isEmpty()) {
             passed = false;
             String reason = "PAYONCE_GATEWAY_KEY cannot see the intent %s, so it belongs to another account or mode."
                     .formatted(newest.get());
@@ -68,8 +69,8 @@ public final class KeyCheck {
         return true;
     }
 
-    /** A missing permission should be known before the restore that needs it, and be seen to be mended. */
-    void noteEvents(boolean readable) {
+    /** A restore check needs events, so a missing permission is reported early, and tested again until it is granted. */
+    void reportEventAccess(boolean readable) {
         problems.report(ProblemKind.events, readable ? null : "PAYONCE_GATEWAY_KEY may not read the gateway's events.");
         askForEventsAtNanos = readable ? null : System.nanoTime() + ASK_FOR_EVENTS_EVERY.toNanos();
     }

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads several of the gateway's lists at once, since money is held until they are read. Nothing else calls the gateway
+ * Reads several of the gateway's lists at once, since money is paused until they are read. Nothing else calls the gateway
  * meanwhile, so it may take the whole rate.
  */
 final class ParallelLister {
@@ -51,14 +51,14 @@ final class ParallelLister {
     /**
      * Adds a range of a list. An object may come twice.
      *
-     * @param andLater whether to read on past {@code to}, which the gateway's clock may have reached already
+     * @param openEnded whether to read on past {@code to}, which the gateway's clock may have reached already
      */
-    <T> void add(Source<T> source, Instant from, Instant to, boolean andLater, Consumer<List<T>> reader) {
+    <T> void add(Source<T> source, Instant from, Instant to, boolean openEnded, Consumer<List<T>> reader) {
         Duration length = Duration.between(from, to).dividedBy(SLICES);
         for (int i = 1; i < SLICES; i++) {
             addSlice(source, from.plus(length.multipliedBy(i - 1)), from.plus(length.multipliedBy(i)), reader);
         }
-        addSlice(source, from.plus(length.multipliedBy(SLICES - 1)), andLater ? null : to, reader);
+        addSlice(source, from.plus(length.multipliedBy(SLICES - 1)), openEnded ? null : to, reader);
     }
 
     private <T> void addSlice(Source<T> source, Instant from, @Nullable Instant to, Consumer<List<T>> reader) {
@@ -74,15 +74,13 @@ final class ParallelLister {
 
     /** Reads all that was added. The first failure ends the others. */
     void readAll() {
-        List<Runnable> all = List.copyOf(slices);
-        slices.clear();
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
             ExecutorCompletionService<Boolean> done = new ExecutorCompletionService<>(threads);
-            all.forEach(slice -> {
+            for (Runnable slice : slices) {
                 var _ = done.submit(slice, true);
-            });
+            }
             try {
-                for (int i = 0; i < all.size(); i++) {
+                for (int i = 0; i < slices.size(); i++) {
                     done.take().get();
                 }
             } catch (ExecutionException e) {
@@ -92,6 +90,7 @@ final class ParallelLister {
                 throw new CancellationException();
             } finally {
                 threads.shutdownNow();
+                slices.clear();
             }
         }
     }
@@ -102,7 +101,7 @@ final class ParallelLister {
             long now = System.nanoTime();
             LockSupport.parkNanos(
                     nextRequestNanos.updateAndGet(next -> Math.max(next, now) + gapNanos) - gapNanos - now);
-            keepTurn();
+            renewTurn();
             try {
                 return call.get();
             } catch (GatewayLists.Unreadable e) {
@@ -114,8 +113,8 @@ final class ParallelLister {
         }
     }
 
-    /** Throws {@link CancellationException} once the check is no longer wanted. */
-    void keepTurn() {
+    /** Tells other workers that this one is still checking. Throws if the check is no longer needed. */
+    void renewTurn() {
         if (Thread.currentThread().isInterrupted() || !check.renewTurn()) {
             throw new CancellationException();
         }

@@ -3,9 +3,9 @@ package dev.payonce.worker.restores;
 import dev.payonce.core.charges.StatusChecks;
 import dev.payonce.core.gateway.Answer;
 import dev.payonce.core.gateway.Gateway;
+import dev.payonce.core.gateway.GatewayIntent;
 import dev.payonce.core.gateway.GatewayLists;
-import dev.payonce.core.gateway.GatewayLists.Changed;
-import dev.payonce.core.gateway.GatewayLists.Entry;
+import dev.payonce.core.gateway.GatewayLists.IntentEvent;
 import dev.payonce.core.gateway.GatewayLists.Page;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentId;
@@ -42,10 +42,10 @@ import org.slf4j.LoggerFactory;
  * One check of a new incarnation: asks the gateway what has happened since the last heartbeat, and gives each payment
  * the intent that it lacks. If that proves a loss, it also holds the older payments. Every step may be repeated.
  */
-final class RestoreCheck {
+public final class RestoreCheck {
     private static final Logger log = LoggerFactory.getLogger(RestoreCheck.class);
 
-    /** For an intent that was created before its mark, and for the gateway's clock. */
+    /** Allows for an intent that was created before its mark, and for the gateway's clock. */
     private static final Duration MARGIN = Duration.ofMinutes(1);
 
     /** For this long a create's key leads to the same intent, however late it is then confirmed. */
@@ -59,9 +59,9 @@ final class RestoreCheck {
     private final ParallelLister lister;
     private final LostIntents lostIntents;
     private final Queue<Lost> unconfirmed = new ConcurrentLinkedQueue<>();
-    private final Set<Changed> olderIntents = ConcurrentHashMap.newKeySet();
+    private final Set<IntentEvent> olderIntents = ConcurrentHashMap.newKeySet();
     private volatile boolean eventsReadable = true;
-    private volatile boolean lossNoted;
+    private volatile boolean lossRecorded;
 
     RestoreCheck(Database database, Gateway gateway, IncarnationCheck check) {
         this.database = database;
@@ -73,26 +73,38 @@ final class RestoreCheck {
         this.lostIntents = new LostIntents(database);
     }
 
+    /** The intent as one that a payment could adopt. Empty if it names no payment, or was discarded. */
+    public static Optional<Lost> asLost(GatewayIntent intent) {
+        IntentStage stage = intent.state().takesMoney()
+                ? IntentStage.takes_money
+                : intent.state() instanceof Answer.Unconfirmed ? IntentStage.unconfirmed : IntentStage.ended;
+        return PaymentId.parse(intent.ourId())
+                .filter(_ -> !intent.discarded())
+                .map(payment -> new Lost(payment, intent.id(), intent.amount(), intent.currency(), stage));
+    }
+
     /** Looks for a loss, and remembers the intents that the database lacks. Returns whether the key may read events. */
-    boolean compare(Optional<Instant> copyOfHeartbeat) {
-        GatewayLists books = gateway.books();
+    boolean compare(Optional<Instant> taggedHeartbeat) {
+        GatewayLists lists = gateway.lists();
         Instant now = database.now();
-        lister.add(books::intents, from, now, true, this::compareIntents);
-        lister.add(books::refunds, from, now, true, this::compareRefunds);
-        lister.add(this::changes, from, now, true, this::compareChanges);
-        copyOfHeartbeat
+        lister.add(lists::intents, from, now, true, this::compareIntents);
+        lister.add(lists::refunds, from, now, true, this::compareRefunds);
+        lister.add(this::changes, from, now, true, this::compareEvents);
+        taggedHeartbeat
                 .filter(start.checkedThrough()::isBefore)
-                .ifPresent(_ -> noteLoss("The payments queue holds a later heartbeat than the database does."));
+                .ifPresent(_ -> recordLoss("The payments queue holds a later heartbeat than the database does."));
         if (start.moved()) {
-            noteLoss("The data has moved, and is minutes old.");
+            recordLoss("The data has moved, and is minutes old.");
         }
         lister.readAll();
-        olderIntents.forEach(changed -> read(changed.intent()).ifPresent(entry -> compareIntents(List.of(entry))));
+        for (IntentEvent event : olderIntents) {
+            lister.request(() -> lists.intent(event.intent())).ifPresent(intent -> compareIntents(List.of(intent)));
+        }
         // An event can lag, and a confirm can still be on its way.
         if (check.hasLoss()) {
             check.oldestUnfinished().filter(from::isAfter).ifPresent(oldest -> {
                 Instant earliest = Collections.max(List.of(oldest.minus(MARGIN), from.minus(KEY_LIFE)));
-                lister.add(books::intents, earliest, from, false, this::compareIntents);
+                lister.add(lists::intents, earliest, from, false, this::compareIntents);
                 lister.readAll();
             });
         }
@@ -100,12 +112,12 @@ final class RestoreCheck {
         return eventsReadable;
     }
 
-    /** Adopts and holds, and then lets money move. Returns the new heartbeat, unless another worker came first. */
+    /** Adopts intents, holds older payments and lets money move. Returns the new heartbeat, unless another worker came first. */
     Optional<Instant> repair() {
         check.beginRepair();
         lostIntents.awaitAccepts();
         while (lostIntents.adoptSome() || lostIntents.markSomeWithIntent()) {
-            lister.keepTurn();
+            lister.renewTurn();
         }
         return check.finish(check.hasLoss() ? hold() : 0);
     }
@@ -115,74 +127,74 @@ final class RestoreCheck {
         long held = 0;
         for (RestoreHolds.Chunk chunk = holds.holdSome(0); chunk.last() != null; chunk = holds.holdSome(chunk.last())) {
             held += chunk.held();
-            lister.keepTurn();
+            lister.renewTurn();
         }
         return held;
     }
 
-    private Page<Changed> changes(Instant since, @Nullable Instant until, @Nullable String after) {
-        return gateway.books().changes(since, until, after).orElseGet(() -> {
+    private Page<IntentEvent> changes(Instant since, @Nullable Instant until, @Nullable String after) {
+        return gateway.lists().changes(since, until, after).orElseGet(() -> {
             eventsReadable = false;
             return new Page<>(List.of(), null);
         });
     }
 
-    /** The list of intents shows those that are not older. */
-    private void compareChanges(List<Changed> page) {
-        List<Changed> older = page.stream()
+    /** Notes the intents that were created before the range and changed in it. The list of intents shows the others. */
+    private void compareEvents(List<IntentEvent> page) {
+        List<IntentEvent> older = page.stream()
                 .filter(each -> each.intentCreatedAt().isBefore(from))
                 .toList();
-        var owners = lostIntents.owners(older.stream().map(Changed::payment).toList());
+        var owners = lostIntents.owners(older.stream().map(IntentEvent::payment).toList());
         older.stream()
                 .filter(each -> owners.apply(each.payment()) != Owner.SETTLED)
                 .forEach(olderIntents::add);
     }
 
-    private void compareIntents(List<Entry> page) {
+    private void compareIntents(List<GatewayIntent> page) {
         var owners = lostIntents.owners(page.stream()
-                .flatMap(entry -> PaymentId.parse(entry.ourId()).stream())
+                .flatMap(intent -> PaymentId.parse(intent.ourId()).stream())
                 .toList());
         List<Lost> lacking = new ArrayList<>();
-        for (Entry entry : page) {
-            entry.asLost()
-                    .filter(lost -> owners.apply(lost.id()) != Owner.SETTLED)
-                    .ifPresent(lost -> {
-                        lacking.add(lost);
-                        if (lost.stage() == IntentStage.unconfirmed) {
-                            unconfirmed.add(lost);
-                        }
-                        // An ordinary restart can come between a create and its mark, and a missing payment can be an
-                        // earlier loss's.
-                        if (owners.apply(lost.id()) == Owner.MISSING
-                                ? isNew(entry.createdAt())
-                                : lost.stage() != IntentStage.unconfirmed) {
-                            noteLoss("The gateway has the intent %s of %s, and the database does not."
-                                    .formatted(entry.id(), lost.id()));
-                        }
-                    });
+        for (GatewayIntent intent : page) {
+            Lost lost = asLost(intent).orElse(null);
+            if (lost == null || owners.apply(lost.id()) == Owner.SETTLED) {
+                continue;
+            }
+            lacking.add(lost);
+            boolean confirmed = lost.stage() != IntentStage.unconfirmed;
+            if (!confirmed) {
+                unconfirmed.add(lost);
+            }
+            // A missing payment may belong to an earlier loss. An unconfirmed intent of a known payment proves nothing,
+            // since an ordinary restart can come between a create and its mark.
+            if (owners.apply(lost.id()) == Owner.MISSING ? isAfterLastLoss(intent.createdAt()) : confirmed) {
+                recordLoss("The gateway has the intent %s of %s, and the database does not."
+                        .formatted(intent.id(), lost.id()));
+            }
         }
         lostIntents.remember(lacking);
     }
 
-    /** A worker books the refunds that the database lacks when it reads their payments. */
+    /** Makes a status check due for each payment with a refund that the database lacks, which then records the refund. */
     private void compareRefunds(List<GatewayRefund> page) {
         Refunds refunds = new Refunds(database);
-        Set<String> booked = refunds.byReference(
+        Set<String> recorded = refunds.byReference(
                         page.stream().map(GatewayRefund::id).toList())
                 .keySet();
         Map<RefundId, Refund> named = refunds.byId(page.stream()
-                .flatMap(seen -> RefundId.parse(seen.ourId()).stream())
+                .flatMap(listed -> RefundId.parse(listed.ourId()).stream())
                 .toList());
         List<String> intents = new ArrayList<>();
-        for (GatewayRefund seen : page) {
-            Optional<RefundId> id = RefundId.parse(seen.ourId());
-            if (!booked.contains(seen.id())
+        for (GatewayRefund listed : page) {
+            Optional<RefundId> id = RefundId.parse(listed.ourId());
+            if (!recorded.contains(listed.id())
                     && id.map(named::get)
                             .filter(refund -> refund.status() != Status.PENDING)
                             .isEmpty()) {
-                Optional.ofNullable(seen.intent()).ifPresent(intents::add);
-                if (id.isPresent() && isNew(seen.createdAt())) {
-                    noteLoss("The gateway has made the refund %s, and the database never sent it.".formatted(id.get()));
+                Optional.ofNullable(listed.intent()).ifPresent(intents::add);
+                if (id.isPresent() && isAfterLastLoss(listed.createdAt())) {
+                    recordLoss(
+                            "The gateway has made the refund %s, and the database never sent it.".formatted(id.get()));
                 }
             }
         }
@@ -196,32 +208,28 @@ final class RestoreCheck {
      * turns out to have been confirmed, it is the payment's own.
      */
     private void discard(Lost surplus) {
-        Optional<Entry> confirmed = lister.request(() -> {
+        Optional<GatewayIntent> confirmed = lister.request(() -> {
             if (gateway.discard(surplus.intent()) instanceof Answer.Canceled) {
-                return Optional.<Entry>empty();
+                return Optional.<GatewayIntent>empty();
             }
-            Optional<Entry> entry = gateway.books().intent(surplus.intent());
-            if (entry.filter(found -> found.state() instanceof Answer.Unconfirmed)
+            Optional<GatewayIntent> intent = gateway.lists().intent(surplus.intent());
+            if (intent.filter(found -> found.state() instanceof Answer.Unconfirmed)
                     .isPresent()) {
                 throw new GatewayLists.Unreadable("a surplus intent could not be canceled");
             }
-            return entry;
+            return intent;
         });
-        confirmed.ifPresent(entry -> compareIntents(List.of(entry)));
+        confirmed.ifPresent(intent -> compareIntents(List.of(intent)));
     }
 
-    private Optional<Entry> read(String intent) {
-        return lister.request(() -> gateway.books().intent(intent));
-    }
-
-    private boolean isNew(Instant createdAt) {
+    private boolean isAfterLastLoss(Instant createdAt) {
         return start.lastLoss() == null || createdAt.isAfter(start.lastLoss());
     }
 
-    private void noteLoss(String reason) {
-        if (!lossNoted && check.recordLoss(reason)) {
+    private void recordLoss(String reason) {
+        if (!lossRecorded && check.recordLoss(reason)) {
             log.error("The database has lost commits since {}. {}", start.checkedThrough(), reason);
         }
-        lossNoted = true;
+        lossRecorded = true;
     }
 }

@@ -22,36 +22,36 @@ public final class RestoreMonitor {
     private final Gateway gateway;
     private final DeploymentId deployment;
     private final KeyCheck keyCheck;
-    private final HeartbeatCopy copy;
+    private final HeartbeatTag tag;
     private String incarnation = "";
     private boolean failedLastTime;
 
-    public RestoreMonitor(
-            Database database, Gateway gateway, DeploymentId deployment, KeyCheck keyCheck, HeartbeatCopy copy) {
+    RestoreMonitor(Database database, Gateway gateway, DeploymentId deployment, KeyCheck keyCheck, HeartbeatTag tag) {
         this.database = database;
         this.gateway = gateway;
         this.deployment = deployment;
         this.keyCheck = keyCheck;
-        this.copy = copy;
+        this.tag = tag;
     }
 
-    /** One pass. Returns whether released payments are left to bring back. */
-    public boolean watch() {
+    /** One pass. Returns whether more payments that an operator has released are still to be made due. */
+    public boolean runOnce() {
         Heartbeats.Beat beat = new Heartbeats(database).beat();
         if (!beat.incarnation().equals(incarnation)) {
             incarnation = beat.incarnation();
             deployment.forget();
         }
         Optional<Instant> heartbeat = beat.checked() ? Optional.ofNullable(beat.committedAt()) : check();
-        heartbeat.ifPresent(time -> deployment.id().ifPresent(id -> copy.write(id, time)));
+        heartbeat.ifPresent(time -> deployment.id().ifPresent(id -> tag.write(id, time)));
         return beat.hasReleasedRows() && new RestoreHolds(database).releaseSome();
     }
 
+    /** Returns the first heartbeat of the incarnation, if this worker completes the check. */
     private Optional<Instant> check() {
         IncarnationCheck check = new IncarnationCheck(database, incarnation, worker);
-        boolean yields = failedLastTime;
+        boolean letOthersTry = failedLastTime;
         failedLastTime = false;
-        if (yields || !keyCheck.hasPassed() || !check.takeTurn()) {
+        if (letOthersTry || !keyCheck.hasPassed() || !check.takeTurn()) {
             return Optional.empty();
         }
         try {
@@ -59,13 +59,18 @@ public final class RestoreMonitor {
             if (!keyCheck.check()) {
                 return Optional.empty();
             }
-            RestoreCheck run = new RestoreCheck(database, gateway, check);
-            deployment.id().ifPresent(id -> keyCheck.noteEvents(run.compare(copy.read(id))));
-            Optional<Instant> heartbeat = run.repair();
+            RestoreCheck restoreCheck = new RestoreCheck(database, gateway, check);
+            // A deployment has no id until it has an account, and then it has nothing at the gateway to compare.
+            deployment.id().ifPresent(id -> {
+                Optional<Instant> taggedHeartbeat = tag.read(id);
+                boolean eventsReadable = restoreCheck.compare(taggedHeartbeat);
+                keyCheck.reportEventAccess(eventsReadable);
+            });
+            Optional<Instant> heartbeat = restoreCheck.repair();
             heartbeat.ifPresent(
                     _ -> log.info("The database has been checked against the gateway, and money moves again"));
             return heartbeat;
-        } catch (CancellationException overtaken) {
+        } catch (CancellationException noLongerNeeded) {
             return Optional.empty();
         } catch (RuntimeException e) {
             // It may be only this worker that cannot reach the queue or the gateway.

@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import org.apache.hc.client5.http.DnsResolver;
 
 /**
- * Checks the very addresses that are about to be connected to, so a name that changes its address after a check gains
- * nothing.
+ * Resolves a host and refuses addresses that the policy forbids. The connection uses exactly these addresses, so DNS
+ * rebinding cannot get around the check.
  */
 final class GuardedResolver implements DnsResolver {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
@@ -28,7 +28,7 @@ final class GuardedResolver implements DnsResolver {
 
     private final DestinationPolicy destinations;
 
-    /** A lookup blocks its thread. On a virtual one, a slow name server would hold up the charges too. */
+    /** A lookup blocks its thread. On a virtual one, a slow name server would delay the charges too. */
     private final ExecutorService lookups = Executors.newFixedThreadPool(
             MAX_LOOKUPS, Thread.ofPlatform().daemon().name("lookup").factory());
 

@@ -6,8 +6,9 @@ import dev.payonce.core.webhooks.DeliveryStore.Try;
 import dev.payonce.core.webhooks.DeliveryStore.Webhook;
 import dev.payonce.core.webhooks.DestinationPolicy;
 import dev.payonce.core.webhooks.SigningSecret;
+import dev.payonce.platform.Settings;
 import dev.payonce.platform.http.BoundedHttpClient;
-import dev.payonce.worker.attempts.Work;
+import dev.payonce.worker.queue.Work;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -19,7 +20,7 @@ import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 
-/** The rows of the webhooks queue: each is one event for one endpoint, sent as Standard Webhooks has it. */
+/** Delivers the rows of the webhooks queue. Each is one event for one endpoint, in the Standard Webhooks format. */
 public final class WebhookWork implements Work, AutoCloseable {
     public static final int SLOTS = 500;
     public static final Duration TIMEOUT = Duration.ofSeconds(15);
@@ -31,9 +32,9 @@ public final class WebhookWork implements Work, AutoCloseable {
     private final DestinationPolicy destinations;
     private final BoundedHttpClient http;
 
-    public WebhookWork(DeliveryStore webhooks, DestinationPolicy destinations) {
+    public WebhookWork(DeliveryStore webhooks, Settings settings) {
         this.webhooks = webhooks;
-        this.destinations = destinations;
+        this.destinations = DestinationPolicy.from(settings);
         this.http = new BoundedHttpClient(TIMEOUT, SLOTS, new GuardedResolver(destinations));
     }
 
@@ -83,7 +84,7 @@ public final class WebhookWork implements Work, AutoCloseable {
         return post;
     }
 
-    /** What went wrong, if anything. The status decides, whatever becomes of the body. */
+    /** Returns what went wrong, if anything. A 2xx status is a success even if reading the body then fails. */
     private Optional<String> send(HttpPost post, AtomicInteger status) {
         try {
             http.send(post, response -> discard(post, response, status));

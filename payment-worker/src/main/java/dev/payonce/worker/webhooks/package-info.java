@@ -1,3 +1,4 @@
+/** Sends events to clients' webhook endpoints. */
 @NullMarked
 package dev.payonce.worker.webhooks;
 

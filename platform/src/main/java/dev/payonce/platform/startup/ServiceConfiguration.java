@@ -22,7 +22,7 @@ public class ServiceConfiguration {
     @Bean
     Settings settings() {
         Settings settings = new Settings(System.getenv());
-        // Ignored, it would let money move while an operator believes that it is held.
+        // Ignoring this retired variable would let money move while an operator believes that it is paused.
         if (settings.flag("PAYONCE_GATEWAY_PAUSED")) {
             throw new StartupException(
                     "Unset PAYONCE_GATEWAY_PAUSED. A restore now holds money by itself, and POST /admin/v1/gateway/pause does so at any other time.");
@@ -35,13 +35,13 @@ public class ServiceConfiguration {
         int size = settings.integer("PAYONCE_DATABASE_POOL_SIZE", 8, 2, 200);
         try {
             Database database = StartupWait.openDatabase(settings, size);
-            return StartupWait.awaitDatabase(() -> requireFittingSchema(database));
+            return StartupWait.awaitDatabase(() -> requireCompatibleSchema(database));
         } catch (IllegalArgumentException | DataAccessException e) {
             throw StartupException.unusable("database", "PAYONCE_DATABASE_URL", e);
         }
     }
 
-    private static Database requireFittingSchema(Database database) {
+    private static Database requireCompatibleSchema(Database database) {
         if (!isMigrated(database)) {
             throw new StartupException("The database's schema is older than version " + Migration.VERSION
                     + ". Run the migration job first.");

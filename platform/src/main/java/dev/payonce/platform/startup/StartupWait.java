@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A starting service's first contact with its servers. It waits for one that is away, and stops at a refusal. */
+/** A starting service's first calls to its servers. It waits for a server that is unreachable, and fails if one refuses. */
 public final class StartupWait {
     private static final Logger log = LoggerFactory.getLogger(StartupWait.class);
 
@@ -33,7 +33,7 @@ public final class StartupWait {
         return new Database(ConnectionPool.open(url, poolSize));
     }
 
-    /** For the statements of a start, since a database that has answered once can go away again. */
+    /** Retries a statement during start-up, since a database that has answered once can go away again. */
     static <T> T awaitDatabase(Supplier<T> call) {
         return new ServerWait(log::warn).retry("the database", call::get);
     }

@@ -1,3 +1,4 @@
+/** Starts a service, and waits for its database and queues. */
 @NullMarked
 package dev.payonce.platform.startup;
 

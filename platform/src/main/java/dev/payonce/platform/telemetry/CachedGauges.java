@@ -53,7 +53,7 @@ public final class CachedGauges implements AutoCloseable {
         }
     }
 
-    /** A gauge that was not read is NaN. An old value would pass for a true one, and outvote other processes' in a max. */
+    /** A gauge that was not read is NaN. A stale value would look current, and could win a max over all processes. */
     private void show(Map<Series, Double> values) {
         latest = values;
         for (Series series : values.keySet()) {

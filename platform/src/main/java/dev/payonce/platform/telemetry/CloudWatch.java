@@ -18,7 +18,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Prints the few gauges that scaling and alarms need, in CloudWatch's embedded metric format. CloudWatch Logs makes
- * metrics of such lines, so a service needs no client and no permission, and cannot be held up by CloudWatch.
+ * metrics of such lines, so a service needs no client and no permission, and cannot be delayed by CloudWatch.
  */
 record CloudWatch(String namespace, MeterRegistry meters) {
     /** Busy slots come in bursts, so a minute's average needs many samples. */
@@ -54,7 +54,7 @@ record CloudWatch(String namespace, MeterRegistry meters) {
     }
 
     CloudWatch {
-        // CloudWatch would drop the lines without a word.
+        // CloudWatch would drop the lines silently.
         if (!namespace.matches("(?!AWS/)[\\w./-]{1,255}")) {
             throw new StartupException("PAYONCE_CLOUDWATCH_NAMESPACE must be a name such as Payonce/production.");
         }

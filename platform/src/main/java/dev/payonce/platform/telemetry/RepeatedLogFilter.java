@@ -136,7 +136,7 @@ final class RepeatedLogFilter extends Filter<ILoggingEvent> {
         return "%s (%s: %s)".formatted(event.getFormattedMessage(), cause.getClassName(), cause.getMessage());
     }
 
-    /** Every try has a span of its own, and every request a trace. */
+    /** Leaves out trace and span ids, which differ between repeats of one error. */
     private static Map<String, String> subjects(ILoggingEvent event) {
         return event.getMDCPropertyMap().entrySet().stream()
                 .filter(field -> field.getValue() != null && !field.getKey().matches("trace_id|span_id"))

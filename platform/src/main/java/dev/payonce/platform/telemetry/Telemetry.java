@@ -18,14 +18,14 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** What every service tells about itself. */
+/** Wires the metrics, traces and log filter of every service. */
 @Configuration(proxyBeanMethods = false)
 public class Telemetry {
     private final String service;
 
     Telemetry(@Value("${spring.application.name}") String service, Settings settings) {
         this.service = service;
-        // service.properties has acted on it, before anything could be logged.
+        // This only validates the variable. service.properties applies it, before anything is logged.
         if (!settings.text("PAYONCE_LOG_FORMAT", "json").matches("json|text")) {
             throw new StartupException("PAYONCE_LOG_FORMAT must be json or text.");
         }

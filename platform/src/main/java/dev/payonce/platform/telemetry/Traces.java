@@ -29,12 +29,12 @@ import org.slf4j.MDC;
 public final class Traces implements AutoCloseable {
     public static final String HEADER = "traceparent";
 
-    /** Further spans are dropped, so a collector that is away costs a few megabytes and holds up nothing. */
+    /** Further spans are dropped, so a collector that is down costs a few megabytes and delays nothing. */
     private static final int MAX_QUEUED_SPANS = 4096;
 
     private static final Duration EXPORT_EVERY = Duration.ofSeconds(1);
 
-    /** A collector that is away must not hold up a stop. */
+    /** A collector that is down must not delay a shutdown. */
     private static final Duration LAST_EXPORT = Duration.ofSeconds(2);
 
     private static final TextMapGetter<String> ONLY_THE_HEADER = new TextMapGetter<>() {
@@ -119,14 +119,14 @@ public final class Traces implements AutoCloseable {
         };
     }
 
-    /** Says what the span that this thread has entered is about, on the span and on the log lines. */
+    /** Adds an attribute to this thread's span and to its log lines. */
     public static void tag(String name, Object value) {
         String text = value.toString();
         MDC.put(name, text);
         Span.current().setAttribute(name, text);
     }
 
-    /** What work that this thread asks for must carry to join its trace. */
+    /** The traceparent to store with work that this thread creates, so that the work joins this thread's trace. */
     public static @Nullable String current() {
         return traceparent(Span.current());
     }

@@ -1,3 +1,4 @@
+/** Metrics, traces and logs. */
 @NullMarked
 package dev.payonce.platform.telemetry;
 

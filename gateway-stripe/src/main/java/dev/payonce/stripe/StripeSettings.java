@@ -1,35 +1,30 @@
-package dev.payonce.worker;
+package dev.payonce.stripe;
 
-import dev.payonce.outbox.QueueMessage;
 import dev.payonce.platform.Settings;
 import dev.payonce.platform.StartupException;
 import java.time.Duration;
 import java.util.regex.Pattern;
 
-/** A worker's settings. {@code slots} is the most payments that it has at the gateway at once. */
-record WorkerSettings(int slots, String gatewayUrl, String gatewayKey, Duration gatewayTimeout) {
-    /** A worker takes a message only while a full one fits, so with fewer a slow call or two would stop it. */
-    private static final int MIN_SLOTS = 4 * QueueMessage.MAX_IDS;
-
+/** Where Stripe is, our API key, and how long one call may take. */
+public record StripeSettings(String url, String key, Duration timeout) {
     /** The key travels with every call, so plain HTTP is for loopback, or for a test key. */
     private static final Pattern PRIVATE_URL =
             Pattern.compile("https://.+|http://(localhost|127(\\.\\d+){3}|\\[::1])(:\\d+)?(/.*)?");
 
-    WorkerSettings {
-        if (!gatewayUrl.matches("https?://[^\\s/]+(/\\S*)?")) {
+    public StripeSettings {
+        if (!url.matches("https?://[^\\s/]+(/\\S*)?")) {
             throw new StartupException("PAYONCE_GATEWAY_URL must start with https:// or http://.");
         }
-        if (!gatewayKey.matches("[!-~]+")) {
+        if (!key.matches("[!-~]+")) {
             throw new StartupException("PAYONCE_GATEWAY_KEY must be one word of ASCII characters.");
         }
-        if (!PRIVATE_URL.matcher(gatewayUrl).matches() && !gatewayKey.contains("_test_")) {
+        if (!PRIVATE_URL.matcher(url).matches() && !key.contains("_test_")) {
             throw new StartupException("PAYONCE_GATEWAY_URL must start with https:// unless the key is a test key.");
         }
     }
 
-    static WorkerSettings from(Settings settings) {
-        return new WorkerSettings(
-                settings.integer("PAYONCE_WORKER_SLOTS", 1000, MIN_SLOTS, 10_000),
+    public static StripeSettings from(Settings settings) {
+        return new StripeSettings(
                 settings.text("PAYONCE_GATEWAY_URL", "https://api.stripe.com").replaceAll("/+$", ""),
                 settings.required("PAYONCE_GATEWAY_KEY"),
                 settings.duration("PAYONCE_GATEWAY_TIMEOUT", "30s", Duration.ofMinutes(5)));
@@ -37,6 +32,6 @@ record WorkerSettings(int slots, String gatewayUrl, String gatewayKey, Duration 
 
     @Override
     public String toString() {
-        return "WorkerSettings[without its key]";
+        return "StripeSettings[without its key]";
     }
 }

@@ -1,4 +1,4 @@
-package dev.payonce.worker;
+package dev.payonce.worker.queue;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,8 +8,6 @@ import dev.payonce.platform.ErrorText;
 import dev.payonce.platform.Settings;
 import dev.payonce.platform.StartupException;
 import dev.payonce.platform.startup.StartupWait;
-import dev.payonce.worker.attempts.AttemptRunner;
-import dev.payonce.worker.attempts.Slots;
 import io.awspring.cloud.sqs.listener.ListenerMode;
 import io.awspring.cloud.sqs.listener.MessageListener;
 import io.awspring.cloud.sqs.listener.QueueNotFoundStrategy;
@@ -39,13 +37,13 @@ import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
  * Turns messages into attempts. A readable message is deleted as soon as its rows have been tried, whatever came of
  * it: from then on the outbox remembers the work, and nothing depends on SQS's timers.
  */
-final class QueueListener implements MessageListener<String>, SmartLifecycle {
+public final class QueueListener implements MessageListener<String>, SmartLifecycle {
     private static final Logger log = LoggerFactory.getLogger(QueueListener.class);
 
-    /** Short, because a stop waits for the polls, and a dead worker's poll can swallow a message. */
-    static final Duration POLL = Duration.ofSeconds(3);
+    /** Short, because a shutdown waits for open polls, and the open poll of a dead worker can still take a message. */
+    public static final Duration POLL = Duration.ofSeconds(3);
 
-    private static final Duration GRACE = Duration.ofSeconds(20);
+    private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(20);
 
     /** An unreadable message comes back this soon, until SQS's redrive policy moves it to the dead-letter queue. */
     private static final int UNREADABLE_SECONDS = 2;
@@ -56,8 +54,8 @@ final class QueueListener implements MessageListener<String>, SmartLifecycle {
     private final Counter unreadable;
     private final SqsMessageListenerContainer<String> container;
 
-    /** @param variable the one that names its queue */
-    QueueListener(
+    /** @param variable the environment variable that holds the queue's URL */
+    public QueueListener(
             String variable,
             Settings settings,
             SqsAsyncClient sqs,
@@ -84,13 +82,13 @@ final class QueueListener implements MessageListener<String>, SmartLifecycle {
                         // Creating a missing queue would hide a typo, and the new one would have no redrive policy.
                         .queueNotFoundStrategy(QueueNotFoundStrategy.FAIL)
                         .queueAttributeNames(List.of(QueueAttributeName.QUEUE_ARN))
-                        // Only our own, since another attribute could name a class to deserialize.
+                        // Only our own attribute, since another attribute could name a class to deserialize.
                         .messageAttributeNames(List.of(MessageTraces.ATTRIBUTE))
                         .backPressureHandlerFactory(_ -> slots)
                         .componentsTaskExecutor(new VirtualThreadTaskExecutor())
                         .pollTimeout(POLL)
                         .listenerShutdownTimeout(POLL.plusSeconds(2))
-                        // Unbuffered, because buffered deletes are dropped at a stop.
+                        // Unbuffered, because buffered deletes are dropped at a shutdown.
                         .acknowledgementMode(AcknowledgementMode.MANUAL)
                         .acknowledgementInterval(Duration.ZERO)
                         .acknowledgementThreshold(0))
@@ -151,7 +149,7 @@ final class QueueListener implements MessageListener<String>, SmartLifecycle {
         }
     }
 
-    /** In the background, so that the listeners spend their grace together. */
+    /** Stops in the background, so that the two listeners' grace periods overlap. */
     @Override
     public void stop(Runnable stopped) {
         Thread.startVirtualThread(() -> {
@@ -166,9 +164,9 @@ final class QueueListener implements MessageListener<String>, SmartLifecycle {
     @Override
     public void stop() {
         long start = System.nanoTime();
-        attempts.windDown();
+        attempts.beginShutdown();
         container.stop();
-        if (!slots.awaitIdle(GRACE.minusNanos(System.nanoTime() - start))) {
+        if (!slots.awaitIdle(SHUTDOWN_GRACE.minusNanos(System.nanoTime() - start))) {
             log.warn("Stopping with calls in flight; another worker will find out what became of them");
         }
         attempts.close();

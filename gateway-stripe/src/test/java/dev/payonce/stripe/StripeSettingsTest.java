@@ -1,4 +1,4 @@
-package dev.payonce.worker;
+package dev.payonce.stripe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,7 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class WorkerSettingsTest {
+class StripeSettingsTest {
     @ParameterizedTest
     @CsvSource({
         "https://api.stripe.com/, sk_live_x",
@@ -33,7 +33,7 @@ class WorkerSettingsTest {
                 .hasMessageStartingWith("PAYONCE_GATEWAY_URL must start with https://");
     }
 
-    private static WorkerSettings settings(String url, String key) {
-        return WorkerSettings.from(new Settings(Map.of("PAYONCE_GATEWAY_URL", url, "PAYONCE_GATEWAY_KEY", key)));
+    private static StripeSettings settings(String url, String key) {
+        return StripeSettings.from(new Settings(Map.of("PAYONCE_GATEWAY_URL", url, "PAYONCE_GATEWAY_KEY", key)));
     }
 }

@@ -1,8 +1,9 @@
-package dev.payonce.worker;
+package dev.payonce.worker.restores;
 
 import dev.payonce.outbox.GatewayProblems;
+import dev.payonce.platform.Settings;
+import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.ProblemKind;
-import dev.payonce.worker.restores.HeartbeatCopy;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -13,9 +14,12 @@ import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.services.sqs.SqsAsyncClient;
 import software.amazon.awssdk.services.sqs.model.SqsException;
 
-/** Keeps the copy of the heartbeat as a tag of the payments queue. */
-final class QueueTag implements HeartbeatCopy {
-    private static final Logger log = LoggerFactory.getLogger(QueueTag.class);
+/**
+ * Keeps a copy of the latest heartbeat outside the database, as a tag of the payments queue. A database that is behind
+ * the copy has lost commits. This also reveals a loss of nothing but cancels, of which the gateway knows nothing.
+ */
+public final class HeartbeatTag {
+    private static final Logger log = LoggerFactory.getLogger(HeartbeatTag.class);
     private static final String TAG = "payonce:heartbeat";
     private static final String FORBIDDEN = "A worker may not use the tags of the payments queue.";
 
@@ -24,15 +28,15 @@ final class QueueTag implements HeartbeatCopy {
     private final GatewayProblems problems;
     private final AtomicBoolean writing = new AtomicBoolean();
 
-    QueueTag(SqsAsyncClient sqs, String url, GatewayProblems problems) {
-        this.problems = problems;
+    HeartbeatTag(SqsAsyncClient sqs, Settings settings, Database database) {
         this.sqs = sqs;
-        this.url = url;
+        this.url = settings.required("PAYONCE_PAYMENTS_QUEUE_URL");
+        this.problems = new GatewayProblems(database);
     }
 
-    @Override
+    /** Returns at once. A failed write only narrows the losses that can be noticed. */
     @SuppressWarnings("FutureReturnValueIgnored") // The last stage handles every outcome.
-    public void write(String deployment, Instant heartbeat) {
+    void write(String deployment, Instant heartbeat) {
         if (writing.compareAndSet(false, true)) {
             sqs.tagQueue(request -> request.queueUrl(url).tags(Map.of(TAG, deployment + " " + heartbeat)))
                     .whenCompleteAsync(
@@ -46,13 +50,11 @@ final class QueueTag implements HeartbeatCopy {
         }
     }
 
-    @Override
-    public Optional<Instant> read(String deployment) {
+    /** Empty if this deployment has no tag, or may not read it. Throws if SQS cannot be reached. */
+    Optional<Instant> read(String deployment) {
         try {
-            return Optional.ofNullable(sqs.listQueueTags(request -> request.queueUrl(url))
-                            .join()
-                            .tags()
-                            .get(TAG))
+            var listed = sqs.listQueueTags(request -> request.queueUrl(url)).join();
+            return Optional.ofNullable(listed.tags().get(TAG))
                     .filter(value -> value.startsWith(deployment + " "))
                     .map(value -> Instant.parse(value.substring(deployment.length() + 1)));
         } catch (CompletionException e) {

@@ -1,4 +1,4 @@
-package dev.payonce.worker;
+package dev.payonce.worker.payments;
 
 import dev.payonce.core.charges.Claim;
 import dev.payonce.core.payments.Status;
@@ -30,7 +30,7 @@ final class OutcomeMetrics {
         this.bulk = timers("bulk", meters);
     }
 
-    /** An attempt took this long to bring its payment from one status to the other. A capture is not timed. */
+    /** Records the time only if this attempt gave the payment its first outcome, so a capture is not timed. */
     void record(Claim claim, Status before, Status after, Duration took) {
         Timer timer = (claim.priority() == Priority.BULK ? bulk : interactive).get(after);
         if (timer != null && !OUTCOMES.contains(before)) {

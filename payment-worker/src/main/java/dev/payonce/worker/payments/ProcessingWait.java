@@ -1,9 +1,8 @@
-package dev.payonce.worker.charges;
+package dev.payonce.worker.payments;
 
 import dev.payonce.core.charges.Claim;
 import dev.payonce.core.gateway.Answer;
 import dev.payonce.outbox.NextStep;
-import dev.payonce.outbox.Priority;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -13,21 +12,21 @@ final class ProcessingWait {
     private static final Duration SHORTEST = Duration.ofMinutes(1);
     private static final Duration LONGEST = Duration.ofDays(1);
 
-    /** For the gateway's clock, and for its own work at that time. */
+    /** Allows for the gateway's clock, and for the time that it takes to complete the payment. */
     private static final Duration MARGIN = Duration.ofSeconds(2);
 
     private ProcessingWait() {}
 
-    static NextStep.Later after(Claim claim, Answer.Pending pending) {
+    static NextStep.Later after(Claim claim, Answer.Processing processing) {
         // The claim shows the payment as it was before this attempt, which may itself have sent the confirm.
         Duration waited = claim.progress().confirmMayHaveBeenSent() ? claim.unchangedFor() : Duration.ZERO;
-        return new NextStep.Later(of(claim.claimedAt(), waited, pending.until()), Priority.STATUS_CHECK, null);
+        return Backoff.statusCheckIn(of(claim.claimedAt(), waited, processing.completesAt()));
     }
 
-    /** Until the time that the gateway has named, or else as long again as has been waited. */
+    /** Waits until the time that the gateway has named. Without one, the total wait doubles with each read. */
     static Duration of(Instant now, Duration waited, @Nullable Instant completesAt) {
         return completesAt != null && completesAt.isAfter(now)
                 ? Duration.between(now, completesAt).plus(MARGIN)
-                : Duration.ofMillis(Math.clamp(waited.toMillis(), SHORTEST.toMillis(), LONGEST.toMillis()));
+                : Backoff.clamp(waited, SHORTEST, LONGEST);
     }
 }

@@ -1,4 +1,4 @@
-package dev.payonce.worker.attempts;
+package dev.payonce.worker.queue;
 
 import dev.payonce.outbox.Lease;
 import dev.payonce.outbox.NextStep;
@@ -16,11 +16,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs each claimed row on a virtual thread, and keeps its lease alive for as long as that takes. */
-public final class AttemptRunner implements AutoCloseable {
+public final class AttemptRunner {
     private static final Logger log = LoggerFactory.getLogger(AttemptRunner.class);
 
     /** Often enough that a lease survives a few missed renewals. */
@@ -48,41 +49,39 @@ public final class AttemptRunner implements AutoCloseable {
         this.renewer = new PeriodicTask("renew leases", RENEW_EVERY, this::renew);
     }
 
-    /** Starts an attempt, in a slot, for each row that it can claim. A traced row has its traceparent in the map. */
-    public void start(List<Long> outboxIds, Map<Long, String> parents, Slots slots) {
+    /** Claims the rows and starts an attempt for each. {@code parents} has the traceparent of each row that is traced. */
+    void start(List<Long> outboxIds, Map<Long, String> parents, Slots slots) {
         for (Work.Job job : work.claim(outboxIds)) {
             startNanos.put(job.lease(), System.nanoTime());
             started.increment();
             String parent = parents.get(job.lease().id());
             slots.run(() -> {
                 try (var _ = Traces.enter(traces.follow("attempt", SpanKind.CONSUMER, parent))) {
-                    run(job);
+                    run(job.lease(), job.attempt());
                 }
             });
         }
     }
 
-    public void windDown() {
-        work.windDown();
+    void beginShutdown() {
+        work.beginShutdown();
     }
 
-    private void run(Work.Job job) {
+    private void run(Lease lease, BooleanSupplier attempt) {
         try {
-            if (!job.attempt().getAsBoolean()) {
+            if (!attempt.getAsBoolean()) {
                 fenced.increment();
-                log.info(
-                        "Outbox row {} has moved on, so this worker's write was refused",
-                        job.lease().id());
+                log.info("Outbox row {} has moved on, so this worker's write was refused", lease.id());
             }
         } catch (RuntimeException e) {
             Span.current().setStatus(StatusCode.ERROR);
-            backOff(job.lease(), ErrorText.of(e));
+            backOff(lease, ErrorText.of(e));
         } finally {
-            startNanos.remove(job.lease());
+            startNanos.remove(lease);
         }
     }
 
-    /** Money may have moved, so the row does not go to the back of the backlog. */
+    /** Money may have moved, so the row returns as a status check, ahead of the backlog. */
     private void backOff(Lease lease, String reason) {
         log.warn("Outbox row {} could not be processed and will be tried again: {}", lease.id(), reason);
         try {
@@ -104,8 +103,7 @@ public final class AttemptRunner implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
+    void close() {
         renewer.close();
     }
 }

@@ -1,4 +1,4 @@
-package dev.payonce.worker.charges;
+package dev.payonce.worker.payments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

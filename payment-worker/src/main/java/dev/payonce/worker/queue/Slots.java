@@ -1,19 +1,20 @@
-package dev.payonce.worker.attempts;
+package dev.payonce.worker.queue;
 
 import dev.payonce.outbox.QueueMessage;
 import io.awspring.cloud.sqs.listener.backpressure.BatchAwareBackPressureHandler;
 import java.time.Duration;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /**
  * Bounds the attempts that run at once, and lets the listener ask SQS only for as many messages as would fit if each
- * were full. A busy worker thus leaves messages to the others, and never sits on one.
+ * were full. A busy worker thus leaves messages to the others, and never keeps one waiting.
  */
 public final class Slots implements BatchAwareBackPressureHandler {
-    static final int MESSAGES_PER_POLL = 10;
+    /** A worker takes a message only while a full one fits, so with fewer slots a slow call or two would stop it. */
+    public static final int MIN_CAPACITY = 4 * QueueMessage.MAX_IDS;
+
+    private static final int MESSAGES_PER_POLL = 10;
 
     /** Two full polls, so that one waits at SQS while the other's rows are claimed. */
     private static final int MAX_MESSAGES = 2 * MESSAGES_PER_POLL;
@@ -25,8 +26,6 @@ public final class Slots implements BatchAwareBackPressureHandler {
 
     private final int capacity;
     private final BooleanSupplier allowed;
-    private final Lock lock = new ReentrantLock();
-    private final Condition freed = lock.newCondition();
     private int busy;
     private int messages;
 
@@ -36,8 +35,8 @@ public final class Slots implements BatchAwareBackPressureHandler {
         this.capacity = capacity;
     }
 
-    /** Runs the work on a virtual thread. Its slot was set aside when its message was asked for. */
-    public void run(Runnable work) {
+    /** Runs the work on a virtual thread. Its slot was reserved when its message was asked for. */
+    void run(Runnable work) {
         change(1, 0);
         Thread.startVirtualThread(() -> {
             try {
@@ -48,16 +47,11 @@ public final class Slots implements BatchAwareBackPressureHandler {
         });
     }
 
-    public double busyShare() {
-        lock.lock();
-        try {
-            return (double) busy / capacity;
-        } finally {
-            lock.unlock();
-        }
+    public synchronized double busyShare() {
+        return (double) busy / capacity;
     }
 
-    public boolean awaitIdle(Duration timeout) {
+    boolean awaitIdle(Duration timeout) {
         return await(() -> busy == 0, timeout);
     }
 
@@ -67,20 +61,15 @@ public final class Slots implements BatchAwareBackPressureHandler {
     }
 
     @Override
-    public int request(int amount) {
+    public synchronized int request(int amount) {
         if (!await(allowed, WAIT_UNTIL_ALLOWED)) {
             return 0;
         }
-        // Part of a batch is worth a poll only when no other is out.
+        // A poll for less than the full amount is worth making only when no other poll is open.
         await(() -> room() >= (messages == 0 ? 1 : amount), WAIT_FOR_ROOM);
-        lock.lock();
-        try {
-            int granted = Math.clamp(room(), 0, amount);
-            messages += granted;
-            return granted;
-        } finally {
-            lock.unlock();
-        }
+        int granted = Math.clamp(room(), 0, amount);
+        messages += granted;
+        return granted;
     }
 
     @Override
@@ -98,33 +87,25 @@ public final class Slots implements BatchAwareBackPressureHandler {
         return Math.min((capacity - busy) / QueueMessage.MAX_IDS, MAX_MESSAGES) - messages;
     }
 
-    private void change(int inBusy, int inMessages) {
-        lock.lock();
-        try {
-            int roomBefore = room();
-            busy += inBusy;
-            messages += inMessages;
-            if (room() > roomBefore || busy == 0) {
-                freed.signalAll();
-            }
-        } finally {
-            lock.unlock();
+    private synchronized void change(int inBusy, int inMessages) {
+        int roomBefore = room();
+        busy += inBusy;
+        messages += inMessages;
+        if (room() > roomBefore || busy == 0) {
+            notifyAll();
         }
     }
 
-    private boolean await(BooleanSupplier condition, Duration timeout) {
-        lock.lock();
+    private synchronized boolean await(BooleanSupplier condition, Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
         try {
-            long nanos = timeout.toNanos();
-            while (!condition.getAsBoolean() && nanos > 0) {
-                nanos = freed.awaitNanos(nanos);
+            while (!condition.getAsBoolean() && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
             }
             return condition.getAsBoolean();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
-        } finally {
-            lock.unlock();
         }
     }
 }

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.worker.attempts;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.worker.charges;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,120 @@
+package dev.payonce.worker.payments;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.payonce.core.charges.ChargeState;
+import dev.payonce.core.charges.ChargeStore;
+import dev.payonce.core.charges.Claim;
+import dev.payonce.core.gateway.Answer;
+import dev.payonce.core.gateway.Gateway;
+import dev.payonce.core.gateway.GatewayHealth;
+import dev.payonce.core.gateway.GatewayIntent;
+import dev.payonce.core.reconciliation.Findings;
+import dev.payonce.core.refunds.PostChargeChanges;
+import dev.payonce.core.refunds.RefundStore;
+import dev.payonce.outbox.Lease;
+import dev.payonce.platform.db.Database;
+import dev.payonce.platform.telemetry.Traces;
+import dev.payonce.worker.queue.Work;
+import dev.payonce.worker.reconciliation.Reconciler;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.springframework.util.function.SingletonSupplier;
+
+/** Claims rows of the payments queue, and picks the attempt that each needs. */
+public final class GatewayWork implements Work {
+    private final ChargeStore charges;
+    private final RefundStore refunds;
+    private final Gateway gateway;
+    private final GatewayHealth health;
+    private final Backoff backoff;
+    private final PostChargeChanges postChargeChanges;
+    private final OpenIntents openIntents;
+    private final Reconciler reconciler;
+    private final OutcomeMetrics outcomes;
+    private volatile boolean shuttingDown;
+
+    public GatewayWork(
+            Database database,
+            ChargeStore charges,
+            RefundStore refunds,
+            Gateway gateway,
+            GatewayHealth health,
+            MeterRegistry meters) {
+        this.charges = charges;
+        this.refunds = refunds;
+        this.gateway = gateway;
+        this.health = health;
+        this.backoff = new Backoff(health);
+        this.postChargeChanges = new PostChargeChanges(database);
+        this.openIntents = new OpenIntents(charges, gateway, backoff, new Findings(database));
+        this.reconciler = new Reconciler(database, gateway.lists());
+        this.outcomes = new OutcomeMetrics(meters);
+    }
+
+    @Override
+    public String lane() {
+        return "payments";
+    }
+
+    @Override
+    public List<Job> claim(List<Long> outboxIds) {
+        List<Claim> claims = charges.claim(outboxIds);
+        // The first refund's attempt reads them all, so that a failure of this read delays no payment.
+        var refundJobs = SingletonSupplier.of(() -> refunds.read(claims));
+        return claims.stream()
+                .map(claim -> new Job(claim.lease(), () -> health.countingCalls(() -> attempt(claim, refundJobs))))
+                .toList();
+    }
+
+    private boolean attempt(Claim claim, Supplier<RefundStore.Jobs> refundJobs) {
+        return switch (claim.kind()) {
+            case payment -> attemptPayment(claim);
+            case refund ->
+                new RefundAttempt(
+                                refunds,
+                                gateway,
+                                backoff,
+                                () -> shuttingDown,
+                                claim,
+                                refundJobs.get().of(claim))
+                        .run();
+            case reconciliation -> reconciler.run(claim);
+            case webhook -> throw new IllegalStateException("A webhook came through the payments queue.");
+        };
+    }
+
+    private boolean attemptPayment(Claim claim) {
+        claim.paymentId().ifPresent(id -> Traces.tag("payment_id", id));
+        ChargeState state = claim.progress();
+        return switch (state.status()) {
+            case PENDING, PROCESSING, UNKNOWN, AUTHORIZED -> charge(claim, state);
+            case SUCCEEDED -> recordRefundsAndDispute(claim.lease(), requireNonNull(state.intent()));
+            case FAILED, CANCELED -> openIntents.cancel(claim, state);
+        };
+    }
+
+    private boolean charge(Claim claim, ChargeState before) {
+        long start = System.nanoTime();
+        ChargeAttempt attempt = new ChargeAttempt(charges, gateway, backoff, () -> shuttingDown, claim, before);
+        boolean leaseWasValid = attempt.run();
+        outcomes.record(claim, before.status(), attempt.state().status(), Duration.ofNanos(System.nanoTime() - start));
+        return attempt.leftIntentOpen() ? openIntents.cancel(claim, attempt.state()) : leaseWasValid;
+    }
+
+    /** An intent that the gateway does not have is left for reconciliation to report. */
+    private boolean recordRefundsAndDispute(Lease lease, String intent) {
+        Optional<Answer.Intent> found = gateway.lists().intent(intent).map(GatewayIntent::state);
+        boolean disputed = found.orElse(null) instanceof Answer.Charged charged && charged.disputed();
+        return postChargeChanges.writeIfLeased(
+                lease, disputed, found.isEmpty() ? List.of() : gateway.lists().refundsOf(intent));
+    }
+
+    @Override
+    public void beginShutdown() {
+        shuttingDown = true;
+    }
+}

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.payonce.worker.refunds;
-
-import org.jspecify.annotations.NullMarked;
