@@ -22,6 +22,30 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.payonce</groupId>
+      <artifactId>api-service</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.payonce</groupId>
+      <artifactId>outbox-relay</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.payonce</groupId>
+      <artifactId>payment-worker</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.payonce</groupId>
+      <artifactId>gateway-simulator</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers</artifactId>
     </dependency>
@@ -63,13 +87,25 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- dev-stack's jar brings its own copy, and Flyway refuses to find a migration twice. -->
-          <classpathDependencyExcludes>dev.payonce:schema</classpathDependencyExcludes>
-          <!-- Most tests wait for a lease or a timeout, so three rigs share the cores well. -->
-          <forkCount>3</forkCount>
-          <systemPropertyVariables>
-            <rig>rig-${surefire.forkNumber}</rig>
-          </systemPropertyVariables>
+          <!-- A program's jar names copies of its libraries, and Flyway refuses to find a migration twice. -->
+          <classpathDependencyExcludes>
+            <exclude>dev.payonce:schema</exclude>
+            <exclude>dev.payonce:dev-stack</exclude>
+            <exclude>dev.payonce:api-service</exclude>
+            <exclude>dev.payonce:outbox-relay</exclude>
+            <exclude>dev.payonce:payment-worker</exclude>
+            <exclude>dev.payonce:gateway-simulator</exclude>
+          </classpathDependencyExcludes>
+          <additionalClasspathElements>
+            <element>${project.basedir}/../schema/target/classes</element>
+            <element>${project.basedir}/../dev-stack/target/classes</element>
+            <element>${project.basedir}/../api-service/target/classes</element>
+            <element>${project.basedir}/../outbox-relay/target/classes</element>
+            <element>${project.basedir}/../payment-worker/target/classes</element>
+            <element>${project.basedir}/../gateway-simulator/target/classes</element>
+          </additionalClasspathElements>
+          <!-- All the stacks share this JVM. With more carriers than cores, a busy one cannot starve the others. -->
+          <argLine>-Xms1g -Xmx3g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:MetaspaceSize=400m -Djdk.virtualThreadScheduler.parallelism=8 --sun-misc-unsafe-memory-access=allow</argLine>
         </configuration>
       </plugin>
     </plugins>

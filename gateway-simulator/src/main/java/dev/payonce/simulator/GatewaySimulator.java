@@ -68,6 +68,11 @@ public final class GatewaySimulator implements AutoCloseable {
                 .channel();
     }
 
+    /** One on loopback with its ledger in memory, for a test that runs it in its own JVM. */
+    public static GatewaySimulator start(int port) throws IOException {
+        return new GatewaySimulator(new InetSocketAddress("127.0.0.1", port), null, new Webhooks(null));
+    }
+
     public static void main(String[] args) {
         try {
             var options = options(args);

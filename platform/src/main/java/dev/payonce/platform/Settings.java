@@ -9,9 +9,9 @@ import org.springframework.boot.convert.DurationStyle;
 
 /** The environment variables, checked as they are read. An error never quotes a value, which may be a secret. */
 public final class Settings {
-    private final Map<String, String> variables;
+    private final Map<String, ?> variables;
 
-    public Settings(Map<String, String> variables) {
+    public Settings(Map<String, ?> variables) {
         this.variables = variables;
     }
 
@@ -24,7 +24,7 @@ public final class Settings {
     }
 
     public String text(String name, String otherwise) {
-        String value = variables.getOrDefault(name, "").strip();
+        String value = variables.get(name) instanceof String given ? given.strip() : "";
         return value.isEmpty() ? otherwise : value;
     }
 

@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.io.FileUtils;
 
 /** PostgreSQL as a child process, with its files in the rig's folder. */
 public final class LocalPostgres implements DatabaseServer {
@@ -41,7 +41,7 @@ public final class LocalPostgres implements DatabaseServer {
 
     /** Starts a streaming replica, which the caller closes. Each setting is {@code name=value}. */
     public Postgres replicate(Consumer<String> log, String... settings) {
-        String owner = database("payonce").ownerUrl();
+        String owner = database(Rig.DATABASE).ownerUrl();
         try (Sql sql = new Sql(owner)) {
             // A replica that was away must find the log that it missed.
             sql.run("alter system set wal_keep_size = '1GB'");
@@ -98,19 +98,20 @@ public final class LocalPostgres implements DatabaseServer {
         server.close();
     }
 
-    private void copy(String from, String to) {
+    /** Copies what is in one folder into another, with the permissions that PostgreSQL insists on. */
+    static void copyFiles(Path from, Path to) {
         try {
-            if (Files.exists(folder.resolve(to))) {
-                PathUtils.deleteDirectory(folder.resolve(to));
-            }
-            Process copy = new ProcessBuilder("cp", "-a", from, to)
-                    .directory(folder.toFile())
-                    .start();
+            Process copy = new ProcessBuilder("cp", "-a", from + "/.", to.toString()).start();
             if (copy.onExit().join().exitValue() != 0) {
                 throw new IOException("Could not copy " + from + ".");
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private void copy(String from, String to) {
+        FileUtils.deleteQuietly(folder.resolve(to).toFile());
+        copyFiles(folder.resolve(from), folder.resolve(to));
     }
 }

@@ -4,74 +4,97 @@ import dev.payonce.dev.parts.Programs;
 import dev.payonce.dev.process.Child;
 import dev.payonce.dev.process.Ports;
 import dev.payonce.dev.process.Program;
+import dev.payonce.rig.ProcessHost.ChildService;
+import dev.payonce.rig.Rig.Role;
 import java.net.URI;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** One service's process, with its own proxy to the database. */
+/** One API, relay or worker, with its own proxy to the database. It keeps its ports through every restart. */
 public final class Node {
-    private final String name;
-    private final int port;
-    private final int adminPort;
-    private final PostgresProxy database;
+    /** @param port an API's client port */
+    record Wiring(String name, Role role, int port, int adminPort, PostgresProxy database) {}
+
+    private record Setup(Host host, Map<String, String> extraVariables) {}
+
+    private final Wiring wiring;
+    private final Host usualHost;
     private final Supplier<Program> program;
     private final Consumer<String> log;
-    private volatile Child process;
-    private Map<String, String> environment = Map.of();
+    private Setup setup;
+    private volatile Service service;
 
-    Node(
-            String name,
-            int port,
-            int adminPort,
-            PostgresProxy database,
-            Supplier<Program> program,
-            Consumer<String> log) {
-        this.name = name;
-        this.port = port;
-        this.adminPort = adminPort;
-        this.database = database;
+    Node(Wiring wiring, Host host, Supplier<Program> program, Consumer<String> log) {
+        this.wiring = wiring;
+        this.usualHost = host;
         this.program = program;
         this.log = log;
-        this.process = program.get().start(log);
+        this.setup = new Setup(host, Map.of());
+        this.service = host.service(wiring.role(), program.get(), log);
     }
 
+    public Service service() {
+        return service;
+    }
+
+    /** To kill or freeze it. */
     public Child process() {
-        return process;
+        if (service instanceof ChildService(Child child)) {
+            return child;
+        }
+        throw new IllegalStateException(this + " runs in this JVM. Call runAsProcess first.");
     }
 
     public PostgresProxy database() {
-        return database;
+        return wiring.database();
     }
 
     /** An API's client port. */
     public URI url() {
-        return Ports.url(port);
+        return Ports.url(wiring.port());
     }
 
     public URI adminUrl() {
-        return Ports.url(adminPort);
+        return Ports.url(wiring.adminPort());
     }
 
     /** Starts it unless it is running, and returns once it is ready. */
     public void start() {
-        process.start().awaitReady();
+        service.launch();
+        service.awaitReady();
     }
 
-    /** Has it run with these extra variables, which takes a restart if they differ. Does not wait for readiness. */
-    public synchronized Node runWith(Map<String, String> variables) {
-        if (!variables.equals(environment)) {
-            process.stop();
-            environment = variables;
-            process = program.get().env(variables).start(log);
+    /** Lets it finish its work, and returns once it has stopped. */
+    public void stop() {
+        service.stop();
+    }
+
+    /** Runs it on the rig's host with these extra variables, which may take a restart. Does not wait for it. */
+    public Node runWith(Map<String, String> variables) {
+        return runOn(usualHost, variables);
+    }
+
+    /** The same in a process of its own, whatever the rig's host is. */
+    public Node runAsProcess(Map<String, String> variables) {
+        return runOn(Host.PROCESSES, variables);
+    }
+
+    synchronized Node runOn(Host host, Map<String, String> variables) {
+        Setup wanted = new Setup(host, variables);
+        if (wanted.equals(setup)) {
+            service.launch();
+        } else {
+            service.stop();
+            setup = wanted;
+            service = host.service(wiring.role(), program.get().env(variables), log);
         }
-        process.start();
         return this;
     }
 
     /** The sum of the series whose name and labels start so. */
     public double metric(String prefix) {
-        return Http.get(Programs.metricsUrl(adminPort))
+        return Http.get(Programs.metricsUrl(wiring.adminPort()))
                 .ok()
                 .body()
                 .lines()
@@ -82,6 +105,6 @@ public final class Node {
 
     @Override
     public String toString() {
-        return name;
+        return wiring.name();
     }
 }

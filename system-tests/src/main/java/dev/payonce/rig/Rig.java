@@ -1,5 +1,7 @@
 package dev.payonce.rig;
 
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.dev.parts.Database;
@@ -31,9 +33,11 @@ import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** The whole system as real processes on loopback, with a proxy on every wire that can fail. */
+/** The whole system on loopback, with a proxy on every connection that can fail. */
 public final class Rig implements AutoCloseable {
     public static final Duration TIME_TO_FINISH = Duration.ofMinutes(2);
+
+    static final String DATABASE = "payonce";
 
     public enum Role {
         API,
@@ -42,31 +46,34 @@ public final class Rig implements AutoCloseable {
     }
 
     private final String adminPassword = UUID.randomUUID().toString();
+    private final Host host;
     private final Path folder;
     private final PrintStream log;
-    private final @Nullable Child simulator;
+    private final @Nullable Service simulator;
     private final Gateway gateway;
     private volatile DatabaseServer postgres;
     private final @Nullable PgBouncer pooler;
     private final Database database;
     private final QueueServer sqs;
     private final SqsProxy sqsProxy;
+    private final Queue<Sql> idleSessions = new ConcurrentLinkedQueue<>();
     private final Map<Role, List<Node>> nodes = Map.of(
             Role.API, new CopyOnWriteArrayList<>(),
             Role.RELAY, new CopyOnWriteArrayList<>(),
             Role.WORKER, new CopyOnWriteArrayList<>());
 
-    /** Starts everything but the services. What the processes print goes to the log file. */
+    /** Starts everything but the services. What the programs print goes to the log file. */
     public Rig(Path logFile) {
         this(logFile, Parts.chosen());
     }
 
     public Rig(Path logFile, Parts parts) {
-        this(logFile, parts, null);
+        this(logFile, parts, Host.PROCESSES, null);
     }
 
     /** Given another rig's gateway, it is a second deployment on the same account. */
-    public Rig(Path logFile, Parts parts, @Nullable Gateway shared) {
+    public Rig(Path logFile, Parts parts, Host host, @Nullable Gateway shared) {
+        this.host = host;
         try {
             folder = Files.createTempDirectory("payonce-rig-");
             Files.createDirectories(logFile.toAbsolutePath().getParent());
@@ -75,27 +82,22 @@ public final class Rig implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         int gatewayPort = Ports.free();
-        simulator = shared == null
-                ? Programs.simulator(gatewayPort).jvmOptions(Program.QUICK_JIT).start(log("gateway"))
-                : null;
+        simulator = shared == null ? host.simulator(gatewayPort, log("gateway")) : null;
         gateway = shared == null ? new Gateway(Ports.url(gatewayPort)) : shared;
-        postgres = parts.databaseInContainer()
-                ? new PostgresContainer(log("postgres"))
-                : new LocalPostgres(folder, log("postgres"));
-        database = postgres.database("payonce");
+        postgres = parts.databaseInContainer() ? new PostgresContainer(log("postgres")) : host.postgres(folder, log("postgres"));
+        database = postgres.database(DATABASE);
+        // A copy of a template is a new incarnation, but an empty one has nothing to check against the gateway.
+        execute("update lane set checked_incarnation = incarnation() where name = 'payments'");
         pooler = parts.pooled() ? new PgBouncer(database, folder, log("pgbouncer")) : null;
-        sqs = parts.queuesInContainer() ? new LocalStackContainer(log("sqs")) : new LocalSqs(log("sqs"));
+        sqs = parts.queuesInContainer() ? new LocalStackContainer(log("sqs")) : host.sqs(log("sqs"));
         sqsProxy = new SqsProxy(sqs.queues().endpoint());
         if (simulator != null) {
             simulator.awaitReady();
         }
-        try (Sql sql = sql()) {
-            System.out.println(
-                    parts.describe(String.valueOf(sql.run("show server_version").getFirst())));
-        }
+        System.out.println(parts.describe(String.valueOf(column("show server_version").getFirst())));
     }
 
-    /** Starts one more process of a service, and does not wait for it. */
+    /** Starts one more instance of a service, and does not wait for it. */
     public Node add(Role role) {
         return add(role, Map.of());
     }
@@ -108,10 +110,8 @@ public final class Rig implements AutoCloseable {
         int port = Ports.free();
         int adminPort = Ports.free();
         Node node = new Node(
-                name,
-                port,
-                adminPort,
-                proxy,
+                new Node.Wiring(name, role, port, adminPort, proxy),
+                host,
                 () -> (switch (role) {
                             case API ->
                                 Programs.api(url, port, adminPort, adminPassword)
@@ -119,16 +119,15 @@ public final class Rig implements AutoCloseable {
                             case RELAY -> Programs.relay(url, adminPort, queues);
                             case WORKER -> Programs.worker(url, adminPort, queues, gateway.url());
                         })
-                        .env(variables)
-                        .jvmOptions(Program.QUICK_JIT),
+                        .env(variables),
                 log(name));
         nodes(role).add(node);
         return node;
     }
 
-    /** Stops a process for good. */
+    /** Stops a service for good. */
     public void remove(Node node) {
-        node.process().stop();
+        node.stop();
         node.database().close();
         nodes.values().forEach(list -> list.remove(node));
     }
@@ -145,7 +144,7 @@ public final class Rig implements AutoCloseable {
         return all;
     }
 
-    /** Ends every fault, and returns once every process is ready. */
+    /** Ends every fault, and returns once every service is ready. */
     public void heal() {
         gateway.heal();
         sqsProxy.heal();
@@ -153,9 +152,9 @@ public final class Rig implements AutoCloseable {
         sqs.start();
         for (Node node : nodes()) {
             node.database().heal();
-            node.process().start().thaw();
+            node.service().launch();
         }
-        nodes().forEach(Node::start);
+        nodes().forEach(node -> node.service().awaitReady());
     }
 
     /** A client of a new account. */
@@ -226,8 +225,19 @@ public final class Rig implements AutoCloseable {
 
     /** Runs a statement as the database's owner. */
     public void execute(String statement, Object... values) {
-        try (Sql sql = sql()) {
-            sql.run(statement, values);
+        column(statement, values);
+    }
+
+    /** The same, and returns the first column of its rows as text. Sessions are reused, since tests poll with it. */
+    public List<@Nullable String> column(String statement, Object... values) {
+        Sql sql = idleSessions.poll();
+        if (sql == null || !sql.isOpen()) {
+            sql = sql();
+        }
+        try {
+            return sql.run(statement, values);
+        } finally {
+            idleSessions.add(sql);
         }
     }
 
@@ -238,9 +248,7 @@ public final class Rig implements AutoCloseable {
 
     /** The answer to a query for one number. */
     public long count(String query, Object... values) {
-        try (Sql sql = sql()) {
-            return sql.number(query, values);
-        }
+        return Long.parseLong(String.valueOf(column(query, values).getFirst()));
     }
 
     public long outboxSize() {
@@ -296,14 +304,18 @@ public final class Rig implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        for (Node node : nodes()) {
-            node.process().kill();
-            node.database().close();
-        }
-        if (simulator != null) {
-            simulator.kill();
-        }
+        // With the queue gone, no worker waits for the end of a long poll.
         sqsProxy.close();
+        List<Node> all = nodes();
+        Parallel.run(all.size(), Math.max(1, all.size()), i -> {
+            all.get(i).service().discard();
+            all.get(i).database().close();
+            return i;
+        });
+        idleSessions.forEach(Sql::close);
+        if (simulator != null) {
+            simulator.discard();
+        }
         sqs.close();
         if (pooler != null) {
             pooler.close();

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One session with the database, as its owner and past every proxy. It may hold a transaction open. */
 public final class Sql implements AutoCloseable {
+    private static final int SECONDS_FOR_PING = 5;
+
     private final Connection connection;
 
     public Sql(String url) {
@@ -42,6 +44,15 @@ public final class Sql implements AutoCloseable {
 
     public long number(String query, Object... values) {
         return Long.parseLong(String.valueOf(run(query, values).getFirst()));
+    }
+
+    /** False once the server has ended the session. */
+    boolean isOpen() {
+        try {
+            return connection.isValid(SECONDS_FOR_PING);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     @Override

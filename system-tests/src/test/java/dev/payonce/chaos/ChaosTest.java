@@ -1,10 +1,12 @@
 package dev.payonce.chaos;
 
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
+@Slow
 class ChaosTest {
     @Test
     void aShortRunWithEveryKindOfFaultPassesTheAudit() throws IOException {

@@ -31,7 +31,7 @@ class AccountFaultsTest extends SystemTest {
 
         awaitState("down");
 
-        assertThat(text(status(), "last_error")).contains(shown);
+        assertThat(text(gatewayStatus(), "last_error")).contains(shown);
         assertThat(ids).allSatisfy(id -> assertThat(client.status(id)).isIn("pending", "processing"));
         refusal.remove();
         awaitAllSucceeded(3);
@@ -72,7 +72,7 @@ class AccountFaultsTest extends SystemTest {
                 .with("customer", "cus_1"));
 
         awaitState("down");
-        assertThat(text(status(), "last_error")).contains("another account");
+        assertThat(text(gatewayStatus(), "last_error")).contains("another account");
         assertThat(rig.admin("GET", "/admin/v1/attention", null)
                         .json()
                         .at("/counts/gateway")
@@ -93,11 +93,7 @@ class AccountFaultsTest extends SystemTest {
         awaitState("running");
     }
 
-    private static JsonNode status() {
-        return rig.admin("GET", "/admin/v1/gateway", null).ok().json();
-    }
-
-    private static void awaitState(String state) {
-        Await.until("the gateway is " + state, () -> text(status(), "state").equals(state));
+    private void awaitState(String state) {
+        Await.until("the gateway is " + state, () -> text(gatewayStatus(), "state").equals(state));
     }
 }

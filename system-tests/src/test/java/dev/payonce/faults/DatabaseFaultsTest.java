@@ -1,5 +1,6 @@
 package dev.payonce.faults;
 
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Await;
@@ -33,6 +34,7 @@ class DatabaseFaultsTest extends SystemTest {
     private static final String WAITING_FOR_LOCK = "select count(*) from pg_locks where not granted";
 
     @Test
+    @Slow
     void smallPoolServesManyClientsWithNoTransactionOpenDuringACall() {
         List<Node> nodes = List.of(api, worker);
         nodes.forEach(node -> node.runWith(Map.of("PAYONCE_DATABASE_POOL_SIZE", "4")));
@@ -62,6 +64,7 @@ class DatabaseFaultsTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void postgresKilledUnderLoadKeepsEveryAcknowledgedPayment() {
         CompletableFuture<List<String>> load = underLoad();
 
@@ -74,6 +77,7 @@ class DatabaseFaultsTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void silentConnectionsAreReplacedWithNoRestart() {
         CompletableFuture<List<String>> load = underLoad();
 
@@ -82,10 +86,11 @@ class DatabaseFaultsTest extends SystemTest {
 
         report("work resumed", untilANewPaymentSucceeds());
         awaitAllSucceeded(load.join().size() + 1);
-        assertThat(rig.nodes()).allMatch(node -> node.process().isAlive());
+        assertThat(rig.nodes()).allMatch(node -> node.metric("payonce_running") == 1);
     }
 
     @Test
+    @Slow
     void commitWhoseAnswerIsLostNeitherDoublesNorLoses() {
         Client ofOneApi = new Client(List.of(api.url()), client.apiKey());
         Map<String, Node> writers = new LinkedHashMap<>();
@@ -161,11 +166,12 @@ class DatabaseFaultsTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void skewedClocksAndTimeZonesChangeNothing() throws IOException {
         Node otherApi = rig.nodes(Role.API).getLast();
         Map<Node, Integer> minutes = Map.of(api, 10, otherApi, -10, relay, 10, worker, -10);
         String library = Faketime.library();
-        minutes.forEach((node, skew) -> node.runWith(Faketime.environment(library, skew)));
+        minutes.forEach((node, skew) -> node.runAsProcess(Faketime.environment(library, skew)));
         minutes.forEach((node, skew) -> {
             node.start();
             assertThat(Faketime.minutesAhead(node)).isEqualTo(skew.longValue());
@@ -223,7 +229,9 @@ class DatabaseFaultsTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void apiShedsWhatASlowDatabaseCannotTakeAndLosesNothingAcknowledged() {
+        api.runAsProcess(Map.of()).start();
         Client ofOneApi = new Client(List.of(api.url()), client.apiKey());
         long pid = api.process().pid();
         api.database().delay(Duration.ofMillis(1500));
@@ -243,7 +251,7 @@ class DatabaseFaultsTest extends SystemTest {
     }
 
     /** Takes the service's two locks in the opposite order, and leaves it to be the one that is aborted. */
-    private static <T> T deadlock(String first, String second, Supplier<T> service) {
+    private <T> T deadlock(String first, String second, Supplier<T> service) {
         try (Sql sql = rig.sql()) {
             sql.run("set deadlock_timeout = '1min'");
             sql.run("begin");

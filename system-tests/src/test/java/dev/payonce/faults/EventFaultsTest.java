@@ -1,5 +1,6 @@
 package dev.payonce.faults;
 
+import dev.payonce.rig.Slow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -61,9 +62,10 @@ class EventFaultsTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void endpointsThatHangRedirectStreamOrAreNotAllowedHoldUpNothing(@TempDir Path folder) throws IOException {
         Path hosts = Files.writeString(folder.resolve("hosts"), "127.0.0.1 localhost hooks.payonce.test\n");
-        worker.runWith(Map.of("JAVA_TOOL_OPTIONS", "-Djdk.net.hosts.file=" + hosts))
+        worker.runAsProcess(Map.of("JAVA_TOOL_OPTIONS", "-Djdk.net.hosts.file=" + hosts))
                 .start();
         CompletableFuture<Boolean> over = new CompletableFuture<>();
         try (Receiver good = new Receiver();

@@ -1,5 +1,6 @@
 package dev.payonce.faults;
 
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -62,7 +63,9 @@ class MoneyFaultsTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void retryAfterALostAnswerGetsTheSamePayment() {
+        api.runAsProcess(Map.of()).start();
         Order order = Order.good();
         Trap committed = api.database().trap(Moment.AFTER, Statements.ACCEPT);
         Client ofOneApi = new Client(List.of(api.url()), client.apiKey());
@@ -70,7 +73,7 @@ class MoneyFaultsTest extends SystemTest {
         committed.awaitSprung();
         api.process().kill();
         assertThatThrownBy(first::join).hasCauseInstanceOf(UncheckedIOException.class);
-        api.start();
+        api.runWith(Map.of()).start();
 
         Reply retry = client.post(order).ok();
 
@@ -168,7 +171,9 @@ class MoneyFaultsTest extends SystemTest {
     /** Each kill catches three payments: one at a gateway call, one at a write and one at its claim. */
     @ParameterizedTest
     @CsvSource({"BEFORE, create, mark", "AFTER, create, mark", "BEFORE, confirm, settle", "AFTER, confirm, settle"})
+    @Slow
     void workerKilledAroundEachCallAndCommitChargesOnce(Moment moment, String call, String write) {
+        worker.runAsProcess(Map.of()).start();
         Fault held = gateway.fault(
                 call,
                 "hold",
@@ -190,13 +195,15 @@ class MoneyFaultsTest extends SystemTest {
         worker.process().kill();
         worker.database().heal();
         held.remove();
-        worker.process().start();
+        worker.runWith(Map.of());
 
         report("finished by the next worker", awaitAllSucceeded(3));
     }
 
     @Test
+    @Slow
     void workerFrozenPastItsLeaseHasItsWriteRefused() {
+        worker.runAsProcess(Map.of()).start();
         // On waking, the first worker learns that its confirm was turned away, and wants to clear the mark.
         Fault stale = gateway.fault("confirm", "answer", "429", "hold", "before", "times", 1);
         Fault current = gateway.fault("confirm", "hold", "after", "times", 1);

@@ -1,5 +1,6 @@
 package dev.payonce.faults;
 
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Await;
@@ -25,25 +26,25 @@ class OutboxFaultsTest extends SystemTest {
 
     @Test
     void failedEntriesAndOnlyThoseAreSentAgainAtOnce() {
-        relay.process().freeze();
-        worker.process().freeze();
+        relay.stop();
+        worker.stop();
         client.payMany(100);
         rig.sqsProxy().failEntries(2);
 
-        relay.process().thaw();
+        relay.start();
 
         Await.until("every row is sent", () -> idsSent().size() >= 100);
         assertThat(rig.sqsProxy().sent()).filteredOn(sent -> !sent.accepted()).hasSize(2);
         assertThat(idsSent()).hasSize(100).doesNotHaveDuplicates();
         // Rows that had waited to come due again would have been given a later time.
         assertThat(rig.count("select count(distinct due_at) from outbox")).isOne();
-        worker.process().thaw();
+        worker.start();
         awaitAllSucceeded(100);
     }
 
     @Test
     void rowThatCommitsLateFollowsAndOneRolledBackNeverAppears() {
-        relay.process().freeze();
+        relay.stop();
         String late = client.pay(Order.good());
         try (Sql slow = rig.sql();
                 Sql doomed = rig.sql()) {
@@ -54,7 +55,7 @@ class OutboxFaultsTest extends SystemTest {
             slow.run(insert, seq);
             doomed.run("begin");
             long rolledBack = doomed.number(insert, doomed.number("select nextval('subject_seq')"));
-            relay.process().thaw();
+            relay.start();
 
             client.payMany(50).forEach(id -> client.awaitStatus(id, "succeeded"));
             assertThat(client.status(late)).isEqualTo("pending");
@@ -90,28 +91,30 @@ class OutboxFaultsTest extends SystemTest {
 
     @ParameterizedTest
     @EnumSource
+    @Slow
     void relayKilledAroundTheSendLosesNothing(Moment moment) {
+        relay.runAsProcess(Map.of()).start();
         Trap send = rig.sqsProxy().trapSend(moment);
         client.pay(Order.good());
         send.awaitSprung();
 
         relay.process().kill();
         send.cut();
-        relay.process().start();
+        relay.runWith(Map.of());
 
         report("finished", awaitAllSucceeded(1));
     }
 
     @Test
     void rowThatCannotBeProcessedBacksOffWithItsReasonAndHoldsUpNothing() {
-        relay.process().freeze();
+        relay.stop();
         client.pay(Order.good());
         try (Sql sql = rig.sql()) {
             long broken =
                     sql.number("update payment set currency = 'ZZZ' where seq = (select id from outbox) returning seq");
             try {
                 client.payMany(1000);
-                relay.process().thaw();
+                relay.start();
 
                 Await.until("only the broken row is left", () -> rig.outboxSize() == 1);
                 Await.until(
@@ -128,8 +131,9 @@ class OutboxFaultsTest extends SystemTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"purged", "restarted"})
+    @Slow
     void everythingFinishesAfterTheQueueLosesItsMessages(String loss) {
-        worker.process().kill();
+        worker.stop();
         client.payMany(100);
         Await.until("every row is sent", () -> Set.copyOf(idsSent()).size() == 100);
 
@@ -139,14 +143,16 @@ class OutboxFaultsTest extends SystemTest {
             rig.sqs().kill();
             rig.sqs().start();
         }
-        worker.process().start();
+        worker.start();
 
         awaitAllSucceeded(100);
         assertThat(idsSent()).hasSizeGreaterThan(100);
     }
 
     @Test
+    @Slow
     void backlogBuiltWhileSqsIsAwayWaitsInPostgresAndDrains() {
+        relay.runAsProcess(Map.of()).start();
         int backlog = 5 * WINDOW;
         long relayPid = relay.process().pid();
         rig.sqsProxy().goAway();
@@ -168,9 +174,10 @@ class OutboxFaultsTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void workersStoppedForLongFindABoundedNumberOfCopies() {
         int window = 4;
-        worker.process().kill();
+        worker.stop();
         relay.runWith(Map.of("PAYONCE_GATEWAY_RATE", Integer.toString(window))).start();
         String queue = rig.sqs().queues().payments();
         client.payMany(8);
@@ -194,7 +201,7 @@ class OutboxFaultsTest extends SystemTest {
         assertThat(rig.depth(rig.sqs().queues().paymentsDead())).isZero();
     }
 
-    private static List<Long> idsSent() {
+    private List<Long> idsSent() {
         return rig.sqsProxy().sent().stream()
                 .filter(Sent::accepted)
                 .flatMap(sent -> sent.ids().stream())

@@ -1,5 +1,6 @@
 package dev.payonce.faults;
 
+import dev.payonce.rig.Slow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,6 +31,7 @@ class QueueFaultsTest extends SystemTest {
     private final Queues queues = rig.sqs().queues();
 
     @Test
+    @Slow
     void unreadableMessagesEndInTheDeadLetterQueueAndHoldNoSlot() {
         worker.runWith(Map.of("PAYONCE_WORKER_SLOTS", "100")).start();
         List<String> bodies = List.of("not ids", "{\"id\": 1}", "1,,2", "-1", "9".repeat(30), "1,".repeat(5000) + "1");
@@ -52,18 +54,22 @@ class QueueFaultsTest extends SystemTest {
     }
 
     @Test
-    void aDeletedQueueIsNamedInTheStatusAndLoggedOnceAndTheReportEndsWithNothingToPublish() throws IOException {
-        long linesBefore = log().size();
+    @Slow
+    void aDeletedQueueIsNamedInTheStatusAndLoggedOnceAndTheReportEndsWithNothingToPublish() {
+        // Only a process filters repeated lines.
+        List.of(relay, worker).forEach(node -> node.runAsProcess(Map.of()));
+        rig.heal();
+        long linesBefore = logged().size();
         String id;
         queues.call("DeleteQueue", Map.of("QueueUrl", queues.payments()));
         try {
             id = client.pay(Order.good());
             Await.until(
-                    "the status shows it", () -> text(status(), "last_error").contains("does not exist"));
+                    "the status shows it", () -> text(gatewayStatus(), "last_error").contains("does not exist"));
 
-            assertThat(text(status(), "state")).isEqualTo("down");
+            assertThat(text(gatewayStatus(), "state")).isEqualTo("down");
             assertThat(List.of(
-                            text(status(), "last_error"),
+                            text(gatewayStatus(), "last_error"),
                             rig.admin("GET", "/admin/v1/attention", null).ok().body()))
                     .allSatisfy(report -> assertThat(report).contains("payonce-payments", "Create it again"));
             // The relay then has no send from which to learn that the queue is back.
@@ -74,10 +80,10 @@ class QueueFaultsTest extends SystemTest {
             Queues.create(queues.endpoint());
         }
 
-        Await.until("the report has ended", () -> text(status(), "state").equals("running"));
+        Await.until("the report has ended", () -> text(gatewayStatus(), "state").equals("running"));
         endWaits();
         client.awaitStatus(id, "succeeded");
-        assertThat(log().stream().skip(linesBefore))
+        assertThat(logged().stream().skip(linesBefore))
                 .filteredOn(line -> line.matches(".* (WARN|ERROR) .*") && !line.contains("Left out"))
                 .map(line -> line.substring(line.indexOf(' ')))
                 .anyMatch(line -> line.contains("payonce-payments does not exist. Create it again"))
@@ -85,7 +91,9 @@ class QueueFaultsTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void sigtermLetsCallsInFlightFinishAndDoesNotWaitForEver() {
+        worker.runAsProcess(Map.of()).start();
         Fault endless = gateway.fault("confirm", "answer", "hang", "times", 1);
         client.pay(Order.good());
         endless.awaitFired(1);
@@ -104,7 +112,7 @@ class QueueFaultsTest extends SystemTest {
         // After 30 s it would have been killed.
         assertThat(worker.process().awaitExit()).isEqualTo(EXIT_AFTER_SIGTERM);
         assertThat(inFlight).allSatisfy(id -> assertThat(client.status(id)).isEqualTo("succeeded"));
-        worker.start();
+        worker.runWith(Map.of()).start();
         awaitAllSucceeded(201);
     }
 
@@ -128,6 +136,7 @@ class QueueFaultsTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void callThatOutlastsItsLeaseIsNotRepeatedAndHoldsUpNoBurst() {
         Fault slow = gateway.fault("confirm", "hold", "after", "times", 1);
         String id = client.pay(Order.good());
@@ -176,7 +185,10 @@ class QueueFaultsTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void oneWorkerKeepsAThousandCallsInFlightAndNoMore() {
+        // A process, so that they must fit into its heap.
+        worker.runAsProcess(Map.of()).start();
         Fault held = gateway.fault("confirm", "hold", "after");
         client.payMany(1200);
 
@@ -186,13 +198,5 @@ class QueueFaultsTest extends SystemTest {
         assertThat(worker.metric("payonce_slots_busy")).isBetween(0.97, 1.0);
         held.remove();
         awaitAllSucceeded(1200);
-    }
-
-    private static JsonNode status() {
-        return rig.admin("GET", "/admin/v1/gateway", null).ok().json();
-    }
-
-    private static List<String> log() throws IOException {
-        return new String(Files.readAllBytes(LOG), UTF_8).lines().toList();
     }
 }

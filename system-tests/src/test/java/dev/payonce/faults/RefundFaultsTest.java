@@ -231,7 +231,7 @@ class RefundFaultsTest extends SystemTest {
                 .containsExactly(refunded, refundable);
     }
 
-    private static List<String> keysSent(String refund) {
+    private List<String> keysSent(String refund) {
         return texts(gateway.requests(refund), "idempotency_key");
     }
 }

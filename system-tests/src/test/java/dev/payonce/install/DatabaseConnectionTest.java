@@ -1,5 +1,6 @@
 package dev.payonce.install;
 
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** Every program's first connection, to a PostgreSQL whose certificate is under a private root, as on RDS. */
+@Slow
 class DatabaseConnectionTest {
     private static final String UNVERIFIED = "The server's certificate cannot be verified.";
 

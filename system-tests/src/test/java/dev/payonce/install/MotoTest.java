@@ -1,5 +1,6 @@
 package dev.payonce.install;
 
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.dev.parts.Queues;
@@ -21,6 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** moto is a second implementation of SQS, and stands in for LocalStack, which needs Docker. */
+@Slow
 class MotoTest {
     @TempDir
     private Path folder;

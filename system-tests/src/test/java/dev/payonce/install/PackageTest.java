@@ -1,5 +1,6 @@
 package dev.payonce.install;
 
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.dev.Accounts;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The two ways to get Payonce, each by a user who is not root, in a path with a space. */
+@Slow
 class PackageTest {
     private static final int STOPPED_BY_SIGTERM = 143;
 

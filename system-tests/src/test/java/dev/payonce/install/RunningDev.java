@@ -17,11 +17,14 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A {@code ./payonce dev} that is ready, known by its {@code stack.json}. */
-record RunningDev(JsonNode stack) {
+public record RunningDev(JsonNode stack) {
+    /** dev takes the ports that follow its {@code --port}. */
+    public static final int PORTS = 100;
+
     static RunningDev start(Terminal terminal, Map<String, ?> variables, Path launcher, Path data, Object... options)
             throws IOException {
         Object[] command = Stream.concat(
-                        Stream.of(launcher, "dev", "--port", Ports.free(), "--data", data), Stream.of(options))
+                        Stream.of(launcher, "dev", "--port", Ports.freeRange(PORTS), "--data", data), Stream.of(options))
                 .toArray();
         Path file = data.resolve("stack.json");
         terminal.start(variables, command).await("dev is ready", () -> Files.exists(file));

@@ -1,5 +1,8 @@
 package dev.payonce.restore;
 
+import dev.payonce.rig.Slow;
+import dev.payonce.rig.Node;
+import dev.payonce.rig.InJvmHost;
 import static dev.payonce.restore.Backup.COPY_OF_THE_FILES;
 import static dev.payonce.restore.Backup.SYNCHRONOUS_REPLICA;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -38,6 +41,7 @@ import tools.jackson.databind.JsonNode;
  * The database loses commits, and nobody tells the services. The rig is this class's own, because the tests replace its
  * server, and because a worker would take what other tests plant at the gateway for lost charges.
  */
+@Slow
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class RestoreTest {
     private static final Map<String, Integer> PART = Map.of("amount", 500);
@@ -47,7 +51,7 @@ class RestoreTest {
         NEW
     }
 
-    private final Rig rig = start("restore", null);
+    private final Rig rig = start("RestoreTest", null);
     private final Gateway gateway = rig.gateway();
     private final Operator operator = new Operator(rig);
     private Client client;
@@ -132,12 +136,12 @@ class RestoreTest {
         // The check cannot end before the payments have had their chance to go wrong.
         Fault slowCheck = gateway.fault("list", "hold", "before");
         if (services == Services.NEW) {
-            rig.nodes().forEach(node -> node.process().kill());
+            rig.nodes().forEach(Node::stop);
         }
         restore.run();
         rig.execute("update lane set paused = false, bulk_paused = false");
         expire(chargedThenExpired);
-        rig.nodes().forEach(node -> node.process().start());
+        rig.nodes().forEach(node -> node.service().launch());
         assertThat(client.insist("GET", "/v1/payments/" + lost, null).status()).isEqualTo(404);
         assertThat(client.pay(replayedEarly)).isEqualTo(lost);
         reader.catchUp();
@@ -370,7 +374,7 @@ class RestoreTest {
         Instant start = Instant.now();
         List<JsonNode> restores = operator.list("restores");
         client.awaitRefund(client.refund(client.payUntil(Order.good(), "succeeded"), 500), "succeeded");
-        try (Rig other = start("restore-other", gateway)) {
+        try (Rig other = start("RestoreTest-other", gateway)) {
             Client stranger = other.newClient();
             stranger.awaitRefund(stranger.refund(stranger.payUntil(Order.good(), "succeeded"), 500), "succeeded");
 
@@ -418,7 +422,7 @@ class RestoreTest {
 
     private static Rig start(String name, @Nullable Gateway shared) {
         Parts parts = new Parts(false, Parts.chosen().queuesInContainer(), false);
-        Rig started = new Rig(Path.of("target", name + ".log"), parts, shared);
+        Rig started = new Rig(Path.of("target", "logs", name + ".log"), parts, InJvmHost.INSTANCE, shared);
         Stream.of(Role.values()).forEach(started::add);
         started.heal();
         return started;

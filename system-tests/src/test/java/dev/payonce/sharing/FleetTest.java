@@ -1,5 +1,6 @@
 package dev.payonce.sharing;
 
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.audit.Auditor;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
         named = "fleet",
         matches = "true",
         disabledReason = "It starts 17 services: ask for it with -Dfleet.")
+@Slow
 class FleetTest {
     private static final int PAYMENTS = 5000;
     private static final int REFUNDS = 500;

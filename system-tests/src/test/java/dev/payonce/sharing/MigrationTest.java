@@ -1,5 +1,6 @@
 package dev.payonce.sharing;
 
+import dev.payonce.rig.Slow;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -50,6 +51,7 @@ class MigrationTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void aJobThatCannotLockATableGivesWayToPaymentsAndThenGivesUp() {
         try (Sql longTransaction = rig.sql();
                 Sql history = rig.sql()) {
@@ -95,6 +97,7 @@ class MigrationTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void aServiceThatIsTooOldForTheSchemaNeitherChargesNorStarts() {
         long oldest = rig.count("select oldest_schema_version from compatibility");
         Order order = Order.good();
@@ -108,7 +111,7 @@ class MigrationTest extends SystemTest {
                 .start(_ -> {})) {
             create.remove();
 
-            Await.until("the gate has refused the worker", () -> logged("too old for the schema"));
+            Await.until("the gate has refused the worker", () -> logged().toString().contains("too old for the schema"));
             assertThatThrownBy(another::awaitReady).hasMessageContainingAll("status 1", "too old");
             assertThat(gateway.operations(id)).contains("create").doesNotContain("confirm");
         } finally {
@@ -148,14 +151,6 @@ class MigrationTest extends SystemTest {
                     .allSatisfy(statement -> assertThatThrownBy(() -> service.run(statement))
                             .as(statement)
                             .hasMessageFindingMatch("permission denied|must be owner"));
-        }
-    }
-
-    private static boolean logged(String text) {
-        try {
-            return Files.readString(LOG, ISO_8859_1).contains(text);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

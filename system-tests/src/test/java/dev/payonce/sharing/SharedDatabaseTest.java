@@ -1,5 +1,7 @@
 package dev.payonce.sharing;
 
+import dev.payonce.rig.Slow;
+import dev.payonce.rig.InJvmHost;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -41,9 +43,10 @@ import org.junit.jupiter.api.TestMethodOrder;
  * this stack starts once. Every test ends with the audit, and the last with a search of the server's log for pinning.
  * The order only saves time: an API leaves a replica that has failed alone for a while.
  */
+@Slow
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SharedDatabaseTest {
-    private static final Path LOG = Path.of("target", "shared-database.log");
+    private static final Path LOG = Path.of("target", "logs", "SharedDatabaseTest.log");
     private static final String LOCK = "payonce:lock:reconciliation";
     private static final String TRIES = "payonce_singleton_tries_total{name=\"reconciliation\"";
     private static final String RUNS = "payonce_singleton_runs_total{name=\"reconciliation\"";
@@ -61,7 +64,7 @@ class SharedDatabaseTest {
         Installed.program("pgbouncer");
         Installed.program("redis-server");
         // A replica is made from the primary's files, so the primary is never a container.
-        rig = new Rig(LOG, new Parts(false, Parts.chosen().queuesInContainer(), true));
+        rig = new Rig(LOG, new Parts(false, Parts.chosen().queuesInContainer(), true), InJvmHost.INSTANCE, null);
         rig.execute("alter role " + Postgres.SERVICE_ROLE + " set log_statement = 'all'");
         replica = new Standby(rig);
         redis = Redis.start(rig.log("redis"));
@@ -302,8 +305,9 @@ class SharedDatabaseTest {
             for (List<Node> wave : waves) {
                 load.awaitMore(40);
                 Parallel.run(wave.size(), wave.size(), i -> {
-                    wave.get(i).process().stop();
-                    return wave.get(i).process().start().awaitReady();
+                    wave.get(i).stop();
+                    wave.get(i).start();
+                    return i;
                 });
             }
             load.awaitMore(20);

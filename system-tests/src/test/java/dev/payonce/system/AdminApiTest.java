@@ -1,5 +1,6 @@
 package dev.payonce.system;
 
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -93,6 +94,7 @@ class AdminApiTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void aServiceRefusesASchemaThatIsTooOld() {
         try (Sql sql = rig.sql()) {
             sql.run("create database unmigrated");
@@ -106,6 +108,7 @@ class AdminApiTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void aServiceWhosePortIsTakenExits() {
         Child service = Programs.api(rig.database().serviceUrl(), api.url().getPort(), Ports.free(), "p".repeat(16))
                 .start(_ -> {});

@@ -91,7 +91,7 @@ class BadRequestTest extends SystemTest {
             assertThat(reply.body()).doesNotContain("4242");
         }
         awaitAllSucceeded(cases.size());
-        assertThat(Files.readString(LOG))
+        assertThat(String.join("\n", logged()))
                 .doesNotContain(CARD_NUMBER, "4242-4242", client.apiKey(), "_secret_", Programs.GATEWAY_KEY);
     }
 

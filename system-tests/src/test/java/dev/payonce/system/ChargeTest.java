@@ -1,5 +1,6 @@
 package dev.payonce.system;
 
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.audit.Auditor;
@@ -20,6 +21,7 @@ import tools.jackson.databind.JsonNode;
 /** The charge itself: each thing that the gateway can say, and what follows from it. */
 class ChargeTest extends SystemTest {
     @Test
+    @Slow
     void tenThousandPaymentsThroughTwoOfEachServiceAreEachChargedOnce() {
         List.of(rig.add(Role.RELAY), rig.add(Role.WORKER)).forEach(Node::start);
         List<String> currencies = List.of("USD", "JPY", "KWD", "ISK", "MGA");
@@ -157,7 +159,7 @@ class ChargeTest extends SystemTest {
 
     @Test
     void interactivePaymentsPassBulkOnesAtTheRateThatIsSet() {
-        relay.process().stop();
+        relay.stop();
         List<String> bulk = Parallel.run(
                 30,
                 8,

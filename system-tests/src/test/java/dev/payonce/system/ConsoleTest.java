@@ -1,5 +1,6 @@
 package dev.payonce.system;
 
+import dev.payonce.rig.Slow;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** The console in a real browser. Every test also fails on a script error or a breach of the content security policy. */
+@Slow
 class ConsoleTest extends SystemTest {
     private static final double PATIENCE_MILLIS = 30_000;
 
@@ -303,7 +305,7 @@ class ConsoleTest extends SystemTest {
     }
 
     @Test
-    void aPauseHoldsPaymentsUntilTheResume() {
+    void aPauseDelaysPaymentsUntilTheResume() {
         open("/console");
         page.getByLabel("Reason for a pause").fill("Fire drill");
         press("Pause all");

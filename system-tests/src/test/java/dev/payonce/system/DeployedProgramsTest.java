@@ -1,5 +1,6 @@
 package dev.payonce.system;
 
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.json.JsonMapper;
 
 /** What the programs do with the settings that {@code deploy/} gives them. */
+@Slow
 class DeployedProgramsTest extends SystemTest {
     private final List<String> output = new CopyOnWriteArrayList<>();
 
@@ -35,7 +37,7 @@ class DeployedProgramsTest extends SystemTest {
                 "100",
                 "PAYONCE_LOG_FORMAT",
                 "json");
-        worker.process().freeze();
+        worker.stop();
         Fault held = gateway.fault("create", "hold", "before", "times", 25);
         try (Child _ = start(Programs.api(url, Ports.free(), Ports.free(), rig.adminPassword())
                         .env(settings));
@@ -190,7 +192,7 @@ class DeployedProgramsTest extends SystemTest {
     }
 
     /** With the password apart from the URL, as Secrets Manager gives it. */
-    private static Program reconciliation(String last) {
+    private Program reconciliation(String last) {
         String url = rig.database().serviceUrl();
         String password = URI.create(url).getUserInfo().replaceFirst("[^:]*:", "");
         return new Program("payment-worker")

@@ -1,5 +1,7 @@
 package dev.payonce.system;
 
+import dev.payonce.install.RunningDev;
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.dev.parts.Postgres;
@@ -29,14 +31,14 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** {@code ./payonce dev}, as a developer meets it. */
+@Slow
 class DevTest {
     private static final Duration TIME_TO_START = Duration.ofMinutes(4);
 
     @TempDir
     private Path folder;
 
-    /** The ports that follow a free one are nearly always free too. */
-    private final int port = Ports.free();
+    private final int port = Ports.freeRange(RunningDev.PORTS);
 
     private final List<ProcessHandle> started = new ArrayList<>();
 
@@ -98,7 +100,7 @@ class DevTest {
 
     @Test
     void refusesADatabaseThatHoldsOtherData() throws Exception {
-        try (Postgres postgres = Postgres.start(port + 19, folder.resolve("theirs"), _ -> {})) {
+        try (Postgres postgres = Postgres.start(Ports.free(), folder.resolve("theirs"), _ -> {})) {
             String url = postgres.database("theirs").ownerUrl();
 
             Dev dev = launch(Map.of(), "--data", data().toString(), "--database-url", url);

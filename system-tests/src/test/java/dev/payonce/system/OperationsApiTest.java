@@ -184,7 +184,7 @@ class OperationsApiTest extends SystemTest {
         assertThat(texts(all("accounts?limit=1000"), "id")).contains(account);
     }
 
-    private static List<JsonNode> attention(String paymentId) {
+    private List<JsonNode> attention(String paymentId) {
         return get("attention")
                 .path("data")
                 .valueStream()
@@ -192,11 +192,11 @@ class OperationsApiTest extends SystemTest {
                 .toList();
     }
 
-    private static List<String> ids(String query) {
+    private List<String> ids(String query) {
         return texts(all("payments?" + query), "id");
     }
 
-    private static List<JsonNode> all(String path) {
+    private List<JsonNode> all(String path) {
         List<JsonNode> items = new ArrayList<>();
         for (String next = path; next != null; ) {
             JsonNode page = get(next);
@@ -206,7 +206,7 @@ class OperationsApiTest extends SystemTest {
         return items;
     }
 
-    private static JsonNode get(String path) {
+    private JsonNode get(String path) {
         return rig.admin("GET", "/admin/v1/" + path, null).ok().json();
     }
 }

@@ -124,7 +124,7 @@ class ReconciliationTest extends SystemTest {
             Await.until("the lock is given back", () -> rig.count(held) == 0);
             rig.awaitNoWork();
 
-            worker.process().freeze();
+            worker.stop();
             rig.execute(FREE_THE_LOCK);
             rig.add(Role.WORKER);
             Await.until("another worker has run the job", () -> rig.count(holder) != first && rig.count(held) == 0);

@@ -1,5 +1,12 @@
 package dev.payonce.system;
 
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AfterAll;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.payonce.rig.InJvmHost;
+import dev.payonce.rig.Parts;
+import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.audit.Auditor;
@@ -24,18 +31,12 @@ import org.junit.jupiter.api.TestInfo;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A test on the shared rig of two APIs, a relay and a worker. Each test has an account of its own, and ends by healing
- * the rig and auditing. The processes' output is in {@code target/rig-N.log}.
+ * A test on its class's rig of two APIs, a relay and a worker, which run in this JVM unless the test makes one a
+ * process. Each test has an account of its own, and ends by healing the rig and auditing. The programs' output is in
+ * {@code target/logs/CLASS.log}.
  */
 public abstract class SystemTest {
-    protected static final Path LOG = Path.of("target", System.getProperty("rig", "rig") + ".log");
-    protected static final Rig rig = start();
-    protected static final Gateway gateway = rig.gateway();
-    protected static final Node api = rig.nodes(Role.API).getFirst();
-    protected static final Node relay = rig.nodes(Role.RELAY).getFirst();
-    protected static final Node worker = rig.nodes(Role.WORKER).getFirst();
-
-    private static final List<Node> SHARED = rig.nodes();
+    private static final Map<Class<?>, Rig> RIGS = new ConcurrentHashMap<>();
 
     private static final String FULL_SPEED =
             "update lane set rate = 0, paused = false, bulk_paused = false, down = false, slowed_at = null, last_error = null";
@@ -44,16 +45,38 @@ public abstract class SystemTest {
     private static final String END_WEBHOOKS =
             "with ended as (update endpoint set secret = null) delete from outbox where kind = 'webhook'";
 
+    protected final Rig rig = RIGS.get(getClass());
+    protected final Gateway gateway = rig.gateway();
+    protected final Node api = rig.nodes(Role.API).getFirst();
+    protected final Node relay = rig.nodes(Role.RELAY).getFirst();
+    protected final Node worker = rig.nodes(Role.WORKER).getFirst();
     protected Client client;
+    private final List<Node> usualNodes = rig.nodes();
     private final List<Client> clients = new ArrayList<>();
     private Auditor auditor;
     private String name;
+
+    @BeforeAll
+    static void startRig(TestInfo test) {
+        Class<?> type = test.getTestClass().orElseThrow();
+        Rig rig = new Rig(logOf(type), Parts.chosen(), InJvmHost.INSTANCE, null);
+        RIGS.put(type, rig);
+        List.of(Role.API, Role.API, Role.RELAY, Role.WORKER).forEach(rig::add);
+    }
+
+    @AfterAll
+    static void closeRig(TestInfo test) throws IOException {
+        Rig rig = RIGS.remove(test.getTestClass().orElseThrow());
+        if (rig != null) {
+            rig.close();
+        }
+    }
 
     @BeforeEach
     void open(TestInfo test) {
         name = test.getTestMethod().orElseThrow().getName();
         rig.log("TEST").accept(name + " " + test.getDisplayName());
-        SHARED.forEach(node -> node.runWith(Map.of()));
+        usualNodes.forEach(node -> node.runWith(Map.of()));
         rig.heal();
         rig.purge(rig.sqs().queues().paymentsDead());
         rig.execute(FULL_SPEED);
@@ -72,7 +95,7 @@ public abstract class SystemTest {
                     .withFailMessage(verdict.explanation())
                     .isEmpty();
         } finally {
-            rig.nodes().stream().filter(node -> !SHARED.contains(node)).forEach(rig::remove);
+            rig.nodes().stream().filter(node -> !usualNodes.contains(node)).forEach(rig::remove);
             // So that one failure does not fail every later test.
             rig.execute("delete from outbox");
         }
@@ -106,7 +129,7 @@ public abstract class SystemTest {
     }
 
     /** Stands for the time that backoffs and polls would take. */
-    protected static void endWaits() {
+    protected void endWaits() {
         rig.execute("update outbox set due_at = now() where state = 'waiting'");
     }
 
@@ -125,22 +148,24 @@ public abstract class SystemTest {
         System.out.printf("%s: %s after %.1f s%n", name, what, took.toMillis() / 1000.0);
     }
 
-    private static Rig start() {
-        Rig started;
+    /** All that the rig's programs have printed, but not the tests' names, whose parameters may be card numbers. */
+    protected List<String> logged() {
         try {
-            started = new Rig(LOG);
-        } catch (RuntimeException e) {
-            Child.killAllOnExit();
-            throw e;
+            return new String(Files.readAllBytes(logOf(getClass())), UTF_8)
+                    .lines()
+                    .filter(line -> !line.matches("\\S+ TEST .*"))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            try {
-                started.close();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }));
-        List.of(Role.API, Role.API, Role.RELAY, Role.WORKER).forEach(started::add);
-        return started;
+    }
+
+    /** The gateway's state, as the admin API shows it. */
+    protected JsonNode gatewayStatus() {
+        return rig.admin("GET", "/admin/v1/gateway", null).ok().json();
+    }
+
+    private static Path logOf(Class<?> type) {
+        return Path.of("target", "logs", type.getSimpleName() + ".log");
     }
 }

@@ -69,13 +69,13 @@ class MetricsTest extends SystemTest {
         gateway.fault("retrieve", "hold", "after");
         client.payUntil(Order.good(), "unknown");
         rig.execute("update payment set updated_at = now() - interval '1 hour' where seq = (select id from outbox)");
-        relay.process().freeze();
+        relay.stop();
         client.pay(Order.good());
         long broken =
                 rig.count("update payment set currency = 'ZZZ' where seq = (select max(id) from outbox) returning seq");
         List<Map<String, String>> series;
         try {
-            relay.process().thaw();
+            relay.start();
             Await.until(
                     "the gauges show all three",
                     () -> api.metric("payonce_backlog_failing{lane=\"payments\"") == 1
@@ -143,7 +143,7 @@ class MetricsTest extends SystemTest {
                 .filter(line -> !line.startsWith("#"));
     }
 
-    private static double sum(String prefix) {
+    private double sum(String prefix) {
         return rig.nodes().stream().mapToDouble(node -> node.metric(prefix)).sum();
     }
 }

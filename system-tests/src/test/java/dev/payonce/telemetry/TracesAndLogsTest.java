@@ -1,5 +1,6 @@
 package dev.payonce.telemetry;
 
+import dev.payonce.rig.Slow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,15 +39,14 @@ class TracesAndLogsTest extends SystemTest {
     private static final String REFUND = "payonce-api: POST /v1/payments/{id}/refunds" + TO_GATEWAY;
 
     @Test
+    @Slow
     void eachPaymentsTraceRunsThroughAllThreeServicesAndIntoTheLog() throws IOException {
         try (Collector collector = new Collector()) {
             // An empty variable is an unset one.
-            restartWith(Map.of("PAYONCE_OTLP_ENDPOINT", collector.url(), "PAYONCE_LOG_FORMAT", ""));
-            try {
-                followTraces(collector);
-            } finally {
-                restartWith(Map.of());
-            }
+            Map<String, String> variables = Map.of("PAYONCE_OTLP_ENDPOINT", collector.url(), "PAYONCE_LOG_FORMAT", "");
+            List.of(api, relay, worker).forEach(node -> node.runAsProcess(variables));
+            rig.heal();
+            followTraces(collector);
         }
     }
 
@@ -82,7 +82,7 @@ class TracesAndLogsTest extends SystemTest {
         assertThat(collector.spans().toString()).doesNotContain(UNSAMPLED_TRACE, unsampled, CARD, client.apiKey());
 
         String line =
-                logged().filter(each -> each.contains(retried)).findFirst().orElseThrow();
+                logged().stream().filter(each -> each.contains(retried)).findFirst().orElseThrow();
         JsonNode json = JsonMapper.shared().readTree(line.substring(line.indexOf('{')));
         assertThat(Stream.of("service", "level", "payment_id", "trace_id").map(member -> text(json, member)))
                 .containsExactly("worker", "INFO", retried, CALLERS_TRACE);
@@ -125,7 +125,7 @@ class TracesAndLogsTest extends SystemTest {
                 Base64.getEncoder().encodeToString(basic.getBytes(UTF_8)),
                 URI.create(rig.database().serviceUrl()).getUserInfo().replaceFirst(".*:", ""));
         Pattern anyKey = Pattern.compile("payonce_[0-9a-f]{64}|sk_test_|whsec_|pi_\\w+_secret_");
-        assertThat(logged().filter(line ->
+        assertThat(logged().stream().filter(line ->
                         anyKey.matcher(line).find() || secrets.stream().anyMatch(line::contains)))
                 .isEmpty();
         assertThat(logged()).anyMatch(line -> line.contains("confirm: HTTP 401"));
@@ -138,18 +138,11 @@ class TracesAndLogsTest extends SystemTest {
             Await.until("the refusal is logged", () -> {
                 client.send(
                         "POST", "/v1/webhook-endpoints", Map.of("url", "http://127.0.0.1/", "secret", Receiver.SECRET));
-                return logged().anyMatch(line -> line.contains("Answering 503") && line.contains("refuses_all"));
+                return logged().stream().anyMatch(line -> line.contains("Answering 503") && line.contains("refuses_all"));
             });
         } finally {
             rig.execute("alter table endpoint drop constraint refuses_all");
         }
-    }
-
-    private static void restartWith(Map<String, String> variables) {
-        List<Node> nodes = List.of(api, relay, worker);
-        relay.process().thaw();
-        Parallel.run(nodes.size(), nodes.size(), i -> nodes.get(i).runWith(variables))
-                .forEach(Node::start);
     }
 
     private static String pay(Client client, Order order, String traceparent) {
@@ -178,15 +171,6 @@ class TracesAndLogsTest extends SystemTest {
         } finally {
             // Says what is missing.
             assertThat(collector.paths(trace)).containsOnly(paths);
-        }
-    }
-
-    /** Without the lines that name tests, whose parameters may be card numbers. */
-    private static Stream<String> logged() {
-        try {
-            return new String(Files.readAllBytes(LOG), UTF_8).lines().filter(line -> !line.matches("\\S+ TEST .*"));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.payonce.upgrade;
 
+import dev.payonce.rig.Slow;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
@@ -27,6 +28,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Today's {@code dev} on the data folder of the first release. It is one scenario, since a start takes many seconds. */
+@Slow
 class UpgradeTest {
     private static final String PAYMENTS = "/v1/payments";
     private static final String REFUNDS = "/v1/refunds";

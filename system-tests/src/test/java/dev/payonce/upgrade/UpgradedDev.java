@@ -1,5 +1,6 @@
 package dev.payonce.upgrade;
 
+import dev.payonce.install.RunningDev;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.dev.parts.Postgres;
@@ -49,7 +50,7 @@ final class UpgradedDev implements AutoCloseable {
         List<String> command = List.of(
                 Checkout.root().resolve("payonce").toString(),
                 "dev",
-                "--port=" + Ports.free(),
+                "--port=" + Ports.freeRange(RunningDev.PORTS),
                 "--data=" + folder,
                 "--relays=0",
                 "--workers=0");

@@ -1,5 +1,7 @@
 package dev.payonce.dev.parts;
 
+import org.elasticmq.rest.sqs.SQSRestServer;
+import java.util.Map;
 import dev.payonce.dev.process.Ports;
 import dev.payonce.dev.process.Program;
 import org.elasticmq.NodeAddress;
@@ -7,7 +9,19 @@ import org.elasticmq.StrictSQSLimits$;
 import org.elasticmq.rest.sqs.SQSRestServerBuilder;
 
 /** The main class of {@link SqsServer}'s process. Its argument is the port. */
-final class ElasticMq {
+public final class ElasticMq {
+    /** Spare threads and a fine timer cost the services more than they gain here. */
+    public static final Map<String, String> PROPERTIES = Map.of(
+            "pekko.actor.default-dispatcher.fork-join-executor.parallelism-min", "2",
+            "pekko.actor.default-dispatcher.fork-join-executor.parallelism-max", "2",
+            "pekko.actor.internal-dispatcher.fork-join-executor.parallelism-min", "2",
+            "pekko.actor.internal-dispatcher.fork-join-executor.parallelism-max", "2",
+            "pekko.scheduler.tick-duration", "50ms",
+            "pekko.http.server.max-connections", "4096",
+            "pekko.loglevel", "ERROR",
+            "pekko.stdout-loglevel", "ERROR",
+            "pekko.coordinated-shutdown.run-by-jvm-shutdown-hook", "off");
+
     private ElasticMq() {}
 
     static void main(String[] args) {
@@ -16,13 +30,19 @@ final class ElasticMq {
             System.err.println(failure);
             System.exit(1);
         });
-        int port = Integer.parseInt(args[0]);
-        SQSRestServerBuilder.withInterface(Ports.HOST)
+        PROPERTIES.forEach(System::setProperty);
+        start(Integer.parseInt(args[0]));
+    }
+
+    /** Starts it in this JVM, which should have {@link #PROPERTIES} among its system properties. */
+    public static SQSRestServer start(int port) {
+        SQSRestServer server = SQSRestServerBuilder.withInterface(Ports.HOST)
                 .withPort(port)
                 .withServerAddress(new NodeAddress("http", Ports.HOST, port, ""))
                 .withAWSRegion(Program.REGION)
                 .withSQSLimits(StrictSQSLimits$.MODULE$)
-                .start()
-                .waitUntilStarted();
+                .start();
+        server.waitUntilStarted();
+        return server;
     }
 }

@@ -29,18 +29,8 @@ public final class SqsServer implements AutoCloseable {
                 .mainClass(ElasticMq.class.getName())
                 .jvmOptions(
                         "-Xmx256m",
-                        // On two cores the optimizing compiler, spare threads and a fine timer cost the services
-                        // more than they gain here.
+                        // On two cores the optimizing compiler costs the services more than it gains here.
                         Program.QUICK_JIT,
-                        "-Dpekko.actor.default-dispatcher.fork-join-executor.parallelism-min=2",
-                        "-Dpekko.actor.default-dispatcher.fork-join-executor.parallelism-max=2",
-                        "-Dpekko.actor.internal-dispatcher.fork-join-executor.parallelism-min=2",
-                        "-Dpekko.actor.internal-dispatcher.fork-join-executor.parallelism-max=2",
-                        "-Dpekko.scheduler.tick-duration=50ms",
-                        "-Dpekko.http.server.max-connections=4096",
-                        "-Dpekko.loglevel=ERROR",
-                        "-Dpekko.stdout-loglevel=ERROR",
-                        "-Dpekko.coordinated-shutdown.run-by-jvm-shutdown-hook=off",
                         "-Dslf4j.internal.verbosity=ERROR",
                         "--sun-misc-unsafe-memory-access=allow")
                 .args(Integer.toString(port))

@@ -21,7 +21,7 @@ public final class Ports {
     private Ports() {}
 
     /** A port on which nothing listens, and a different one on each call. */
-    public static int free() {
+    public static synchronized int free() {
         for (int tries = 0; tries < COUNT; tries++) {
             int port = FIRST + NEXT.getAndIncrement() % COUNT;
             if (isFree(port)) {
@@ -29,6 +29,13 @@ public final class Ports {
             }
         }
         throw new StackException("No port is free.");
+    }
+
+    /** The first of this many ports in a row, none of which a later call returns. Only the first is known to be free. */
+    public static synchronized int freeRange(int count) {
+        int first = free();
+        NEXT.addAndGet(count - 1);
+        return first;
     }
 
     public static URI url(int port) {

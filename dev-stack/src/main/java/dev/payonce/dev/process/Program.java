@@ -66,6 +66,10 @@ public final class Program {
         return this;
     }
 
+    public Map<String, String> environment() {
+        return Map.copyOf(environment);
+    }
+
     public Program jvmOptions(String... options) {
         jvmOptions.addAll(List.of(options));
         return this;
@@ -101,7 +105,7 @@ public final class Program {
                 new Child.Launch(
                         module,
                         () -> concat(concat(java, cache.jvmOptions()), rest),
-                        Map.copyOf(environment),
+                        environment(),
                         () -> url == null || answers(url),
                         "TERM",
                         cache::exited),

@@ -12,6 +12,7 @@ import org.jooq.exception.DataAccessException;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.env.ConfigurableEnvironment;
 
 /** What every service needs: its settings, and a database whose schema is new enough. */
 @Configuration(proxyBeanMethods = false)
@@ -20,8 +21,8 @@ public class ServiceConfiguration {
     private static final String UNDEFINED_TABLE = "42P01";
 
     @Bean
-    Settings settings() {
-        Settings settings = new Settings(System.getenv());
+    Settings settings(ConfigurableEnvironment environment) {
+        Settings settings = new Settings(environment.getSystemEnvironment());
         // Ignoring this retired variable would let money move while an operator believes that it is paused.
         if (settings.flag("PAYONCE_GATEWAY_PAUSED")) {
             throw new StartupException(

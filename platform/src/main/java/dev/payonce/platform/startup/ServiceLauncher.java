@@ -7,19 +7,22 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 public final class ServiceLauncher {
     private ServiceLauncher() {}
 
-    /** Runs the configurations with {@code service.properties}, and over it the properties file of that name. */
     public static void run(String name, Class<?>... configurations) {
         prepareJvm();
         try {
-            new SpringApplicationBuilder(configurations)
-                    .properties(
-                            "spring.application.name=" + name,
-                            "spring.config.location=classpath:service.properties,classpath:" + name + ".properties")
-                    .run();
+            builder(name, configurations).run();
         } catch (RuntimeException reported) {
             // Spring has said why. A thread that some bean has started must not keep the process alive.
             System.exit(1);
         }
+    }
+
+    /** The configurations with {@code service.properties}, and over it the properties file of that name. */
+    public static SpringApplicationBuilder builder(String name, Class<?>... configurations) {
+        return new SpringApplicationBuilder(configurations)
+                .properties(
+                        "spring.application.name=" + name,
+                        "spring.config.location=classpath:service.properties,classpath:" + name + ".properties");
     }
 
     /** What any program must set before it opens the database. */
