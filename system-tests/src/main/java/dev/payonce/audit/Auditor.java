@@ -22,7 +22,7 @@ import java.util.function.LongSupplier;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Compares three accounts of the same payments: what clients were told, what the API says, and the gateway's ledger.
+ * Compares three records of the same payments: what clients were told, what the API says, and the gateway's ledger.
  * It covers what happens after it is made.
  */
 public final class Auditor {
@@ -48,28 +48,28 @@ public final class Auditor {
 
     /** Waits until the outbox is empty and no request is on its way to the gateway, then audits. */
     public Verdict audit(List<Client> clients, Duration patience) {
-        return hear(clients.stream().map(Testimony::of).toList(), patience);
+        return auditRecords(clients.stream().map(ClientRecord::of).toList(), patience);
     }
 
     /** The same, for clients that keep their own record. */
-    public Verdict hear(List<Testimony> testimonies, Duration patience) {
+    public Verdict auditRecords(List<ClientRecord> records, Duration patience) {
         List<Violation> violations = new ArrayList<>();
         try {
-            Await.until("the outbox is empty and the gateway at rest", patience, this::atRest);
-        } catch (AssertionError restless) {
+            Await.until("the outbox is empty and the gateway idle", patience, this::isIdle);
+        } catch (AssertionError stillBusy) {
             violations.add(
-                    new Violation(LOST, "", outboxSize.getAsLong() + " rows are left. " + restless.getMessage()));
+                    new Violation(LOST, "", outboxSize.getAsLong() + " rows are left. " + stillBusy.getMessage()));
         }
         Map<String, List<JsonNode>> intents = new HashMap<>(gateway.ledger().stream()
                 .skip(earlierIntents)
                 .collect(groupingBy(intent -> intent.path("payonce_id").asString(""))));
 
         List<Evidence> all = new ArrayList<>();
-        for (Testimony testimony : testimonies) {
-            List<JsonNode> refunds = testimony.client().list("/v1/refunds");
-            all.addAll(evidence(testimony, intents, refunds));
-            violations.addAll(refundKeys(testimony, refunds));
-            violations.addAll(keysWithTwoIds(testimony));
+        for (ClientRecord clientRecord : records) {
+            List<JsonNode> refunds = clientRecord.client().list("/v1/refunds");
+            all.addAll(evidence(clientRecord, intents, refunds));
+            violations.addAll(refundKeys(clientRecord, refunds));
+            violations.addAll(keysWithTwoIds(clientRecord));
         }
         all.forEach(evidence -> intents.remove(evidence.id()));
         intents.forEach((id, strays) -> all.add(new Evidence(id, List.of(), null, List.of(), strays, List.of())));
@@ -90,7 +90,7 @@ public final class Auditor {
         return new Verdict(statuses, violations, explanation);
     }
 
-    private boolean atRest() {
+    private boolean isIdle() {
         JsonNode stats = gateway.stats();
         return outboxSize.getAsLong() == 0
                 && stats.path("late_pending").asInt() == 0
@@ -98,11 +98,11 @@ public final class Auditor {
     }
 
     private static List<Evidence> evidence(
-            Testimony testimony, Map<String, List<JsonNode>> intents, List<JsonNode> allRefunds) {
-        Client client = testimony.client();
+            ClientRecord clientRecord, Map<String, List<JsonNode>> intents, List<JsonNode> allRefunds) {
+        Client client = clientRecord.client();
         Map<String, List<JsonNode>> refunds = allRefunds.stream()
                 .collect(groupingBy(refund -> refund.path("payment_id").asString()));
-        Map<String, List<Told>> told = testimony.told().stream().collect(groupingBy(Told::id));
+        Map<String, List<Told>> told = clientRecord.told().stream().collect(groupingBy(Told::id));
         Map<String, JsonNode> payments = new HashMap<>();
         client.list("/v1/payments")
                 .forEach(payment -> payments.put(payment.path("id").asString(), payment));
@@ -118,15 +118,15 @@ public final class Auditor {
                     payments.containsKey(id) ? client.timeline(id) : List.of(),
                     intents.getOrDefault(id, List.of()),
                     refunds.getOrDefault(id, List.of()),
-                    testimony.circumstances().apply(id));
+                    clientRecord.circumstances().apply(id));
         });
     }
 
-    private static List<Violation> refundKeys(Testimony testimony, List<JsonNode> refunds) {
+    private static List<Violation> refundKeys(ClientRecord clientRecord, List<JsonNode> refunds) {
         Set<String> existing =
                 refunds.stream().map(refund -> refund.path("id").asString()).collect(toSet());
         List<Violation> violations = new ArrayList<>();
-        for (Set<String> ids : testimony.refundIdsByKey().values()) {
+        for (Set<String> ids : clientRecord.refundIdsByKey().values()) {
             if (ids.size() > 1) {
                 violations.add(new Violation(DOUBLED, "", "the refunds " + ids + " share a key"));
             } else if (!existing.containsAll(ids)) {
@@ -136,10 +136,10 @@ public final class Auditor {
         return violations;
     }
 
-    private static List<Violation> keysWithTwoIds(Testimony testimony) {
+    private static List<Violation> keysWithTwoIds(ClientRecord clientRecord) {
         Map<String, String> idOfKey = new HashMap<>();
         List<Violation> violations = new ArrayList<>();
-        for (Told told : testimony.told()) {
+        for (Told told : clientRecord.told()) {
             if (told.order() != null) {
                 String first = idOfKey.computeIfAbsent(told.order().key(), _ -> told.id());
                 if (!first.equals(told.id())) {

@@ -127,7 +127,7 @@ public final class Rules {
             if (said.equals("succeeded")) {
                 expect(charged, WRONG, "had succeeded before a restore, and is " + text(payment, "status"));
             } else if (!UNFINISHED.contains(said) && !evidence.circumstances().confirmedOutside()) {
-                // If the restore took the payment itself and the bank never saw it, its replay is a new payment.
+                // If the restore took the payment itself and the processing never saw it, its replay is a new payment.
                 boolean acceptedAnew =
                         Instant.parse(text(payment, "created_at")).isAfter(lost.askedAt());
                 expect(
@@ -156,7 +156,7 @@ public final class Rules {
         for (int i = 1; i < sightings.size(); i++) {
             Sighting before = sightings.get(i - 1);
             Sighting after = sightings.get(i);
-            boolean forward = after.version() > before.version() && stage(after) > stage(before);
+            boolean forward = after.version() > before.version() && targets(after) > targets(before);
             expect(forward || after.status().equals(before.status()), WRONG, "went from " + before + " to " + after);
         }
     }
@@ -167,7 +167,7 @@ public final class Rules {
         }
     }
 
-    private static int stage(Sighting sighting) {
+    private static int targets(Sighting sighting) {
         return UNFINISHED.contains(sighting.status()) ? UNFINISHED.indexOf(sighting.status()) : UNFINISHED.size();
     }
 

@@ -7,7 +7,7 @@ public record Violation(Kind kind, String paymentId, String detail) {
         LOST,
         /** Charged twice, or two payments for one key. */
         DOUBLED,
-        /** Our books, a client and the gateway do not agree. */
+        /** Our records, a client and the gateway do not agree. */
         WRONG
     }
 }

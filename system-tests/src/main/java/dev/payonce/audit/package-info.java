@@ -1,3 +1,4 @@
+/** Checks that nothing was lost or charged twice, using only the API and the gateway's ledger. */
 @NullMarked
 package dev.payonce.audit;
 

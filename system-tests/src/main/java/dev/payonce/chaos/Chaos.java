@@ -60,29 +60,29 @@ public final class Chaos {
             Client client = rig.newClient();
             Auditor auditor = new Auditor(rig.gateway(), rig::outboxSize);
             rig.gateway().sendWebhooks(rig.nodes(Role.API).getFirst(), 2);
-            try (Audience audience = new Audience(client, seed)) {
+            try (EventConsumers consumers = new EventConsumers(client, seed)) {
                 Instant start = Instant.now();
-                Stage stage = new Stage(rig);
-                Shop shop = new Shop(client, stage.history);
+                FaultTargets targets = new FaultTargets(rig);
+                RecordingClient recorder = new RecordingClient(client, targets.lostPeriods);
                 // A wrong key shows only against an intent that every backup knows.
-                client.awaitStatus(shop.pay(Order.good()).ok().text("id"), "succeeded");
-                Storm storm = new Storm(stage, client, shop, new Random(seed), payments - 1, out);
-                Storm.Result result = storm.run();
+                client.awaitStatus(recorder.pay(Order.good()).ok().text("id"), "succeeded");
+                ChaosRun run = new ChaosRun(targets, client, recorder, new Random(seed), payments - 1, out);
+                ChaosRun.Result result = run.run();
                 Set<String> reported = reported(rig);
                 // Stripe's webhooks give up on an API that is away for long.
                 out.println("Reconciling, then auditing.");
                 JsonNode reconciliation = rig.reconcile(start, false);
-                storm.awaitRest();
-                Verdict verdict = auditor.hear(List.of(shop.testimony(reported)), Duration.ofSeconds(30));
+                run.awaitNoWork();
+                Verdict verdict = auditor.auditRecords(List.of(recorder.clientRecord(reported)), Duration.ofSeconds(30));
                 return new Report(
                                 result,
                                 verdict,
-                                audience.tally(rig),
+                                consumers.count(rig),
                                 reconciliation,
-                                stage.operator.restores(),
-                                shop.confirmedOutside,
+                                targets.operator.restores(),
+                                recorder.confirmedOutside,
                                 reported,
-                                rig.gateway().ledger(Mishap.OTHER_ACCOUNT).size())
+                                rig.gateway().ledger(FaultKind.OTHER_ACCOUNT).size())
                         .print(out);
             }
         }

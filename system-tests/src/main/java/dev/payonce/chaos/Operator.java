@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** What a person does on the admin API. */
-record Operator(Rig rig, History history) {
+record Operator(Rig rig, LostPeriods lostPeriods) {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     void pause(boolean onlyBulk) {
@@ -23,9 +23,9 @@ record Operator(Rig rig, History history) {
     void resume() {
         int period;
         do {
-            period = history.awaitRestore();
+            period = lostPeriods.awaitRestore();
             insist("POST", "/admin/v1/gateway/resume", null).ok();
-        } while (history.lostSince(period));
+        } while (lostPeriods.lostSince(period));
     }
 
     void awaitDatabaseCheck() {

@@ -13,26 +13,26 @@ import tools.jackson.databind.JsonNode;
  *
  * @param confirmedOutside the failed payments on which the outsider tried a good card
  * @param reported the payments for which Payonce raised a {@code status_differs} by itself
- * @param misplaced how many intents the swapped key's account has
+ * @param wrongKeyIntents how many intents the swapped key's account has
  */
 record Report(
-        Storm.Result result,
+        ChaosRun.Result result,
         Verdict verdict,
-        Audience.Tally events,
+        EventConsumers.Counts events,
         JsonNode reconciliation,
         List<JsonNode> restores,
         Set<String> confirmedOutside,
         Set<String> reported,
-        int misplaced) {
+        int wrongKeyIntents) {
 
     /** Returns whether every promise held. */
     boolean print(PrintStream out) {
         out.println("\nInjected");
-        result.injected().forEach((mishap, count) -> out.printf("  %4d  %s%n", count, mishap));
+        result.injected().forEach((kind, count) -> out.printf("  %4d  %s%n", count, kind));
         out.printf(
                 "%nOutcomes    %s; %d good cards not charged, %d charged after their batch's cancel%n",
-                new TreeMap<>(verdict.statuses()), result.uncharged(), result.unstopped());
-        int injectedRestores = result.injected().getOrDefault(Mishap.RESTORE_DATABASE, 0);
+                new TreeMap<>(verdict.statuses()), result.uncharged(), result.chargedAfterCancel());
+        int injectedRestores = result.injected().getOrDefault(FaultKind.RESTORE_DATABASE, 0);
         out.printf(
                 "Restores    %d noticed of %d, with %,d intents adopted and %,d payments held%n",
                 restores.size(), injectedRestores, sumOfRestores("adopted"), sumOfRestores("held"));
@@ -45,7 +45,7 @@ record Report(
         out.printf(
                 "Waited      %d intents in processing, and %d refunds for an operator%n",
                 result.delayed(), result.resent());
-        out.printf("Wrong key   made %d intents%n", misplaced);
+        out.printf("Wrong key   made %d intents%n", wrongKeyIntents);
         out.printf(
                 "Events      %,d written, %d not in the feed, %d not at the endpoint%n",
                 events.written(), events.notInFeed(), events.notAtEndpoint());
@@ -69,10 +69,10 @@ record Report(
         boolean passed = verdict.violations().isEmpty()
                 && result.crashed().isEmpty()
                 && result.uncharged() == 0
-                && result.unstopped() == 0
+                && result.chargedAfterCancel() == 0
                 && restores.size() <= injectedRestores
                 && falseAlarms.isEmpty()
-                && misplaced == 0
+                && wrongKeyIntents == 0
                 && findings.isEmpty()
                 && events.notInFeed() == 0
                 && events.notAtEndpoint() == 0;

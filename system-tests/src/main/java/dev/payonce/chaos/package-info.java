@@ -1,3 +1,4 @@
+/** {@code ./payonce chaos}: clients make payments while random faults are injected, and the auditor then checks them. */
 @NullMarked
 package dev.payonce.chaos;
 

@@ -60,7 +60,7 @@ final class PostgresLink {
                 server) {
             silent = true;
         } catch (IOException e) {
-            // Closed is closed.
+            // The sockets are unusable either way.
         }
     }
 

@@ -98,7 +98,7 @@ public final class PostgresProxy implements AutoCloseable {
                 Socket client = listener.accept();
                 Thread.startVirtualThread(() -> serve(client));
             } catch (IOException closed) {
-                // The loop's condition tells.
+                // The loop ends if the listener has been closed.
             }
         }
     }

@@ -27,7 +27,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Makes an SQS emulator as unruly as the real thing: it duplicates, reorders, delays and fails entries. */
+/** Adds the faults of real SQS to an emulator: it duplicates, reorders, delays and fails entries. */
 public final class SqsProxy implements AutoCloseable {
     private static final String JSON = "application/x-amz-json-1.0";
     private static final int BACKLOG = 256;
@@ -43,7 +43,7 @@ public final class SqsProxy implements AutoCloseable {
     private final HttpServer server;
     private final Queue<Sent> sent = new ConcurrentLinkedQueue<>();
     private final AtomicInteger entriesToFail = new AtomicInteger();
-    private final AtomicInteger meddled = new AtomicInteger();
+    private final AtomicInteger disturbedCalls = new AtomicInteger();
     private final AtomicInteger depthChecks = new AtomicInteger();
     private volatile boolean away;
     private volatile boolean duplicating;
@@ -92,8 +92,8 @@ public final class SqsProxy implements AutoCloseable {
     }
 
     /** How many calls were dropped, or receives doubled, since the last heal. */
-    public int meddled() {
-        return meddled.get();
+    public int disturbedCalls() {
+        return disturbedCalls.get();
     }
 
     public int depthChecks() {
@@ -115,7 +115,7 @@ public final class SqsProxy implements AutoCloseable {
         if (trap != null) {
             trap.cut();
         }
-        meddled.set(0);
+        disturbedCalls.set(0);
         sent.clear();
     }
 
@@ -124,7 +124,7 @@ public final class SqsProxy implements AutoCloseable {
             ObjectNode request = JsonMapper.shared().readValue(exchange.getRequestBody(), ObjectNode.class);
             String target = exchange.getRequestHeaders().getFirst("X-Amz-Target");
             if (away) {
-                meddled.incrementAndGet();
+                disturbedCalls.incrementAndGet();
                 return;
             }
             Await.pause(delay);
@@ -191,7 +191,7 @@ public final class SqsProxy implements AutoCloseable {
         if (messages.isEmpty() || asked < 2) {
             return reply;
         }
-        meddled.incrementAndGet();
+        disturbedCalls.incrementAndGet();
         messages.addAll(List.copyOf(messages));
         Collections.shuffle(messages);
         return with(reply, "Messages", request.arrayNode().addAll(messages));

@@ -15,15 +15,15 @@ public final class Trap {
     private static final Duration MAX_HOLD = Duration.ofMinutes(2);
 
     private final Moment moment;
-    private final AtomicBoolean sprung = new AtomicBoolean();
+    private final AtomicBoolean caught = new AtomicBoolean();
     private final CompletableFuture<Boolean> goesOn = new CompletableFuture<>();
 
     Trap(Moment moment) {
         this.moment = moment;
     }
 
-    public Trap awaitSprung() {
-        Await.until("the trap has sprung", sprung::get);
+    public Trap awaitCaught() {
+        Await.until("the trap has caught a request", caught::get);
         return this;
     }
 
@@ -31,7 +31,7 @@ public final class Trap {
         goesOn.complete(true);
     }
 
-    /** Drops what is held, and its connection. Called early, it does so the moment that the trap springs. */
+    /** Drops what is held, and its connection. Called early, it does so as soon as the trap catches a request. */
     public Trap cut() {
         goesOn.complete(false);
         return this;
@@ -40,7 +40,7 @@ public final class Trap {
     /** Holds the first request that gets here at the trap's moment. False if it is not to go on. */
     boolean pass(Moment now) {
         return now != moment
-                || !sprung.compareAndSet(false, true)
+                || !caught.compareAndSet(false, true)
                 || goesOn.completeOnTimeout(false, MAX_HOLD.toMillis(), TimeUnit.MILLISECONDS)
                         .join();
     }

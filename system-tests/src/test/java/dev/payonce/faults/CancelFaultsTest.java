@@ -110,7 +110,7 @@ class CancelFaultsTest extends SystemTest {
 
     @ParameterizedTest
     @CsvSource({"capture, succeeded", "cancel, canceled"})
-    void requestWhileAWorkerHoldsTheLeaseIsCarriedOut(String action, String outcome) {
+    void requestWhileAWorkerOwnsTheLeaseIsCarriedOut(String action, String outcome) {
         String id = client.payUntil(Order.manual(), "authorized");
         Fault read = gateway.fault("retrieve", "hold", "after", "times", 1);
         endWaits();
@@ -184,7 +184,7 @@ class CancelFaultsTest extends SystemTest {
     }
 
     @Test
-    void lapseThatComesWhileAWorkerHasJustSeenTheHoldIsNotMissed() {
+    void lapseThatComesWhileAWorkerHasJustSeenTheAuthorizationIsNotMissed() {
         gateway.sendWebhooks(api, 1);
         Fault confirm = gateway.fault("confirm", "hold", "after");
         String id = client.pay(Order.manual());

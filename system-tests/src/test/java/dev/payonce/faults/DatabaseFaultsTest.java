@@ -104,9 +104,9 @@ class DatabaseFaultsTest extends SystemTest {
         writers.forEach((statement, node) -> {
             Trap lost = node.database().trap(Moment.AFTER, statement).cut();
             ids.add(ofOneApi.pay(Order.good()));
-            lost.awaitSprung();
+            lost.awaitCaught();
             if (ids.size() == 1) {
-                // Or its settlement would spring the next trap.
+                // Or its settlement would be caught by the next trap.
                 client.awaitStatus(ids.getFirst(), "succeeded");
             }
         });

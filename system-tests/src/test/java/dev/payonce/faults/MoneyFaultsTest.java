@@ -70,7 +70,7 @@ class MoneyFaultsTest extends SystemTest {
         Trap committed = api.database().trap(Moment.AFTER, Statements.ACCEPT);
         Client ofOneApi = new Client(List.of(api.url()), client.apiKey());
         CompletableFuture<Reply> first = inBackground(() -> ofOneApi.post(order));
-        committed.awaitSprung();
+        committed.awaitCaught();
         api.process().kill();
         assertThatThrownBy(first::join).hasCauseInstanceOf(UncheckedIOException.class);
         api.runWith(Map.of()).start();
@@ -189,7 +189,7 @@ class MoneyFaultsTest extends SystemTest {
         for (String statement : List.of(write.equals("mark") ? Statements.MARK : Statements.SETTLE, Statements.CLAIM)) {
             Trap trap = worker.database().trap(moment, statement);
             client.pay(Order.good());
-            trap.awaitSprung();
+            trap.awaitCaught();
         }
 
         worker.process().kill();

@@ -96,7 +96,7 @@ class OutboxFaultsTest extends SystemTest {
         relay.runAsProcess(Map.of()).start();
         Trap send = rig.sqsProxy().trapSend(moment);
         client.pay(Order.good());
-        send.awaitSprung();
+        send.awaitCaught();
 
         relay.process().kill();
         send.cut();
@@ -159,7 +159,7 @@ class OutboxFaultsTest extends SystemTest {
 
         Parallel.run(backlog, 64, _ -> client.post(Order.good()).ok());
 
-        assertThat(rig.sqsProxy().meddled()).isPositive();
+        assertThat(rig.sqsProxy().disturbedCalls()).isPositive();
         assertThat(rig.outboxSize()).isEqualTo(backlog);
         rig.sqsProxy().heal();
         // The relay holds no more than what is queued, so the window bounds its memory too.
@@ -185,11 +185,11 @@ class OutboxFaultsTest extends SystemTest {
         rig.purge(queue);
 
         // Each turn stands for ten seconds without a worker.
-        int looks = rig.sqsProxy().depthChecks();
+        int checks = rig.sqsProxy().depthChecks();
         try (Sql sql = rig.sql()) {
             Await.until("the relay has had ten chances to resend", () -> {
                 sql.run("update outbox set due_at = now() where state = 'queued' and due_at > now()");
-                return rig.sqsProxy().depthChecks() >= looks + 10;
+                return rig.sqsProxy().depthChecks() >= checks + 10;
             });
         }
 

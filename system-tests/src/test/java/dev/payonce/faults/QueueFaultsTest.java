@@ -128,7 +128,7 @@ class QueueFaultsTest extends SystemTest {
         client.payMany(500);
 
         awaitAllSucceeded(500);
-        assertThat(rig.sqsProxy().meddled()).isPositive();
+        assertThat(rig.sqsProxy().disturbedCalls()).isPositive();
         assertThat(gateway.count("create") - creates).isEqualTo(500);
         assertThat(gateway.count("confirm") - confirms).isEqualTo(500);
         Await.until("every copy is deleted", () -> rig.depth(queues.payments()) == 0);

@@ -172,7 +172,7 @@ class RefundFaultsTest extends SystemTest {
             rig.admin("POST", "/admin/v1/payments/" + id + "/sync", null).ok();
         }
 
-        Await.until("our books have followed", () -> {
+        Await.until("our records have followed", () -> {
             JsonNode payment = client.read(id);
             return payment.path("disputed").asBoolean()
                     && payment.path("amount_refunded").asInt() == 250;
@@ -188,11 +188,11 @@ class RefundFaultsTest extends SystemTest {
     }
 
     @Test
-    void syncBringsARefundUpToDateWhoseNextLookIsFarOff() {
+    void syncBringsARefundUpToDateWhoseNextStatusCheckIsFarOff() {
         String id = client.payUntil(Order.good(), "succeeded");
         gateway.fault("refund", "answer", "processing", "late_ms", 3000);
         String refund = client.refund(id, 500);
-        Await.until("its next look is an hour off", () -> rig.count("""
+        Await.until("its next status check is an hour off", () -> rig.count("""
         with put_off as (
             update outbox set due_at = now() + interval '1 hour'
             where kind = 'refund' and state = 'waiting' and priority = 0 returning id)

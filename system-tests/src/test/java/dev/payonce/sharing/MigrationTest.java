@@ -84,7 +84,7 @@ class MigrationTest extends SystemTest {
 
     /** The first release marks each confirm, capture and refund with one statement that has both of these parts. */
     @Test
-    void theFirstReleasesStatementsCanNeitherPassTheGateNorWriteAnEvent() {
+    void theFirstReleasesStatementsCanNeitherMoveMoneyNorWriteAnEvent() {
         try (Sql service = new Sql(rig.database().serviceUrl())) {
             assertThatThrownBy(() -> service.run("select pass_gate()"))
                     .hasMessageContaining("function pass_gate() does not exist");
@@ -111,7 +111,7 @@ class MigrationTest extends SystemTest {
                 .start(_ -> {})) {
             create.remove();
 
-            Await.until("the gate has refused the worker", () -> logged().toString().contains("too old for the schema"));
+            Await.until("the worker has been refused", () -> logged().toString().contains("too old for the schema"));
             assertThatThrownBy(another::awaitReady).hasMessageContainingAll("status 1", "too old");
             assertThat(gateway.operations(id)).contains("create").doesNotContain("confirm");
         } finally {

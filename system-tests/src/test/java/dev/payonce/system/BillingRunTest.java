@@ -166,7 +166,7 @@ class BillingRunTest extends SystemTest {
     }
 
     @Test
-    void cancelOfABatchStopsWhatItHadSoFarAndNothingElse() {
+    void cancelOfABatchCancelsWhatItHadSoFarAndNothingElse() {
         String done = client.payUntil(Order.good().with("batch", "run"), "succeeded");
         client.payUntil(Order.manual().with("batch", "run"), "authorized");
         Client other = newClient();
@@ -204,7 +204,7 @@ class BillingRunTest extends SystemTest {
                 locker.run("select 1 from payment where seq in (select id from outbox) for share");
                 String inFlight = client.pay(Order.good().with("batch", "run"));
                 Await.until(
-                        "a mark has passed the gate",
+                        "a mark has its send permission",
                         () -> sql.number("select count(*) from pg_stat_activity where wait_event = 'PgSleep'") > 0);
 
                 (request.equals("pause")
@@ -229,7 +229,7 @@ class BillingRunTest extends SystemTest {
     }
 
     @Test
-    void aPauseHoldsChargesCapturesAndRefundsAndAPauseOfBulkOnlyThose() {
+    void aPauseDelaysChargesCapturesAndRefundsAndAPauseOfBulkOnlyThose() {
         String charged = client.payUntil(Order.good(), "succeeded");
         String authorized = client.payUntil(Order.manual(), "authorized");
         JsonNode paused = rig.admin("POST", GATEWAY + "/pause", Map.of("priority", "bulk", "reason", "wrong prices"))
@@ -241,7 +241,7 @@ class BillingRunTest extends SystemTest {
         String interactive = client.pay(Order.good());
         String refund = client.refund(charged, 500);
         client.ask("capture", authorized, null).ok();
-        // Reading goes on, and so these two are looked at and must stop at the gate.
+        // Reading goes on, and so these two get a status check, and must then be refused permission to send.
         rig.execute("update outbox set priority = 0 where kind = 'refund'");
         rig.admin("POST", "/admin/v1/payments/" + authorized + "/sync", null).ok();
         Await.until(

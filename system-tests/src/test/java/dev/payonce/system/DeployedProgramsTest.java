@@ -107,7 +107,7 @@ class DeployedProgramsTest extends SystemTest {
     }
 
     @Test
-    void aScheduledReconciliationThatRunsTwiceBooksAnOutsideRefundOnce() {
+    void aScheduledReconciliationThatRunsTwiceRecordsAnOutsideRefundOnce() {
         String id = client.payMany(1).getFirst();
         rig.awaitNoWork();
         gateway.outsider("/v1/refunds", "amount=300&payment_intent=" + text(client.read(id), "gateway_reference"))

@@ -60,7 +60,7 @@ class LifecycleTest extends SystemTest {
     }
 
     @Test
-    void aVoidReleasesTheHoldAndRepeatingItIsHarmless() {
+    void aVoidReleasesTheAuthorizationAndRepeatingItIsHarmless() {
         String id = client.payUntil(Order.manual(), "authorized");
 
         Reply voided = client.send("POST", "/v1/payments/" + id + "/cancel", null, "Prefer", "wait=30");
@@ -239,7 +239,7 @@ class LifecycleTest extends SystemTest {
     }
 
     @Test
-    void anAmountOrANameThatWentAstrayIsRefusedRatherThanTakenForTheWhole() {
+    void anAmountOrANameThatIsMisplacedIsRefusedRatherThanTakenForTheWhole() {
         String id = client.payUntil(Order.good().with("batch", "a"), "succeeded");
 
         List<Reply> replies = List.of(

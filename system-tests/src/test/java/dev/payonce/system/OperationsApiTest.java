@@ -89,7 +89,7 @@ class OperationsApiTest extends SystemTest {
     }
 
     @Test
-    void twoCommonNamesAreSiftedPageByPageAndARareOneAtOnce() {
+    void twoCommonNamesAreFilteredPageByPageAndARareOneAtOnce() {
         String rare = client.payUntil(Order.good().with("customer", "cus_rare").with("batch", "common"), "succeeded");
         String both =
                 client.payUntil(Order.good().with("customer", "cus_common").with("batch", "common"), "succeeded");

@@ -25,7 +25,7 @@ class ReconciliationTest extends SystemTest {
     private final String stranger = "pay_" + UUID.randomUUID().toString().replace("-", "");
 
     @Test
-    void booksThatAgreeGiveNoFindingsOverSeveralPagesEvenUnderLoadAndInOverlappingRuns() {
+    void recordsThatAgreeGiveNoFindingsOverSeveralPagesEvenUnderLoadAndInOverlappingRuns() {
         gateway.fault("create", "answer", "stored_500", "times", 3);
         List<String> ids = client.payMany(250);
         client.payUntil(Order.of(Order.DECLINED_CARD), "failed");
@@ -117,7 +117,7 @@ class ReconciliationTest extends SystemTest {
         rig.execute("update account set created_at = now() - interval '2 hours' where seq = 1");
         try {
             rig.execute(FREE_THE_LOCK);
-            committed.awaitSprung();
+            committed.awaitCaught();
             assertThat(List.of(rig.count(runs), rig.count(held))).containsExactly(1L, 1L);
             long first = rig.count(holder);
             committed.release();

@@ -111,7 +111,7 @@ class MetricsTest extends SystemTest {
 
     @Test
     void scrapeAnswersWhileTheDatabaseDoesNotAndShowsNoOldValue() {
-        Trap reading = api.database().trap(Moment.BEFORE, "payonce.backlog.due").awaitSprung();
+        Trap reading = api.database().trap(Moment.BEFORE, "payonce.backlog.due").awaitCaught();
         assertThat(api.metric("payonce_running")).isOne();
         reading.cut();
         Await.until(

@@ -1,6 +1,6 @@
 package dev.payonce.chaos;
 
-import dev.payonce.chaos.Mishap.Blow;
+import dev.payonce.chaos.FaultKind.PlannedFault;
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Node;
@@ -26,10 +26,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Posts payments in slices, and strikes once in the middle of each, so that every fault meets work in flight. */
-final class Storm {
+/** Posts payments in slices, and injects one fault in the middle of each, so that every fault meets work in flight. */
+final class ChaosRun {
     private static final int PAYMENTS_PER_FAULT = 350;
-    private static final String PASS_THE_QUIET_TIME = """
+    private static final String END_REFUNDS_QUIET_TIME = """
             update refund set marked_at = marked_at - interval '1 hour'
             where seq in (select seq from refund where round_closed and marked_at > now() - interval '1 hour' for update skip locked)""";
 
@@ -57,32 +57,32 @@ final class Storm {
     /**
      * How the run went.
      *
-     * @param uncharged the payments with a good card that nobody stopped and that did not succeed
-     * @param unstopped the payments that had not started when their batch was canceled, and that succeeded
+     * @param uncharged the payments with a good card that nobody canceled and that did not succeed
+     * @param chargedAfterCancel the payments that had not started when their batch was canceled, and that succeeded
      * @param delayed the intents that were kept processing
      * @param resent the refunds that waited for a person
      * @param crashed the services that died without being killed
      */
     record Result(
-            Map<Mishap, Integer> injected,
+            Map<FaultKind, Integer> injected,
             long uncharged,
-            long unstopped,
+            long chargedAfterCancel,
             int delayed,
             int resent,
             Duration recovery,
             List<Node> crashed) {}
 
-    private record Plan(Errand errand, List<Order> orders) {}
+    private record Plan(Scenario scenario, List<Order> orders) {}
 
-    private final Stage stage;
+    private final FaultTargets targets;
     private final Rig rig;
     private final Client client;
-    private final Shop shop;
+    private final RecordingClient recorder;
     private final PrintStream out;
-    private final List<Mishap> schedule = new ArrayList<>();
-    private final List<Blow> blows;
+    private final List<FaultKind> schedule = new ArrayList<>();
+    private final List<PlannedFault> faults;
     private final List<Plan> plans = new ArrayList<>();
-    private final Map<Integer, Purchase> posted = new ConcurrentHashMap<>();
+    private final Map<Integer, ScenarioRun> posted = new ConcurrentHashMap<>();
     private final Queue<CompletableFuture<Void>> followUps = new ConcurrentLinkedQueue<>();
     private final Semaphore released = new Semaphore(0);
     private final AtomicInteger accepted = new AtomicInteger();
@@ -90,24 +90,24 @@ final class Storm {
     private final long startNanos = System.nanoTime();
     private int resent;
 
-    Storm(Stage stage, Client client, Shop shop, Random random, int payments, PrintStream out) {
-        this.stage = stage;
-        this.rig = stage.rig;
+    ChaosRun(FaultTargets targets, Client client, RecordingClient recorder, Random random, int payments, PrintStream out) {
+        this.targets = targets;
+        this.rig = targets.rig;
         this.client = client;
-        this.shop = shop;
+        this.recorder = recorder;
         this.out = out;
-        // Whole decks, so that even the shortest run has every kind.
+        // Whole shuffled sets, so that even the shortest run has every kind.
         while (schedule.size() < Math.max(1, payments / PAYMENTS_PER_FAULT)) {
-            List<Mishap> deck = new ArrayList<>(List.of(Mishap.values()));
-            Collections.shuffle(deck, random);
-            schedule.addAll(deck);
+            List<FaultKind> kinds = new ArrayList<>(List.of(FaultKind.values()));
+            Collections.shuffle(kinds, random);
+            schedule.addAll(kinds);
         }
-        this.blows = schedule.stream().map(mishap -> mishap.aim(stage, random)).toList();
+        this.faults = schedule.stream().map(kind -> kind.plan(targets, random)).toList();
         for (int left = payments; left > 0; left -= plans.getLast().orders().size()) {
-            Errand errand = Errand.draw(random);
-            int size = Math.min(left, errand.payments());
+            Scenario scenario = Scenario.draw(random);
+            int size = Math.min(left, scenario.payments());
             plans.add(new Plan(
-                    errand, Stream.generate(() -> draw(random)).limit(size).toList()));
+                    scenario, Stream.generate(() -> draw(random)).limit(size).toList()));
         }
     }
 
@@ -115,13 +115,13 @@ final class Storm {
         rig.gateway().latency(GATEWAY_MILLIS);
         AtomicInteger next = new AtomicInteger();
         List<CompletableFuture<Void>> clients = Stream.generate(
-                        () -> CompletableFuture.runAsync(() -> shop(next), Thread::startVirtualThread))
+                        () -> CompletableFuture.runAsync(() -> runClient(next), Thread::startVirtualThread))
                 .limit(CLIENTS)
                 .toList();
         Map<Object, CompletableFuture<Void>> lastByTarget = new HashMap<>();
-        List<Blow> waiting = new ArrayList<>(blows);
-        for (int i = 0; i < blows.size(); i++) {
-            Blow blow = takeNext(waiting, lastByTarget);
+        List<PlannedFault> waiting = new ArrayList<>(faults);
+        for (int i = 0; i < faults.size(); i++) {
+            PlannedFault fault = takeNext(waiting, lastByTarget);
             long sliceNanos = System.nanoTime();
             int from = sliceStart(i);
             int to = sliceStart(i + 1);
@@ -132,45 +132,45 @@ final class Storm {
                         .forEach(CompletableFuture::join);
                 return posted.size() >= (from + to) / 2;
             });
-            lastByTarget.put(blow.target(), strike(blow));
+            lastByTarget.put(fault.target(), inject(fault));
             Await.pause(MIN_GAP.minusNanos(System.nanoTime() - sliceNanos));
         }
         lastByTarget.values().forEach(CompletableFuture::join);
 
-        stage.bank.settleAll();
+        targets.processing.settleAll();
         say("every fault has ended");
-        long calmNanos = System.nanoTime();
+        long faultsEndedNanos = System.nanoTime();
         clients.forEach(CompletableFuture::join);
         noteCrashes(rig.nodes());
-        awaitRest();
-        Duration recovery = Duration.ofNanos(System.nanoTime() - calmNanos);
+        awaitNoWork();
+        Duration recovery = Duration.ofNanos(System.nanoTime() - faultsEndedNanos);
         noteCrashes(rig.nodes());
 
-        if (shop.refundsGivenUp.get() > 0) {
-            say(shop.refundsGivenUp + " lost refunds no longer fitted when they were repeated");
+        if (recorder.refundsGivenUp.get() > 0) {
+            say(recorder.refundsGivenUp + " lost refunds no longer fitted when they were repeated");
         }
 
-        Map<Mishap, Integer> injected = new EnumMap<>(Mishap.class);
-        schedule.forEach(mishap -> injected.merge(mishap, 1, Integer::sum));
+        Map<FaultKind, Integer> injected = new EnumMap<>(FaultKind.class);
+        schedule.forEach(kind -> injected.merge(kind, 1, Integer::sum));
         Set<String> succeeded = client.list("/v1/payments?status=succeeded").stream()
                 .map(payment -> payment.path("id").asString())
                 .collect(Collectors.toSet());
         return new Result(
                 injected,
-                shop.mustSucceed.stream().filter(id -> !succeeded.contains(id)).count(),
-                shop.mustNotSucceed.stream().filter(succeeded::contains).count(),
-                stage.bank.settled().size(),
+                recorder.mustSucceed.stream().filter(id -> !succeeded.contains(id)).count(),
+                recorder.mustNotSucceed.stream().filter(succeeded::contains).count(),
+                targets.processing.settled().size(),
                 resent,
                 recovery,
                 List.copyOf(crashed));
     }
 
     /** A fault whose target is still recovering lets the next few go first, so that the load does not stop for it. */
-    private static Blow takeNext(List<Blow> waiting, Map<Object, CompletableFuture<Void>> lastByTarget) {
+    private static PlannedFault takeNext(List<PlannedFault> waiting, Map<Object, CompletableFuture<Void>> lastByTarget) {
         CompletableFuture<Void> none = CompletableFuture.completedFuture(null);
         List<CompletableFuture<Void>> earlier = waiting.stream()
                 .limit(LOOK_AHEAD)
-                .map(blow -> lastByTarget.getOrDefault(blow.target(), none))
+                .map(fault -> lastByTarget.getOrDefault(fault.target(), none))
                 .toList();
         CompletableFuture.anyOf(earlier.toArray(CompletableFuture[]::new)).join();
         int first = 0;
@@ -181,24 +181,24 @@ final class Storm {
         return waiting.remove(first);
     }
 
-    private CompletableFuture<Void> strike(Blow blow) {
-        if (blow.target() instanceof Node node) {
+    private CompletableFuture<Void> inject(PlannedFault fault) {
+        if (fault.target() instanceof Node node) {
             noteCrashes(List.of(node));
         }
-        say(blow.what());
-        return CompletableFuture.runAsync(blow.action(), Thread::startVirtualThread);
+        say(fault.what());
+        return CompletableFuture.runAsync(fault.action(), Thread::startVirtualThread);
     }
 
-    /** One client. Now and then it sends an earlier payment again, or looks at one. */
-    private void shop(AtomicInteger next) {
+    /** One client. Now and then it sends an earlier payment again, or reads one. */
+    private void runClient(AtomicInteger next) {
         for (int i = next.getAndIncrement(); i < plans.size(); i = next.getAndIncrement()) {
             released.acquireUninterruptibly();
             begin(i);
-            Purchase earlier = posted.get(i / 2);
+            ScenarioRun earlier = posted.get(i / 2);
             if (earlier != null && i % 10 == 0) {
                 earlier.post();
             } else if (earlier != null && i % 10 == 5) {
-                earlier.look();
+                earlier.read();
             }
         }
     }
@@ -206,20 +206,20 @@ final class Storm {
     /** Returns once it is acknowledged. */
     private void begin(int number) {
         Plan plan = plans.get(number);
-        CompletableFuture<Purchase> acknowledged = new CompletableFuture<>();
-        CompletableFuture<Void> followUp = acknowledged.thenAcceptAsync(Purchase::finish, Thread::startVirtualThread);
+        CompletableFuture<ScenarioRun> acknowledged = new CompletableFuture<>();
+        CompletableFuture<Void> followUp = acknowledged.thenAcceptAsync(ScenarioRun::finish, Thread::startVirtualThread);
         followUps.add(followUp);
         // Before its first request, so that no restore can overlook it.
-        if (plan.errand().cancels()) {
-            stage.cancelling(followUp);
+        if (plan.scenario().cancels()) {
+            targets.cancelling(followUp);
         }
         acknowledged
                 .completeAsync(
                         () -> {
-                            Purchase purchase =
-                                    new Purchase(plan.errand(), plan.orders(), shop, rig.gateway(), stage.history);
-                            purchase.post();
-                            return purchase;
+                            ScenarioRun scenarioRun =
+                                    new ScenarioRun(plan.scenario(), plan.orders(), recorder, rig.gateway(), targets.lostPeriods);
+                            scenarioRun.post();
+                            return scenarioRun;
                         },
                         Runnable::run)
                 .join();
@@ -228,13 +228,13 @@ final class Storm {
     }
 
     /** Waits until no work is left. Once nothing is on its way to the gateway, it cuts short the waits of hours. */
-    void awaitRest() {
+    void awaitNoWork() {
         try {
             Await.until("no work is left", Duration.ofMinutes(3), () -> {
                 if (rig.gateway().stats().path("late_pending").asInt() == 0) {
-                    rig.execute(PASS_THE_QUIET_TIME);
+                    rig.execute(END_REFUNDS_QUIET_TIME);
                     rig.execute(END_WEBHOOK_WAITS);
-                    rig.execute(END_PROCESSING_WAITS, String.join(",", stage.bank.settled()));
+                    rig.execute(END_PROCESSING_WAITS, String.join(",", targets.processing.settled()));
                     resendRefunds();
                 }
                 return followUps.stream().allMatch(CompletableFuture::isDone) && rig.outboxSize() == 0;
@@ -249,7 +249,7 @@ final class Storm {
         if (rig.count(REFUNDS_THAT_WAIT_FOR_A_PERSON) > 0) {
             for (JsonNode refund : client.list("/v1/refunds")) {
                 if (refund.path("status").asString().equals("unknown")
-                        && stage.operator.resend(refund.path("id").asString())) {
+                        && targets.operator.resend(refund.path("id").asString())) {
                     resent++;
                 }
             }
@@ -264,7 +264,7 @@ final class Storm {
     }
 
     private int sliceStart(int slice) {
-        return (int) ((long) plans.size() * slice / blows.size());
+        return (int) ((long) plans.size() * slice / faults.size());
     }
 
     private void say(String what) {

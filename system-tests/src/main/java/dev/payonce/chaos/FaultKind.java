@@ -16,8 +16,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 
-/** A kind of fault. Each one picks its target, does its harm, lasts a while and is undone. */
-enum Mishap {
+/** A kind of fault. Each one picks its target, is injected, lasts a while and is undone. */
+enum FaultKind {
     KILL_API,
     KILL_RELAY,
     KILL_WORKER,
@@ -47,7 +47,7 @@ enum Mishap {
     private static final Duration MAX_WAIT_FOR_A_CHARGE = Duration.ofSeconds(8);
 
     /** Each is an answer, and when the request takes effect. */
-    private static final List<String> GARBLES = List.of(
+    private static final List<String> BAD_ANSWERS = List.of(
             "reset apply",
             "reset skip",
             "reset late",
@@ -65,11 +65,11 @@ enum Mishap {
             "stalled_body apply");
 
     /** One fault, ready to run. Faults with the same target run one after another. */
-    record Blow(Object target, String what, Runnable action) {}
+    record PlannedFault(Object target, String what, Runnable action) {}
 
     /** Draws everything from the random source now, so that the seed alone decides it. */
-    Blow aim(Stage stage, Random random) {
-        Rig rig = stage.rig;
+    PlannedFault plan(FaultTargets targets, Random random) {
+        Rig rig = targets.rig;
         Duration outage = Duration.ofMillis(random.nextInt(500, MAX_OUTAGE_MILLIS));
         return switch (this) {
             case KILL_API -> kill(pick(rig.nodes(Role.API), random));
@@ -82,11 +82,11 @@ enum Mishap {
                 lasting(rig.postgres(), "kill PostgreSQL", rig.postgres()::kill, outage, rig.postgres()::start);
             case CUT_DATABASE_CONNECTIONS -> {
                 Node node = pick(rig.nodes(), random);
-                yield new Blow(node, "cut the database connections of " + node, node.database()::cut);
+                yield new PlannedFault(node, "cut the database connections of " + node, node.database()::cut);
             }
             case SILENCE_DATABASE_CONNECTIONS -> {
                 Node node = pick(rig.nodes(), random);
-                yield new Blow(node, "silence the database connections of " + node, node.database()::silence);
+                yield new PlannedFault(node, "silence the database connections of " + node, node.database()::silence);
             }
             case CUT_OFF_SQS -> lasting(rig.sqs(), "cut off SQS", rig.sqsProxy()::goAway, outage, rig.sqsProxy()::heal);
             case SCRAMBLE_SQS ->
@@ -97,24 +97,24 @@ enum Mishap {
                         outage,
                         rig.sqsProxy()::heal);
             case PURGE_QUEUE ->
-                new Blow(
+                new PlannedFault(
                         rig.sqs(),
                         "purge the queue",
                         () -> rig.purge(rig.sqs().queues().payments()));
             case GARBLE_GATEWAY -> garble(rig.gateway(), random.nextInt(1_000_000), outage.multipliedBy(3));
             case FORGET_GATEWAY_KEYS ->
-                new Blow(this, "make the gateway forget its keys", rig.gateway()::forgetKeysExceptOfNewRefunds);
+                new PlannedFault(this, "make the gateway forget its keys", rig.gateway()::forgetKeysExceptOfNewRefunds);
             case RESTORE_DATABASE ->
-                new Blow(
+                new PlannedFault(
                         rig.postgres(),
                         "back up the database, go on, and put the backup back",
-                        () -> restore(stage, outage));
+                        () -> restore(targets, outage));
             case KEEP_INTENTS_PROCESSING -> {
                 int seed = random.nextInt(1_000_000);
-                yield new Blow(
+                yield new PlannedFault(
                         this,
                         "keep some intents processing",
-                        () -> stage.bank.delayConfirms(outage.multipliedBy(2), seed));
+                        () -> targets.processing.delayConfirms(outage.multipliedBy(2), seed));
             }
             case SWAP_API_KEY -> {
                 Node worker = pick(rig.nodes(Role.WORKER), random);
@@ -130,15 +130,15 @@ enum Mishap {
                 yield lasting(
                         this,
                         onlyBulk ? "pause bulk payments" : "pause all payments",
-                        () -> stage.operator.pause(onlyBulk),
+                        () -> targets.operator.pause(onlyBulk),
                         outage,
-                        stage.operator::resume);
+                        targets.operator::resume);
             }
         };
     }
 
-    private static Blow kill(Node node) {
-        return new Blow(node, "kill " + node, () -> {
+    private static PlannedFault kill(Node node) {
+        return new PlannedFault(node, "kill " + node, () -> {
             node.process().kill();
             restart(node);
         });
@@ -157,12 +157,12 @@ enum Mishap {
     }
 
     /** The services run on and are told nothing. Clients repeat their requests by themselves. */
-    private static void restore(Stage stage, Duration time) {
-        Gateway gateway = stage.rig.gateway();
-        stage.history.lose(() -> {
-            stage.rig.backUp();
+    private static void restore(FaultTargets targets, Duration time) {
+        Gateway gateway = targets.rig.gateway();
+        targets.lostPeriods.lose(() -> {
+            targets.rig.backUp();
             // The backup restarts the database, and nothing is charged until a worker has checked it.
-            stage.operator.awaitDatabaseCheck();
+            targets.operator.awaitDatabaseCheck();
             // Bounded, since another fault may be holding up every charge.
             Instant limit = Instant.now().plus(MAX_WAIT_FOR_A_CHARGE);
             int confirms = gateway.count("confirm");
@@ -171,14 +171,14 @@ enum Mishap {
                     () -> gateway.count("confirm") > confirms || Instant.now().isAfter(limit));
             Await.pause(time);
             gateway.forgetKeysExceptOfNewRefunds();
-            stage.rig.restore();
+            targets.rig.restore();
             gateway.forgetKeysExceptOfNewRefunds();
         });
-        stage.awaitCancels();
-        stage.operator.releaseRestore();
+        targets.awaitCancels();
+        targets.operator.releaseRestore();
     }
 
-    private static Blow freeze(Node node, Random random) {
+    private static PlannedFault freeze(Node node, Random random) {
         Duration time = Duration.ofMillis(random.nextInt(1000, MAX_FREEZE_MILLIS));
         return lasting(
                 node,
@@ -194,10 +194,10 @@ enum Mishap {
         proxy.failEntries(20);
     }
 
-    private static Blow garble(Gateway gateway, int seed, Duration time) {
+    private static PlannedFault garble(Gateway gateway, int seed, Duration time) {
         List<Fault> faults = new ArrayList<>();
-        Runnable harm = () -> GARBLES.forEach(garble -> {
-            String[] parts = garble.split(" ", 2);
+        Runnable inject = () -> BAD_ANSWERS.forEach(answer -> {
+            String[] parts = answer.split(" ", 2);
             faults.add(gateway.fault(
                     "any",
                     "answer",
@@ -212,12 +212,12 @@ enum Mishap {
                     seed + faults.size()));
         });
         return lasting(
-                gateway, "garble a third of the gateway's answers", harm, time, () -> faults.forEach(Fault::remove));
+                gateway, "garble a third of the gateway's answers", inject, time, () -> faults.forEach(Fault::remove));
     }
 
-    private static Blow lasting(Object target, String what, Runnable harm, Duration time, Runnable undo) {
-        return new Blow(target, "%s for %.1f s".formatted(what, time.toMillis() / 1000.0), () -> {
-            harm.run();
+    private static PlannedFault lasting(Object target, String what, Runnable inject, Duration time, Runnable undo) {
+        return new PlannedFault(target, "%s for %.1f s".formatted(what, time.toMillis() / 1000.0), () -> {
+            inject.run();
             Await.pause(time);
             undo.run();
         });

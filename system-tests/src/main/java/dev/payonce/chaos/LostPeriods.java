@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Knows which requests a restore may have undone. A lost period runs from the start of a backup to the end of its
  * restore. Periods are numbered, and the lost ones are odd.
  */
-final class History {
+final class LostPeriods {
     private final AtomicInteger period = new AtomicInteger();
 
     int period() {

@@ -12,52 +12,52 @@ import java.util.Map;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
-/** One errand, carried out. If a restore may have undone any of it, it is all done again with the same keys. */
-final class Purchase {
+/** One scenario, carried out. If a restore may have undone any of it, it is all done again with the same keys. */
+final class ScenarioRun {
     private static final Duration POLL = Duration.ofSeconds(1);
 
     /** A request met a database that has forgotten what went before it. */
     @SuppressWarnings("serial")
-    private static final class Undone extends RuntimeException {}
+    private static final class UndoneByRestore extends RuntimeException {}
 
-    private final Errand errand;
+    private final Scenario scenario;
     private final List<Order> orders;
-    private final Shop shop;
+    private final RecordingClient recorder;
     private final Gateway gateway;
-    private final History history;
+    private final LostPeriods lostPeriods;
     private final int firstPeriod;
     private volatile int period;
     private volatile List<String> ids = List.of();
 
-    Purchase(Errand errand, List<Order> orders, Shop shop, Gateway gateway, History history) {
-        this.errand = errand;
-        this.orders = errand.shape(orders);
-        this.shop = shop;
+    ScenarioRun(Scenario scenario, List<Order> orders, RecordingClient recorder, Gateway gateway, LostPeriods lostPeriods) {
+        this.scenario = scenario;
+        this.orders = scenario.shape(orders);
+        this.recorder = recorder;
         this.gateway = gateway;
-        this.history = history;
-        this.firstPeriod = history.period();
+        this.lostPeriods = lostPeriods;
+        this.firstPeriod = lostPeriods.period();
         this.period = firstPeriod;
     }
 
     /** Returns once the payments are acknowledged. Anybody may call it again. */
     void post() {
-        if (errand.isBulk()) {
-            ids = shop.payInBulk(orders);
+        if (scenario.isBulk()) {
+            ids = recorder.payInBulk(orders);
             return;
         }
-        Reply reply = shop.pay(orders.getFirst());
-        // While it was lost, its rival may have taken its unique key. That one is soon declined.
-        while (reply.status() == 409 && errand == Errand.SHARE_A_UNIQUE_KEY && history.lostSince(firstPeriod)) {
+        Reply reply = recorder.pay(orders.getFirst());
+        // While it was lost, the payment that shares its key may have taken that key. That one is soon declined.
+        while (reply.status() == 409 && scenario == Scenario.SHARE_A_UNIQUE_KEY && lostPeriods.lostSince(firstPeriod)) {
             Await.pause(POLL);
-            reply = shop.pay(orders.getFirst());
+            reply = recorder.pay(orders.getFirst());
         }
         ids = List.of(reply.ok().text("id"));
     }
 
     /** Reads it, as anybody may. */
-    void look() {
-        Reply reply = shop.read(ids.getFirst());
-        if (reply.status() != 404 || !history.lostSince(firstPeriod)) {
+    void read() {
+        Reply reply = recorder.read(ids.getFirst());
+        if (reply.status() != 404 || !lostPeriods.lostSince(firstPeriod)) {
             reply.ok();
         }
     }
@@ -65,12 +65,12 @@ final class Purchase {
     /** Everything after the first {@link #post}. */
     void finish() {
         for (int i = 0; i < orders.size(); i++) {
-            if (errand.mustSucceed() && !orders.get(i).paymentMethod().matches(".*(Declined|Required)")) {
-                shop.mustSucceed.add(ids.get(i));
+            if (scenario.mustSucceed() && !orders.get(i).paymentMethod().matches(".*(Declined|Required)")) {
+                recorder.mustSucceed.add(ids.get(i));
             }
         }
         while (!followUpIsKept()) {
-            period = history.awaitRestore();
+            period = lostPeriods.awaitRestore();
             post();
         }
     }
@@ -78,8 +78,8 @@ final class Purchase {
     private boolean followUpIsKept() {
         try {
             followUp(orders.getFirst(), ids.getFirst());
-            return !history.lostSince(period);
-        } catch (Undone undone) {
+            return !lostPeriods.lostSince(period);
+        } catch (UndoneByRestore undone) {
             return false;
         }
     }
@@ -88,30 +88,30 @@ final class Purchase {
     private void followUp(Order order, String id) {
         // Every currency in the run takes a multiple of 100.
         long part = Math.max(100, order.amount() / 300 * 100);
-        switch (errand) {
+        switch (scenario) {
             case PAY, EXPIRE_SOON, SCHEDULE, PAY_IN_BULK -> {}
-            case CANCEL -> shop.send("POST", id + "/cancel", null);
+            case CANCEL -> recorder.send("POST", id + "/cancel", null);
             case CANCEL_A_BATCH -> cancelBatch(order);
-            case REPLACE_METADATA -> expect(shop.send("PATCH", id, Map.of("metadata", Map.of("seen", "yes"))));
-            case SHARE_A_UNIQUE_KEY -> postRival(order, id);
+            case REPLACE_METADATA -> expect(recorder.send("PATCH", id, Map.of("metadata", Map.of("seen", "yes"))));
+            case SHARE_A_UNIQUE_KEY -> postWithSameUniqueKey(order, id);
             case CAPTURE_PART -> capture(id, part);
             case CAPTURE_AND_VOID ->
-                once(
+                whenStatusIs(
                         id,
                         "authorized",
-                        _ -> Parallel.run(2, 2, i -> shop.send("POST", id + (i == 0 ? "/capture" : "/cancel"), null)));
-            case REFUND_TWICE -> once(id, "succeeded", _ -> refundTwice(order, id, part));
-            case REFUND_INTO_A_500 -> once(id, "succeeded", _ -> refundIntoA500(order, id, part));
+                        _ -> Parallel.run(2, 2, i -> recorder.send("POST", id + (i == 0 ? "/capture" : "/cancel"), null)));
+            case REFUND_TWICE -> whenStatusIs(id, "succeeded", _ -> refundTwice(order, id, part));
+            case REFUND_INTO_A_500 -> whenStatusIs(id, "succeeded", _ -> refundIntoA500(order, id, part));
             case DISPUTE ->
-                once(id, "succeeded", intent -> gateway.call("POST", "intents/" + intent + "/dispute", null));
+                whenStatusIs(id, "succeeded", intent -> gateway.call("POST", "intents/" + intent + "/dispute", null));
             case REFUND_AT_THE_GATEWAY ->
-                once(
+                whenStatusIs(
                         id,
                         "succeeded",
                         intent -> outside(() -> gateway.outsider("/v1/refunds", "payment_intent=" + intent)));
             case CONFIRM_AT_THE_GATEWAY ->
-                once(id, "failed", intent -> {
-                    shop.confirmedOutside.add(id);
+                whenStatusIs(id, "failed", intent -> {
+                    recorder.confirmedOutside.add(id);
                     outside(() -> gateway.confirmAsOutsider(intent));
                 });
         }
@@ -120,34 +120,34 @@ final class Purchase {
     private void cancelBatch(Order first) {
         // So that the cancel meets some payments waiting, some being confirmed and some authorized.
         Await.pause(Duration.ofMillis(isRepeat() ? 0 : first.amount() / 100 % 2000));
-        List<JsonNode> payments = shop.cancelBatch(Errand.batchOf(first), period);
-        if (!history.lostSince(period)) {
+        List<JsonNode> payments = recorder.cancelBatch(Scenario.batchOf(first), period);
+        if (!lostPeriods.lostSince(period)) {
             payments.stream()
                     .filter(payment -> payment.path("status").asString().equals("pending"))
                     .forEach(payment ->
-                            shop.mustNotSucceed.add(payment.path("id").asString()));
+                            recorder.mustNotSucceed.add(payment.path("id").asString()));
         }
     }
 
-    private void postRival(Order order, String id) {
-        Order rival =
+    private void postWithSameUniqueKey(Order order, String id) {
+        Order second =
                 new Order(order.key() + "-rival", order.amount(), order.currency(), Order.DECLINED_CARD, order.more());
         if (isRepeat()) {
-            // The rival may have been accepted before, once this one had failed.
-            once(id, "failed", _ -> shop.pay(rival));
+            // The second payment may have been accepted before, once this one had failed.
+            whenStatusIs(id, "failed", _ -> recorder.pay(second));
         } else {
-            shop.pay(rival);
+            recorder.pay(second);
         }
     }
 
     private void capture(String id, long amount) {
-        once(id, "authorized", _ -> {
-            Reply reply = shop.send("POST", id + "/capture", Map.of("amount", amount));
-            if (history.lostSince(period)) {
-                shop.lostCaptures.put(id, amount);
+        whenStatusIs(id, "authorized", _ -> {
+            Reply reply = recorder.send("POST", id + "/capture", Map.of("amount", amount));
+            if (lostPeriods.lostSince(period)) {
+                recorder.lostCaptures.put(id, amount);
             }
             // A repeat can come just as the first one is found at the gateway.
-            if (reply.status() != 409 || !shop.lostCaptures.containsKey(id)) {
+            if (reply.status() != 409 || !recorder.lostCaptures.containsKey(id)) {
                 expect(reply);
             }
         });
@@ -158,7 +158,7 @@ final class Purchase {
         if (isRepeat()) {
             // In the order in which they fit.
             for (int i = 0; i < 2; i++) {
-                if (shop.hasRefund(order.key() + i)) {
+                if (recorder.hasRefund(order.key() + i)) {
                     repeatRefund(order, id, i, part);
                 }
             }
@@ -173,7 +173,7 @@ final class Purchase {
             Reply other = refund(order, id, 1 - number, part);
             if (other.header("Idempotent-Replayed") != null
                     && other.json().path("amount").asLong() == order.amount()) {
-                shop.giveUpRefund(order.key() + number);
+                recorder.giveUpRefund(order.key() + number);
                 return;
             }
         }
@@ -190,15 +190,15 @@ final class Purchase {
 
     private Reply refund(Order order, String id, int number, long part) {
         Object body = number == 0 ? Map.of("amount", part) : null;
-        return shop.refund(id, order.key() + number, body);
+        return recorder.refund(id, order.key() + number, body);
     }
 
     /** Waits for the outcome, and goes on with the payment's intent if it is the one wanted. */
-    private void once(String id, String wanted, Consumer<String> next) {
-        JsonNode payment = expect(shop.read(id)).json();
+    private void whenStatusIs(String id, String wanted, Consumer<String> next) {
+        JsonNode payment = expect(recorder.read(id)).json();
         while (payment.path("status").asString().matches("pending|processing|unknown")) {
             Await.pause(POLL);
-            payment = expect(shop.read(id)).json();
+            payment = expect(recorder.read(id)).json();
         }
         if (payment.path("status").asString().equals(wanted)) {
             next.accept(payment.path("gateway_reference").asString());
@@ -206,8 +206,8 @@ final class Purchase {
     }
 
     private Reply expect(Reply reply) {
-        if ((reply.status() == 404 || reply.status() == 409) && history.lostSince(period)) {
-            throw new Undone();
+        if ((reply.status() == 404 || reply.status() == 409) && lostPeriods.lostSince(period)) {
+            throw new UndoneByRestore();
         }
         return reply.ok();
     }

@@ -13,12 +13,12 @@ import java.util.function.Function;
  * @param client reads the account for the audit
  * @param circumstances by payment id
  */
-public record Testimony(
+public record ClientRecord(
         Client client,
         List<Told> told,
         Map<String, Set<String>> refundIdsByKey,
         Function<String, Circumstances> circumstances) {
-    static Testimony of(Client client) {
-        return new Testimony(client, client.told(), client.refundIdsByKey(), _ -> Circumstances.NONE);
+    static ClientRecord of(Client client) {
+        return new ClientRecord(client, client.told(), client.refundIdsByKey(), _ -> Circumstances.NONE);
     }
 }

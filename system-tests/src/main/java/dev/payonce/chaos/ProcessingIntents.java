@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Keeps intents {@code processing} for as long as the run wants. */
-final class SlowBank {
+final class ProcessingIntents {
     private static final double SHARE = 0.5;
     private static final int COUNT = 60;
 
@@ -19,7 +19,7 @@ final class SlowBank {
     private final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
     private final Set<String> settled = ConcurrentHashMap.newKeySet();
 
-    SlowBank(Gateway gateway) {
+    ProcessingIntents(Gateway gateway) {
         this.gateway = gateway;
     }
 

@@ -8,7 +8,7 @@ import java.util.Random;
 import java.util.stream.Stream;
 
 /** What a client does with one payment or one batch, from posting it to its last request. */
-enum Errand {
+enum Scenario {
     PAY(54),
     EXPIRE_SOON(3),
     SCHEDULE(3),
@@ -27,18 +27,18 @@ enum Errand {
 
     private static final int BATCH_SIZE = 12;
 
-    private static final List<Errand> DECK = Stream.of(values())
-            .flatMap(errand -> Collections.nCopies(errand.share, errand).stream())
+    private static final List<Scenario> BY_SHARE = Stream.of(values())
+            .flatMap(scenario -> Collections.nCopies(scenario.share, scenario).stream())
             .toList();
 
     private final int share;
 
-    Errand(int share) {
+    Scenario(int share) {
         this.share = share;
     }
 
-    static Errand draw(Random random) {
-        return DECK.get(random.nextInt(DECK.size()));
+    static Scenario draw(Random random) {
+        return BY_SHARE.get(random.nextInt(BY_SHARE.size()));
     }
 
     static String batchOf(Order first) {
@@ -53,7 +53,7 @@ enum Errand {
         return isBulk() ? BATCH_SIZE : 1;
     }
 
-    /** Whether it may stop a payment that has not started. It then waits for no outcome. */
+    /** Whether it may cancel a payment that has not started. It then waits for no outcome. */
     boolean cancels() {
         return this == CANCEL || this == CANCEL_A_BATCH;
     }

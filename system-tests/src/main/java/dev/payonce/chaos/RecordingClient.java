@@ -2,7 +2,7 @@ package dev.payonce.chaos;
 
 import dev.payonce.audit.Circumstances;
 import dev.payonce.audit.Circumstances.LostAnswer;
-import dev.payonce.audit.Testimony;
+import dev.payonce.audit.ClientRecord;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Client.Told;
 import dev.payonce.rig.Http.Reply;
@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The requests of the run's account. It keeps each answer for the audit, and whether a restore may have undone it. */
-final class Shop {
+final class RecordingClient {
     private final Client client;
-    private final History history;
+    private final LostPeriods lostPeriods;
     private final Queue<Told> told = new ConcurrentLinkedQueue<>();
     private final Queue<LostAnswer> lost = new ConcurrentLinkedQueue<>();
     private final Map<String, Set<String>> refundIdsByKey = new ConcurrentHashMap<>();
@@ -38,15 +38,15 @@ final class Shop {
 
     final AtomicInteger refundsGivenUp = new AtomicInteger();
 
-    Shop(Client client, History history) {
+    RecordingClient(Client client, LostPeriods lostPeriods) {
         this.client = client;
-        this.history = history;
+        this.lostPeriods = lostPeriods;
     }
 
     Reply pay(Order order) {
-        Asked asked = new Asked();
+        Request request = new Request();
         Reply reply = client.insist("POST", "/v1/payments", order.body(), "Idempotency-Key", order.key());
-        return ifSuccess(reply, payment -> asked.answered(order, payment));
+        return ifSuccess(reply, payment -> request.answered(order, payment));
     }
 
     /** Sends the whole run again until no item gets 503, and returns the ids. */
@@ -55,13 +55,13 @@ final class Shop {
         List<String> ids = new ArrayList<>();
         while (ids.size() < orders.size()) {
             ids.clear();
-            Asked asked = new Asked();
+            Request request = new Request();
             JsonNode results =
                     client.insist("POST", "/v1/payments/bulk", body).ok().json().path("results");
             for (int i = 0; i < orders.size(); i++) {
                 JsonNode result = results.path(i);
                 if (result.has("payment")) {
-                    asked.answered(orders.get(i), result.path("payment"));
+                    request.answered(orders.get(i), result.path("payment"));
                     ids.add(result.at("/payment/id").asString());
                 } else if (result.path("status").asInt() != 503) {
                     throw new AssertionError("An item of a bulk request got " + result);
@@ -77,8 +77,8 @@ final class Shop {
 
     /** A request under {@code /v1/payments/} that is answered with the payment. */
     Reply send(String method, String path, @Nullable Object body) {
-        Asked asked = new Asked();
-        return ifSuccess(client.insist(method, "/v1/payments/" + path, body), payment -> asked.answered(null, payment));
+        Request request = new Request();
+        return ifSuccess(client.insist(method, "/v1/payments/" + path, body), payment -> request.answered(null, payment));
     }
 
     Reply refund(String id, String key, @Nullable Object body) {
@@ -101,21 +101,21 @@ final class Shop {
 
     /** Returns the batch's payments as they are after the cancel. A restore since it was posted may have taken it. */
     List<JsonNode> cancelBatch(String batch, int postedIn) {
-        Asked asked = new Asked();
+        Request request = new Request();
         Reply reply = client.insist("POST", "/v1/batches/" + batch + "/cancel", null);
-        if (reply.status() != 404 || !history.lostSince(postedIn)) {
+        if (reply.status() != 404 || !lostPeriods.lostSince(postedIn)) {
             reply.ok();
         }
         List<JsonNode> payments = client.list("/v1/payments?batch=" + batch);
-        payments.forEach(payment -> asked.answered(null, payment));
+        payments.forEach(payment -> request.answered(null, payment));
         return payments;
     }
 
     /** @param reported the payments with a {@code status_differs} that no reconciliation was asked for */
-    Testimony testimony(Set<String> reported) {
+    ClientRecord clientRecord(Set<String> reported) {
         Map<String, List<LostAnswer>> lostById = lost.stream()
                 .collect(Collectors.groupingBy(answer -> answer.told().id()));
-        return new Testimony(
+        return new ClientRecord(
                 client,
                 List.copyOf(told),
                 refundIdsByKey,
@@ -134,8 +134,8 @@ final class Shop {
     }
 
     /** Made just before a request is sent. */
-    private final class Asked {
-        private final int period = history.period();
+    private final class Request {
+        private final int period = lostPeriods.period();
         private final Instant at = Instant.now();
 
         void answered(@Nullable Order order, JsonNode payment) {
@@ -145,7 +145,7 @@ final class Shop {
                     payment.path("version").asInt(),
                     payment.path("status").asString());
             told.add(answer);
-            if (history.lostSince(period)) {
+            if (lostPeriods.lostSince(period)) {
                 lost.add(new LostAnswer(answer, at));
             }
         }

@@ -14,12 +14,12 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.JsonNode;
 
-/** A reader of the feed and an endpoint that fails a fifth of its requests. Between them, each must get every event. */
-final class Audience implements AutoCloseable {
+/** A reader of the feed and an endpoint that fails a fifth of its requests. Each must get every event. */
+final class EventConsumers implements AutoCloseable {
     private static final int FAILS_ONE_IN = 5;
 
     /** How many events were written, and how many of them each of the two lacks. */
-    record Tally(long written, long notInFeed, long notAtEndpoint) {}
+    record Counts(long written, long notInFeed, long notAtEndpoint) {}
 
     private record Event(String id, String type, int version) {}
 
@@ -30,7 +30,7 @@ final class Audience implements AutoCloseable {
             Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
 
     @SuppressWarnings("FutureReturnValueIgnored") // If the reader fails, the last read fails too.
-    Audience(Client client, long seed) {
+    EventConsumers(Client client, long seed) {
         this.client = client;
         Random random = new Random(seed);
         receiver.answering(exchange -> Receiver.status(random.nextInt(FAILS_ONE_IN) == 0 ? 500 : 204)
@@ -41,10 +41,10 @@ final class Audience implements AutoCloseable {
     }
 
     /** What a restore undid may have reached them too, and must not stand in for an event that is there now. */
-    Tally tally(Rig rig) {
+    Counts count(Rig rig) {
         long written = rig.count("select count(*) from event");
         Set<Event> present = firstOfEachId(new Feed(client).catchUp());
-        return new Tally(
+        return new Counts(
                 written, written - common(present, feed.catchUp()), written - common(present, receiver.taken()));
     }
 
