@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
 
 /** Commits rows as queued, then sends their ids. If it dies between the two, the rows come due again. */
-final class Relay implements SmartLifecycle {
+public final class Relay implements SmartLifecycle {
     private static final Logger log = LoggerFactory.getLogger(Relay.class);
     private static final int MAX_SENDS_IN_FLIGHT = 8;
     private static final Duration MIN_PAUSE = Duration.ofMillis(5);
@@ -39,7 +39,8 @@ final class Relay implements SmartLifecycle {
         this.queue = queue;
     }
 
-    private Duration publishDue() throws InterruptedException {
+    /** Publishes the rows that are due, and returns the pause before the next pass. */
+    public Duration pass() throws InterruptedException {
         Lane.Turn turn = lane.publish(QueueSender.MAX_IDS_PER_SEND);
         int sent = send(turn.rows());
         if (sent > 0) {
@@ -92,7 +93,7 @@ final class Relay implements SmartLifecycle {
     @Override
     public void start() {
         running = true;
-        loops.execute(() -> repeat(this::publishDue));
+        loops.execute(() -> repeat(this::pass));
         loops.execute(() -> repeat(this::resendOverdue));
     }
 

@@ -1,5 +1,6 @@
 package dev.payonce.platform;
 
+import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -13,6 +14,7 @@ public final class PeriodicTask implements AutoCloseable {
 
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
+    private final Runnable guarded;
 
     /** @param what describes the pass in the warning "Could not ..." */
     public PeriodicTask(String what, Duration pause, Runnable pass) {
@@ -21,7 +23,7 @@ public final class PeriodicTask implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own failures.
     public PeriodicTask(String what, Duration firstPause, Duration pause, Runnable pass) {
-        Runnable guarded = () -> {
+        guarded = () -> {
             try {
                 pass.run();
             } catch (RuntimeException e) {
@@ -29,6 +31,11 @@ public final class PeriodicTask implements AutoCloseable {
             }
         };
         timer.scheduleWithFixedDelay(guarded, firstPause.toMillis(), pause.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Runs an extra pass on the task's thread, and waits for it. */
+    public void runNow() {
+        CompletableFuture.runAsync(guarded, timer).join();
     }
 
     @Override

@@ -251,6 +251,11 @@ public final class Rig implements AutoCloseable {
         return Long.parseLong(String.valueOf(column(query, values).getFirst()));
     }
 
+    /** Stands for the time that backoffs and status checks would wait. */
+    public void endWaits() {
+        execute("update outbox set due_at = now() where state = 'waiting'");
+    }
+
     public long outboxSize() {
         return count("select count(*) from outbox");
     }

@@ -113,7 +113,7 @@ class CancelFaultsTest extends SystemTest {
     void requestWhileAWorkerOwnsTheLeaseIsCarriedOut(String action, String outcome) {
         String id = client.payUntil(Order.manual(), "authorized");
         Fault read = gateway.fault("retrieve", "hold", "after", "times", 1);
-        endWaits();
+        rig.endWaits();
         read.awaitFired(1);
 
         // The worker has seen an authorization that nobody wants anything of, and is about to leave it for a day.
@@ -158,7 +158,7 @@ class CancelFaultsTest extends SystemTest {
                 .isOne();
 
         gateway.call("POST", "intents/" + text(client.read(id), "gateway_reference") + "/lapse", null);
-        endWaits();
+        rig.endWaits();
 
         client.awaitStatus(id, "failed");
         assertThat(text(client.read(id), "failure/code")).isEqualTo("authorization_expired");

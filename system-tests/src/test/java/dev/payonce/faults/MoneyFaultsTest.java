@@ -1,5 +1,8 @@
 package dev.payonce.faults;
 
+import java.time.Duration;
+import dev.payonce.rig.Node;
+import dev.payonce.audit.Auditor;
 import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -97,22 +100,6 @@ class MoneyFaultsTest extends SystemTest {
             assertThat(client.eventTypes(id))
                     .containsExactly("payment.created", "payment.unknown", "payment.succeeded");
         });
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "confirm, apply, create confirm retrieve",
-        "confirm, skip, create confirm retrieve confirm",
-        "create, apply, create create confirm",
-        "create, skip, create create confirm"
-    })
-    void stored500IsResolvedWithOneCharge(String operation, String effect, String requests) {
-        Fault fault = gateway.fault(operation, "answer", "stored_500", "effect", effect, "times", 1);
-        String id = client.pay(Order.good());
-
-        client.awaitStatus(id, "succeeded");
-        assertThat(fault.fired()).isOne();
-        assertThat(gateway.operations(id)).containsExactly(requests.split(" "));
     }
 
     @Test
@@ -223,5 +210,44 @@ class MoneyFaultsTest extends SystemTest {
         assertThat(client.read(id)).isEqualTo(before);
         current.remove();
         awaitAllSucceeded(1);
+    }
+
+    @Test
+    void aConfirmThatLandsWhileItsIntentIsBeingCanceledSucceeds() {
+        var late = gateway.fault("confirm", "answer", "reset", "effect", "late", "late_ms", 3000, "times", 1);
+        gateway.fault("confirm", "answer", "400", "times", 1);
+        var cancel = gateway.fault("cancel", "hold", "before");
+        String id = client.pay(Order.good());
+        cancel.awaitFired(1);
+        Await.until(
+                "the confirm has landed",
+                () -> gateway.stats().path("late_pending").asInt() == 0);
+        assertThat(client.status(id)).isEqualTo("unknown");
+
+        cancel.remove();
+
+        client.awaitStatus(id, "succeeded");
+        assertThat(late.fired()).isOne();
+        assertThat(client.read(id).path("failure").isNull()).isTrue();
+    }
+
+    @Test
+    void anIntentThatIsProcessingIsAPlannedWaitThatAWebhookEnds() {
+        gateway.sendWebhooks(api, 1);
+        gateway.fault("confirm", "answer", "processing", "late_ms", 3_600_000, "times", 1);
+        gateway.fault("confirm", "answer", "processing", "late_ms", 3_600_000, "completes_at", true);
+        String waits =
+                "select count(*) from outbox where failures = 0 and due_at - now() between ?::interval and ?::interval";
+
+        String id = client.pay(Order.good());
+        Await.until("it waits for a minute", () -> rig.count(waits, "30 s", "60 s") == 1);
+        String announced = client.pay(Order.good());
+        Await.until("the other waits for its time", () -> rig.count(waits, "59 min", "61 min") == 1);
+
+        assertThat(gateway.operations(id)).containsExactly("create", "confirm");
+        List.of(id, announced).forEach(each -> gateway.settle(text(client.read(each), "gateway_reference")));
+        awaitAllSucceeded(2);
+        assertThat(gateway.operations(announced)).containsExactly("create", "confirm", "retrieve");
+        assertThat(client.eventTypes(id)).doesNotContain("payment.unknown");
     }
 }

@@ -25,8 +25,6 @@ import tools.jackson.databind.JsonNode;
 
 class QueueFaultsTest extends SystemTest {
     private static final int EXIT_AFTER_SIGTERM = 143;
-    private static final String END_BACKOFFS =
-            "with trickle as (update lane set down = false) update outbox set due_at = now() where state = 'waiting'";
 
     private final Queues queues = rig.sqs().queues();
 
@@ -81,7 +79,7 @@ class QueueFaultsTest extends SystemTest {
         }
 
         Await.until("the report has ended", () -> text(gatewayStatus(), "state").equals("running"));
-        endWaits();
+        rig.endWaits();
         client.awaitStatus(id, "succeeded");
         assertThat(logged().stream().skip(linesBefore))
                 .filteredOn(line -> line.matches(".* (WARN|ERROR) .*") && !line.contains("Left out"))
@@ -168,14 +166,14 @@ class QueueFaultsTest extends SystemTest {
         // Cutting each backoff short, and the trickle, packs a long outage into moments.
         try (Sql sql = rig.sql()) {
             Await.until("each payment has been tried 25 times", () -> {
-                sql.run(END_BACKOFFS);
+                endBackoffs();
                 return sql.number("select count(*) from outbox where failures < 25") == 0;
             });
             assertThat(client.list("/v1/payments?status=unknown")).hasSize(5);
             assertThat(client.list("/v1/payments?status=processing")).hasSize(15);
             outage.remove();
             Await.until("they have finished", () -> {
-                sql.run(END_BACKOFFS);
+                endBackoffs();
                 return rig.outboxSize() == 0;
             });
         }
@@ -198,5 +196,10 @@ class QueueFaultsTest extends SystemTest {
         assertThat(worker.metric("payonce_slots_busy")).isBetween(0.97, 1.0);
         held.remove();
         awaitAllSucceeded(1200);
+    }
+
+    private void endBackoffs() {
+        rig.execute("update lane set down = false");
+        rig.endWaits();
     }
 }

@@ -107,7 +107,7 @@ class RefundFaultsTest extends SystemTest {
         completion.remove();
         rig.admin("POST", "/admin/v1/refunds/" + never + "/resend", null).ok();
         client.awaitRefund(never, "succeeded");
-        endWaits();
+        rig.endWaits();
         client.awaitRefund(late, "succeeded");
         assertThat(keysSent(late)).containsExactly(late + "-0");
         assertThat(keysSent(never)).containsExactly(never + "-0", never + "-1");

@@ -422,7 +422,7 @@ class RestoreTest {
 
     private static Rig start(String name, @Nullable Gateway shared) {
         Parts parts = new Parts(false, Parts.chosen().queuesInContainer(), false);
-        Rig started = new Rig(Path.of("target", "logs", name + ".log"), parts, InJvmHost.INSTANCE, shared);
+        Rig started = new Rig(Path.of("target", "logs", name + ".log"), parts, InJvmHost.WITH_LOOPS, shared);
         Stream.of(Role.values()).forEach(started::add);
         started.heal();
         return started;

@@ -14,7 +14,10 @@ import java.util.function.Consumer;
  * Runs the services as Spring contexts in this JVM, beside the simulator and ElasticMQ. They still talk over HTTP and
  * JDBC. The classes are loaded and compiled once, so a stack starts in a fraction of the time that processes take.
  */
-public final class InJvmHost implements Host {
+public enum InJvmHost implements Host {
+    WITH_LOOPS,
+    WITHOUT_LOOPS;
+
     /** What {@link Program} gives a process as variables: no AWS client may find real credentials, or look for any. */
     private static final Map<String, String> AWS_PROPERTIES = Map.of(
             "aws.region", Program.REGION,
@@ -24,9 +27,7 @@ public final class InJvmHost implements Host {
             "aws.configFile", "/dev/null",
             "aws.sharedCredentialsFile", "/dev/null");
 
-    public static final Host INSTANCE = new InJvmHost();
-
-    private InJvmHost() {
+    static {
         AWS_PROPERTIES.forEach(System::setProperty);
         ElasticMq.PROPERTIES.forEach(System::setProperty);
         ServiceLauncher.prepareJvm();
@@ -36,7 +37,7 @@ public final class InJvmHost implements Host {
 
     @Override
     public Service service(Role role, Program program, Consumer<String> log) {
-        return SpringService.launch(role, program.environment(), log);
+        return SpringService.launch(role, program.environment(), this == WITH_LOOPS, log);
     }
 
     @Override

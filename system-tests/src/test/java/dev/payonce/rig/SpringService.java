@@ -1,5 +1,9 @@
 package dev.payonce.rig;
 
+import org.springframework.context.support.AbstractApplicationContext;
+import org.springframework.context.support.DefaultLifecycleProcessor;
+import org.springframework.context.Lifecycle;
+import org.springframework.stereotype.Component;
 import dev.payonce.api.ApiService;
 import dev.payonce.platform.startup.ServiceLauncher;
 import dev.payonce.relay.OutboxRelay;
@@ -27,13 +31,25 @@ final class SpringService {
         }
     }
 
+    /** Starts the web server, but neither a relay's loops nor a worker's listeners. */
+    @Component(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME)
+    static final class NoLoops extends DefaultLifecycleProcessor {
+        @Override
+        protected Map<String, Lifecycle> getLifecycleBeans() {
+            Map<String, Lifecycle> beans = super.getLifecycleBeans();
+            beans.values().removeIf(bean -> bean.getClass().getName().startsWith("dev.payonce."));
+            return beans;
+        }
+    }
+
     private SpringService() {}
 
-    static Service launch(Role role, Map<String, String> variables, Consumer<String> log) {
+    static Service launch(Role role, Map<String, String> variables, boolean loops, Consumer<String> log) {
         return new InJvmService<>(
                 () -> builder(role)
                         .environment(new GivenVariables(variables))
                         .properties("management.metrics.use-global-registry=false")
+                        .sources(loops ? new Class<?>[0] : new Class<?>[] {NoLoops.class})
                         .registerShutdownHook(false)
                         .run(),
                 log);

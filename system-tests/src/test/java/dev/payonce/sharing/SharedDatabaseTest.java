@@ -64,7 +64,7 @@ class SharedDatabaseTest {
         Installed.program("pgbouncer");
         Installed.program("redis-server");
         // A replica is made from the primary's files, so the primary is never a container.
-        rig = new Rig(LOG, new Parts(false, Parts.chosen().queuesInContainer(), true), InJvmHost.INSTANCE, null);
+        rig = new Rig(LOG, new Parts(false, Parts.chosen().queuesInContainer(), true), InJvmHost.WITH_LOOPS, null);
         rig.execute("alter role " + Postgres.SERVICE_ROLE + " set log_statement = 'all'");
         replica = new Standby(rig);
         redis = Redis.start(rig.log("redis"));

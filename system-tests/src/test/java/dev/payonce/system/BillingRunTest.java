@@ -132,6 +132,7 @@ class BillingRunTest extends SystemTest {
             JsonNode before = client.get(path);
 
             rig.execute("update batch_outcome set ended_at = ended_at - interval '1 minute' where batch = 'run'");
+            passes.runScheduledJobs();
             Await.until(
                     "they have moved", () -> rig.count("select count(*) from batch_outcome where batch = 'run'") == 0);
 

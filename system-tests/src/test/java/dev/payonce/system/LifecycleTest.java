@@ -81,7 +81,7 @@ class LifecycleTest extends SystemTest {
                 .with(
                         "scheduled_at",
                         at.atOffset(ZoneOffset.ofHours(5)).toString().replace('T', ' ')));
-        rig.execute("update outbox set due_at = now()");
+        rig.endWaits();
 
         client.awaitStatus(id, "succeeded");
         assertThat(Instant.parse(text(gateway.requests(id).getFirst(), "at"))).isAfterOrEqualTo(at.minusMillis(1));

@@ -123,7 +123,7 @@ class OperationsApiTest extends SystemTest {
         String id = client.payUntil(order, "unknown");
         rig.execute("update outbox set failures = 5");
         Await.until("it is listed", () -> {
-            endWaits();
+            rig.endWaits();
             return !attention(id).isEmpty();
         });
         assertThat(texts(attention(id), "kind")).containsExactly("failing");

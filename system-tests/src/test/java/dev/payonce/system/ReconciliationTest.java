@@ -144,7 +144,7 @@ class ReconciliationTest extends SystemTest {
         String path = rig.admin("POST", "/admin/v1/reconciliations", range).header("Location");
 
         Await.until("it has failed", () -> {
-            endWaits();
+            rig.endWaits();
             return rig.admin("GET", path, null).text("status").equals("failed");
         });
 

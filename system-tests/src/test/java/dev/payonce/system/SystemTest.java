@@ -1,5 +1,8 @@
 package dev.payonce.system;
 
+import dev.payonce.rig.WithoutLoops;
+import dev.payonce.rig.Passes;
+import dev.payonce.rig.Host;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.AfterAll;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,6 +53,7 @@ public abstract class SystemTest {
     protected final Node api = rig.nodes(Role.API).getFirst();
     protected final Node relay = rig.nodes(Role.RELAY).getFirst();
     protected final Node worker = rig.nodes(Role.WORKER).getFirst();
+    protected final Passes passes = new Passes(rig, relay, worker);
     protected Client client;
     private final List<Node> usualNodes = rig.nodes();
     private final List<Client> clients = new ArrayList<>();
@@ -59,7 +63,8 @@ public abstract class SystemTest {
     @BeforeAll
     static void startRig(TestInfo test) {
         Class<?> type = test.getTestClass().orElseThrow();
-        Rig rig = new Rig(logOf(type), Parts.chosen(), InJvmHost.INSTANCE, null);
+        Host host = type.isAnnotationPresent(WithoutLoops.class) ? InJvmHost.WITHOUT_LOOPS : InJvmHost.WITH_LOOPS;
+        Rig rig = new Rig(logOf(type), Parts.chosen(), host, null);
         RIGS.put(type, rig);
         List.of(Role.API, Role.API, Role.RELAY, Role.WORKER).forEach(rig::add);
     }
@@ -90,6 +95,9 @@ public abstract class SystemTest {
             rig.heal();
             rig.execute(FULL_SPEED);
             rig.execute(END_WEBHOOKS);
+            if (getClass().isAnnotationPresent(WithoutLoops.class)) {
+                passes.repeatUntil("the outbox is empty", () -> rig.outboxSize() == 0);
+            }
             Auditor.Verdict verdict = auditor.audit(clients, Rig.TIME_TO_FINISH);
             assertThat(verdict.violations())
                     .withFailMessage(verdict.explanation())
@@ -126,11 +134,6 @@ public abstract class SystemTest {
 
     protected static List<String> texts(List<JsonNode> objects, String path) {
         return objects.stream().map(object -> text(object, path)).toList();
-    }
-
-    /** Stands for the time that backoffs and polls would take. */
-    protected void endWaits() {
-        rig.execute("update outbox set due_at = now() where state = 'waiting'");
     }
 
     /** Waits until no work is left, and checks that the client's payments are that many successes. */

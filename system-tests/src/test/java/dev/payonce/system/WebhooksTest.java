@@ -86,7 +86,7 @@ class WebhooksTest extends SystemTest {
         client.cancel(id).ok();
 
         Await.until("it has given up", () -> {
-            endWaits();
+            rig.endWaits();
             return rig.outboxSize() == 0;
         });
 
@@ -150,6 +150,7 @@ class WebhooksTest extends SystemTest {
         String recent = client.payUntil(Order.good(), "succeeded");
 
         rig.execute("update shedlock set lock_until = '2000-01-01' where name = 'retention'");
+        passes.runScheduledJobs();
         Await.until("they are deleted", () -> client.timeline(old).isEmpty());
 
         assertThat(client.send("GET", behind.path(), null).status()).isEqualTo(410);

@@ -88,7 +88,7 @@ class MetricsTest extends SystemTest {
                     .toList();
         } finally {
             rig.execute("update payment set currency = 'USD' where seq = ?", broken);
-            endWaits();
+            rig.endWaits();
         }
 
         var firing = Stream.of("PayonceWorkKeepsFailing", "PayonceDeadLetters", "PayonceUnknownTooLong")
