@@ -21,7 +21,7 @@ public final class StripeSignature {
 
     private StripeSignature() {}
 
-    /** @param now asked only about a true signature, so that a stranger's request costs the database nothing */
+    /** Asks for {@code now} only about a true signature, so that a stranger's request costs the database nothing. */
     public static boolean isValid(String header, byte[] body, String secret, Supplier<Instant> now) {
         Matcher time = TIME.matcher(header);
         if (!time.find()) {

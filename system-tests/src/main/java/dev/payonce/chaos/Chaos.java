@@ -73,7 +73,8 @@ public final class Chaos {
                 out.println("Reconciling, then auditing.");
                 JsonNode reconciliation = rig.reconcile(start, false);
                 run.awaitNoWork();
-                Verdict verdict = auditor.auditRecords(List.of(recorder.clientRecord(reported)), Duration.ofSeconds(30));
+                Verdict verdict =
+                        auditor.auditRecords(List.of(recorder.clientRecord(reported)), Duration.ofSeconds(30));
                 return new Report(
                                 result,
                                 verdict,

@@ -90,7 +90,13 @@ final class ChaosRun {
     private final long startNanos = System.nanoTime();
     private int resent;
 
-    ChaosRun(FaultTargets targets, Client client, RecordingClient recorder, Random random, int payments, PrintStream out) {
+    ChaosRun(
+            FaultTargets targets,
+            Client client,
+            RecordingClient recorder,
+            Random random,
+            int payments,
+            PrintStream out) {
         this.targets = targets;
         this.rig = targets.rig;
         this.client = client;
@@ -157,7 +163,9 @@ final class ChaosRun {
                 .collect(Collectors.toSet());
         return new Result(
                 injected,
-                recorder.mustSucceed.stream().filter(id -> !succeeded.contains(id)).count(),
+                recorder.mustSucceed.stream()
+                        .filter(id -> !succeeded.contains(id))
+                        .count(),
                 recorder.mustNotSucceed.stream().filter(succeeded::contains).count(),
                 targets.processing.settled().size(),
                 resent,
@@ -166,7 +174,8 @@ final class ChaosRun {
     }
 
     /** A fault whose target is still recovering lets the next few go first, so that the load does not stop for it. */
-    private static PlannedFault takeNext(List<PlannedFault> waiting, Map<Object, CompletableFuture<Void>> lastByTarget) {
+    private static PlannedFault takeNext(
+            List<PlannedFault> waiting, Map<Object, CompletableFuture<Void>> lastByTarget) {
         CompletableFuture<Void> none = CompletableFuture.completedFuture(null);
         List<CompletableFuture<Void>> earlier = waiting.stream()
                 .limit(LOOK_AHEAD)
@@ -207,7 +216,8 @@ final class ChaosRun {
     private void begin(int number) {
         Plan plan = plans.get(number);
         CompletableFuture<ScenarioRun> acknowledged = new CompletableFuture<>();
-        CompletableFuture<Void> followUp = acknowledged.thenAcceptAsync(ScenarioRun::finish, Thread::startVirtualThread);
+        CompletableFuture<Void> followUp =
+                acknowledged.thenAcceptAsync(ScenarioRun::finish, Thread::startVirtualThread);
         followUps.add(followUp);
         // Before its first request, so that no restore can overlook it.
         if (plan.scenario().cancels()) {
@@ -216,8 +226,8 @@ final class ChaosRun {
         acknowledged
                 .completeAsync(
                         () -> {
-                            ScenarioRun scenarioRun =
-                                    new ScenarioRun(plan.scenario(), plan.orders(), recorder, rig.gateway(), targets.lostPeriods);
+                            ScenarioRun scenarioRun = new ScenarioRun(
+                                    plan.scenario(), plan.orders(), recorder, rig.gateway(), targets.lostPeriods);
                             scenarioRun.post();
                             return scenarioRun;
                         },

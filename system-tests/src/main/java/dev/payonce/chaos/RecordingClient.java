@@ -78,7 +78,8 @@ final class RecordingClient {
     /** A request under {@code /v1/payments/} that is answered with the payment. */
     Reply send(String method, String path, @Nullable Object body) {
         Request request = new Request();
-        return ifSuccess(client.insist(method, "/v1/payments/" + path, body), payment -> request.answered(null, payment));
+        return ifSuccess(
+                client.insist(method, "/v1/payments/" + path, body), payment -> request.answered(null, payment));
     }
 
     Reply refund(String id, String key, @Nullable Object body) {

@@ -29,7 +29,8 @@ final class ScenarioRun {
     private volatile int period;
     private volatile List<String> ids = List.of();
 
-    ScenarioRun(Scenario scenario, List<Order> orders, RecordingClient recorder, Gateway gateway, LostPeriods lostPeriods) {
+    ScenarioRun(
+            Scenario scenario, List<Order> orders, RecordingClient recorder, Gateway gateway, LostPeriods lostPeriods) {
         this.scenario = scenario;
         this.orders = scenario.shape(orders);
         this.recorder = recorder;
@@ -99,7 +100,8 @@ final class ScenarioRun {
                 whenStatusIs(
                         id,
                         "authorized",
-                        _ -> Parallel.run(2, 2, i -> recorder.send("POST", id + (i == 0 ? "/capture" : "/cancel"), null)));
+                        _ -> Parallel.run(
+                                2, 2, i -> recorder.send("POST", id + (i == 0 ? "/capture" : "/cancel"), null)));
             case REFUND_TWICE -> whenStatusIs(id, "succeeded", _ -> refundTwice(order, id, part));
             case REFUND_INTO_A_500 -> whenStatusIs(id, "succeeded", _ -> refundIntoA500(order, id, part));
             case DISPUTE ->

@@ -1,15 +1,11 @@
 package dev.payonce.rig;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.dev.parts.Database;
 import dev.payonce.dev.parts.Programs;
 import dev.payonce.dev.parts.Queues;
-import dev.payonce.dev.process.Child;
 import dev.payonce.dev.process.Ports;
-import dev.payonce.dev.process.Program;
 import dev.payonce.rig.Http.Reply;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -26,7 +22,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.apache.commons.io.file.PathUtils;
@@ -84,7 +82,9 @@ public final class Rig implements AutoCloseable {
         int gatewayPort = Ports.free();
         simulator = shared == null ? host.simulator(gatewayPort, log("gateway")) : null;
         gateway = shared == null ? new Gateway(Ports.url(gatewayPort)) : shared;
-        postgres = parts.databaseInContainer() ? new PostgresContainer(log("postgres")) : host.postgres(folder, log("postgres"));
+        postgres = parts.databaseInContainer()
+                ? new PostgresContainer(log("postgres"))
+                : host.postgres(folder, log("postgres"));
         database = postgres.database(DATABASE);
         // A copy of a template is a new incarnation, but an empty one has nothing to check against the gateway.
         execute("update lane set checked_incarnation = incarnation() where name = 'payments'");
@@ -94,7 +94,8 @@ public final class Rig implements AutoCloseable {
         if (simulator != null) {
             simulator.awaitReady();
         }
-        System.out.println(parts.describe(String.valueOf(column("show server_version").getFirst())));
+        System.out.println(
+                parts.describe(String.valueOf(column("show server_version").getFirst())));
     }
 
     /** Starts one more instance of a service, and does not wait for it. */

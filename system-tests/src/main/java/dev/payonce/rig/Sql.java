@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** One session with the database, as its owner and past every proxy. It may hold a transaction open. */
 public final class Sql implements AutoCloseable {
@@ -17,7 +18,10 @@ public final class Sql implements AutoCloseable {
 
     public Sql(String url) {
         try {
-            connection = DatabaseUrl.dataSource(url).getConnection();
+            PGSimpleDataSource source = DatabaseUrl.dataSource(url);
+            // A statement that is prepared on the server gets its numbers in binary, and their text then differs.
+            source.setPrepareThreshold(0);
+            connection = source.getConnection();
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }

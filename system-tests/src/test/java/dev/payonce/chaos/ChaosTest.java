@@ -1,8 +1,8 @@
 package dev.payonce.chaos;
 
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.rig.Slow;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 

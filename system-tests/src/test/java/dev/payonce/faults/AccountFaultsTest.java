@@ -15,7 +15,6 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import tools.jackson.databind.JsonNode;
 
 /** What is wrong with our key or our account at the gateway must fail no payment. */
 class AccountFaultsTest extends SystemTest {
@@ -94,6 +93,7 @@ class AccountFaultsTest extends SystemTest {
     }
 
     private void awaitState(String state) {
-        Await.until("the gateway is " + state, () -> text(gatewayStatus(), "state").equals(state));
+        Await.until(
+                "the gateway is " + state, () -> text(gatewayStatus(), "state").equals(state));
     }
 }

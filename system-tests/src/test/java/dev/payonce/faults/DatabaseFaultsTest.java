@@ -1,6 +1,5 @@
 package dev.payonce.faults;
 
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Await;
@@ -12,6 +11,7 @@ import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
 import dev.payonce.rig.Receiver;
 import dev.payonce.rig.Rig.Role;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Sql;
 import dev.payonce.rig.Trap;
 import dev.payonce.rig.Trap.Moment;

@@ -1,6 +1,5 @@
 package dev.payonce.faults;
 
-import dev.payonce.rig.Slow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +11,7 @@ import dev.payonce.rig.Gateway.Fault;
 import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Receiver;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Sql;
 import dev.payonce.system.SystemTest;
 import java.io.IOException;

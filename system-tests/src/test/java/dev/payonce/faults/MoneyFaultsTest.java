@@ -1,9 +1,5 @@
 package dev.payonce.faults;
 
-import java.time.Duration;
-import dev.payonce.rig.Node;
-import dev.payonce.audit.Auditor;
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +10,7 @@ import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
 import dev.payonce.rig.Rig.Role;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Sql;
 import dev.payonce.rig.Trap;
 import dev.payonce.rig.Trap.Moment;
@@ -44,9 +41,12 @@ class MoneyFaultsTest extends SystemTest {
             sql.run("alter system set default_transaction_read_only = on");
             try {
                 sql.run("select pg_reload_conf()");
-                Await.until(
-                        "writes fail",
-                        () -> sql.run("show transaction_read_only").contains("on"));
+                // The server takes a new connection only once it has signalled all the open ones.
+                Await.until("writes fail", () -> {
+                    try (Sql newSession = rig.sql()) {
+                        return newSession.run("show transaction_read_only").contains("on");
+                    }
+                });
                 gateway.heal();
                 Await.until("both attempts have ended", () -> worker.metric("payonce_slots_busy") == 0);
 

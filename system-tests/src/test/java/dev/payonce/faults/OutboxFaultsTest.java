@@ -1,12 +1,12 @@
 package dev.payonce.faults;
 
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Sql;
 import dev.payonce.rig.SqsProxy.Sent;
 import dev.payonce.rig.Trap;

@@ -1,7 +1,5 @@
 package dev.payonce.faults;
 
-import dev.payonce.rig.Slow;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.dev.parts.Queues;
@@ -9,10 +7,9 @@ import dev.payonce.rig.Await;
 import dev.payonce.rig.Gateway.Fault;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Rig.Role;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Sql;
 import dev.payonce.system.SystemTest;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +18,6 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import tools.jackson.databind.JsonNode;
 
 class QueueFaultsTest extends SystemTest {
     private static final int EXIT_AFTER_SIGTERM = 143;
@@ -63,7 +59,8 @@ class QueueFaultsTest extends SystemTest {
         try {
             id = client.pay(Order.good());
             Await.until(
-                    "the status shows it", () -> text(gatewayStatus(), "last_error").contains("does not exist"));
+                    "the status shows it",
+                    () -> text(gatewayStatus(), "last_error").contains("does not exist"));
 
             assertThat(text(gatewayStatus(), "state")).isEqualTo("down");
             assertThat(List.of(

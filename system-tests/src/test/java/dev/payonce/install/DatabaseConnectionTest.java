@@ -1,11 +1,11 @@
 package dev.payonce.install;
 
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.payonce.dev.parts.Postgres;
 import dev.payonce.dev.process.Ports;
+import dev.payonce.rig.Slow;
 import dev.payonce.schema.DatabaseUrl;
 import dev.payonce.schema.ServerWait;
 import java.io.IOException;

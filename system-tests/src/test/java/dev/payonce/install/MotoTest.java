@@ -1,6 +1,5 @@
 package dev.payonce.install;
 
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.dev.parts.Queues;
@@ -9,6 +8,7 @@ import dev.payonce.dev.process.Ports;
 import dev.payonce.install.Terminal.Job;
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Installed;
+import dev.payonce.rig.Slow;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.payonce.install;
 
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.dev.Accounts;
@@ -13,6 +12,7 @@ import dev.payonce.dev.process.Program;
 import dev.payonce.install.Terminal.Job;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Http;
+import dev.payonce.rig.Slow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

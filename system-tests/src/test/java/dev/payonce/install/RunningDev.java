@@ -24,7 +24,8 @@ public record RunningDev(JsonNode stack) {
     static RunningDev start(Terminal terminal, Map<String, ?> variables, Path launcher, Path data, Object... options)
             throws IOException {
         Object[] command = Stream.concat(
-                        Stream.of(launcher, "dev", "--port", Ports.freeRange(PORTS), "--data", data), Stream.of(options))
+                        Stream.of(launcher, "dev", "--port", Ports.freeRange(PORTS), "--data", data),
+                        Stream.of(options))
                 .toArray();
         Path file = data.resolve("stack.json");
         terminal.start(variables, command).await("dev is ready", () -> Files.exists(file));

@@ -1,8 +1,5 @@
 package dev.payonce.restore;
 
-import dev.payonce.rig.Slow;
-import dev.payonce.rig.Node;
-import dev.payonce.rig.InJvmHost;
 import static dev.payonce.restore.Backup.COPY_OF_THE_FILES;
 import static dev.payonce.restore.Backup.SYNCHRONOUS_REPLICA;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,10 +12,13 @@ import dev.payonce.rig.Feed;
 import dev.payonce.rig.Gateway;
 import dev.payonce.rig.Gateway.Fault;
 import dev.payonce.rig.Http.Reply;
+import dev.payonce.rig.InJvmHost;
+import dev.payonce.rig.Node;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parts;
 import dev.payonce.rig.Rig;
 import dev.payonce.rig.Rig.Role;
+import dev.payonce.rig.Slow;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

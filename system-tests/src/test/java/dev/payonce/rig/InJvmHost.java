@@ -1,9 +1,9 @@
 package dev.payonce.rig;
 
-import dev.payonce.platform.startup.ServiceLauncher;
 import dev.payonce.dev.parts.ElasticMq;
 import dev.payonce.dev.process.Child;
 import dev.payonce.dev.process.Program;
+import dev.payonce.platform.startup.ServiceLauncher;
 import dev.payonce.rig.Rig.Role;
 import dev.payonce.simulator.GatewaySimulator;
 import java.nio.file.Path;
@@ -20,12 +20,18 @@ public enum InJvmHost implements Host {
 
     /** What {@link Program} gives a process as variables: no AWS client may find real credentials, or look for any. */
     private static final Map<String, String> AWS_PROPERTIES = Map.of(
-            "aws.region", Program.REGION,
-            "aws.accessKeyId", Program.DUMMY_KEY,
-            "aws.secretAccessKey", Program.DUMMY_KEY,
-            "aws.disableEc2Metadata", "true",
-            "aws.configFile", "/dev/null",
-            "aws.sharedCredentialsFile", "/dev/null");
+            "aws.region",
+            Program.REGION,
+            "aws.accessKeyId",
+            Program.DUMMY_KEY,
+            "aws.secretAccessKey",
+            Program.DUMMY_KEY,
+            "aws.disableEc2Metadata",
+            "true",
+            "aws.configFile",
+            "/dev/null",
+            "aws.sharedCredentialsFile",
+            "/dev/null");
 
     static {
         AWS_PROPERTIES.forEach(System::setProperty);

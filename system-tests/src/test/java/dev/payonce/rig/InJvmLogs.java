@@ -20,7 +20,7 @@ import org.springframework.core.io.support.PropertiesLoaderUtils;
  * Sends each line that is logged in this JVM to the log of the program whose thread wrote it, with the services' own
  * levels and text format. Repeated lines are all kept, so a test of the format or of that filter needs a process.
  */
-final class InJvmLogs extends UnsynchronizedAppenderBase<ILoggingEvent> {
+public final class InJvmLogs extends UnsynchronizedAppenderBase<ILoggingEvent> {
     private static final String LEVEL = "logging.level.";
     private static final InheritableThreadLocal<Consumer<String>> DESTINATION = new InheritableThreadLocal<>();
 
@@ -52,7 +52,7 @@ final class InJvmLogs extends UnsynchronizedAppenderBase<ILoggingEvent> {
     }
 
     /** Holds for this thread, and for those that it starts from now on. */
-    static void sendTo(Consumer<String> log) {
+    public static void sendTo(Consumer<String> log) {
         DESTINATION.set(log);
     }
 

@@ -1,11 +1,11 @@
 package dev.payonce.rig;
 
-import java.util.function.BooleanSupplier;
 import dev.payonce.platform.PeriodicTask;
 import dev.payonce.relay.Relay;
-import dev.payonce.worker.attempts.Work;
+import dev.payonce.worker.queue.Work;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.springframework.context.ApplicationContext;
 
 /** Runs one pass of a loop of a relay or a worker in this JVM, so that a test need not wait for its next turn. */
@@ -25,13 +25,12 @@ public record Passes(Rig rig, Node relay, Node worker) {
     /** Claims every published row, and returns once each has had one attempt. */
     public void attempt() {
         for (Work work : beans(worker, Work.class)) {
-            List<Long> ids = rig
-                    .column("select id from outbox where state = 'queued' and lane::text = ?", work.lane())
-                    .stream()
-                    .map(Long::valueOf)
-                    .toList();
+            List<Long> ids =
+                    rig.column("select id from outbox where state = 'queued' and lane::text = ?", work.lane()).stream()
+                            .map(Long::valueOf)
+                            .toList();
             if (!ids.isEmpty()) {
-                work.claim(ids).forEach(job -> job.attempt().getAsBoolean());
+                work.claim(ids).forEach(Passes::run);
             }
         }
     }
@@ -49,6 +48,12 @@ public record Passes(Rig rig, Node relay, Node worker) {
     /** Runs each of the worker's scheduled jobs, such as the sweeps and retention. */
     public void runScheduledJobs() {
         beans(worker, PeriodicTask.class).forEach(PeriodicTask::runNow);
+    }
+
+    private static void run(Work.Job job) {
+        if (!job.attempt().getAsBoolean()) {
+            throw new AssertionError("A write was refused, though no other worker runs.");
+        }
     }
 
     private static <T> Collection<T> beans(Node node, Class<T> type) {

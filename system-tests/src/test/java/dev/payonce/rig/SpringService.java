@@ -1,18 +1,22 @@
 package dev.payonce.rig;
 
-import org.springframework.context.support.AbstractApplicationContext;
-import org.springframework.context.support.DefaultLifecycleProcessor;
-import org.springframework.context.Lifecycle;
-import org.springframework.stereotype.Component;
 import dev.payonce.api.ApiService;
 import dev.payonce.platform.startup.ServiceLauncher;
 import dev.payonce.relay.OutboxRelay;
 import dev.payonce.rig.Rig.Role;
 import dev.payonce.worker.PaymentWorker;
+import io.awspring.cloud.autoconfigure.sqs.SqsAsyncClientCustomizer;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.Lifecycle;
+import org.springframework.context.support.AbstractApplicationContext;
+import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.core.env.StandardEnvironment;
+import org.springframework.stereotype.Component;
+import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
+import software.amazon.awssdk.http.nio.netty.SdkEventLoopGroup;
+import software.amazon.awssdk.services.sqs.SqsAsyncClientBuilder;
 
 /** Starts a service's Spring context as its main method does, but with variables that the test gives. */
 final class SpringService {
@@ -42,6 +46,15 @@ final class SpringService {
         }
     }
 
+    /** The SDK shares one event loop among a JVM's clients, and all that it calls would write to one service's log. */
+    static final class OwnEventLoop implements SqsAsyncClientCustomizer {
+        @Override
+        public void customize(SqsAsyncClientBuilder client) {
+            client.httpClientBuilder(NettyNioAsyncHttpClient.builder()
+                    .eventLoopGroupBuilder(SdkEventLoopGroup.builder().numberOfThreads(1)));
+        }
+    }
+
     private SpringService() {}
 
     static Service launch(Role role, Map<String, String> variables, boolean loops, Consumer<String> log) {
@@ -49,6 +62,7 @@ final class SpringService {
                 () -> builder(role)
                         .environment(new GivenVariables(variables))
                         .properties("management.metrics.use-global-registry=false")
+                        .sources(OwnEventLoop.class)
                         .sources(loops ? new Class<?>[0] : new Class<?>[] {NoLoops.class})
                         .registerShutdownHook(false)
                         .run(),

@@ -1,6 +1,5 @@
 package dev.payonce.sharing;
 
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.audit.Auditor;
@@ -13,6 +12,7 @@ import dev.payonce.rig.Parts;
 import dev.payonce.rig.PgBouncer;
 import dev.payonce.rig.Rig;
 import dev.payonce.rig.Rig.Role;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Sql;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,7 +1,5 @@
 package dev.payonce.sharing;
 
-import dev.payonce.rig.Slow;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,12 +12,10 @@ import dev.payonce.rig.Await;
 import dev.payonce.rig.Gateway.Fault;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Sql;
 import dev.payonce.schema.Migration;
 import dev.payonce.system.SystemTest;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -1,7 +1,5 @@
 package dev.payonce.sharing;
 
-import dev.payonce.rig.Slow;
-import dev.payonce.rig.InJvmHost;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +10,7 @@ import dev.payonce.rig.Client;
 import dev.payonce.rig.Feed;
 import dev.payonce.rig.Http;
 import dev.payonce.rig.Http.Reply;
+import dev.payonce.rig.InJvmHost;
 import dev.payonce.rig.Installed;
 import dev.payonce.rig.Node;
 import dev.payonce.rig.Order;
@@ -20,6 +19,7 @@ import dev.payonce.rig.Parts;
 import dev.payonce.rig.Receiver;
 import dev.payonce.rig.Rig;
 import dev.payonce.rig.Rig.Role;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Sql;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package dev.payonce.system;
 
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +11,7 @@ import dev.payonce.rig.Client;
 import dev.payonce.rig.Http;
 import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Node;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Sql;
 import java.util.List;
 import java.util.Map;

@@ -1,31 +1,14 @@
 package dev.payonce.system;
 
-import dev.payonce.rig.WithoutLoops;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.concurrent.CompletableFuture;
-import java.util.Locale;
-import java.util.HashMap;
-import java.io.UncheckedIOException;
-import dev.payonce.system.SystemTest;
-import dev.payonce.rig.Trap.Moment;
-import dev.payonce.rig.Trap;
-import dev.payonce.rig.Http.Reply;
-import dev.payonce.rig.Gateway.Fault;
-import dev.payonce.rig.Client;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.audit.Auditor;
-import dev.payonce.rig.Await;
-import dev.payonce.rig.Node;
+import dev.payonce.rig.Gateway.Fault;
 import dev.payonce.rig.Order;
-import dev.payonce.rig.Parallel;
-import dev.payonce.rig.Rig.Role;
 import dev.payonce.rig.Sql;
+import dev.payonce.rig.WithoutLoops;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -119,7 +102,6 @@ class ChargeTest extends SystemTest {
                             "ledger:");
         }
     }
-
 
     @ParameterizedTest
     @CsvSource({

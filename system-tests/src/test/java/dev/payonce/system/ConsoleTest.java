@@ -1,6 +1,5 @@
 package dev.payonce.system;
 
-import dev.payonce.rig.Slow;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,6 +17,7 @@ import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Receiver;
 import dev.payonce.rig.Rig.Role;
+import dev.payonce.rig.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

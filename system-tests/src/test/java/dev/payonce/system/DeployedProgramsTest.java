@@ -1,6 +1,5 @@
 package dev.payonce.system;
 
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +12,7 @@ import dev.payonce.dev.process.Program;
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Gateway.Fault;
 import dev.payonce.rig.Parallel;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Sql;
 import dev.payonce.rig.SqsProxy;
 import java.net.URI;

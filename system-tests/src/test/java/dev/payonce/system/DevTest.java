@@ -1,16 +1,16 @@
 package dev.payonce.system;
 
-import dev.payonce.install.RunningDev;
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.dev.parts.Postgres;
 import dev.payonce.dev.process.Checkout;
 import dev.payonce.dev.process.Ports;
+import dev.payonce.install.RunningDev;
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Gateway;
 import dev.payonce.rig.Order;
+import dev.payonce.rig.Slow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -1,34 +1,34 @@
 package dev.payonce.system;
 
-import dev.payonce.rig.WithoutLoops;
-import dev.payonce.rig.Passes;
-import dev.payonce.rig.Host;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.AfterAll;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.payonce.rig.InJvmHost;
-import dev.payonce.rig.Parts;
-import java.nio.file.Files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.audit.Auditor;
-import dev.payonce.dev.process.Child;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Gateway;
+import dev.payonce.rig.Host;
+import dev.payonce.rig.InJvmHost;
+import dev.payonce.rig.InJvmLogs;
 import dev.payonce.rig.Node;
+import dev.payonce.rig.Parts;
+import dev.payonce.rig.Passes;
 import dev.payonce.rig.Rig;
 import dev.payonce.rig.Rig.Role;
+import dev.payonce.rig.WithoutLoops;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInfo;
 import tools.jackson.databind.JsonNode;
@@ -81,6 +81,7 @@ public abstract class SystemTest {
     void open(TestInfo test) {
         name = test.getTestMethod().orElseThrow().getName();
         rig.log("TEST").accept(name + " " + test.getDisplayName());
+        InJvmLogs.sendTo(rig.log("test"));
         usualNodes.forEach(node -> node.runWith(Map.of()));
         rig.heal();
         rig.purge(rig.sqs().queues().paymentsDead());

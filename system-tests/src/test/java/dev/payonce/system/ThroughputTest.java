@@ -1,21 +1,15 @@
 package dev.payonce.system;
 
-import tools.jackson.databind.JsonNode;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import java.util.List;
-import java.time.Duration;
-import dev.payonce.rig.Sql;
-import dev.payonce.rig.Rig.Role;
-import dev.payonce.rig.Parallel;
-import dev.payonce.rig.Order;
-import dev.payonce.rig.Node;
-import dev.payonce.rig.Await;
-import dev.payonce.audit.Auditor;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.payonce.rig.Node;
+import dev.payonce.rig.Order;
+import dev.payonce.rig.Parallel;
+import dev.payonce.rig.Rig.Role;
 import dev.payonce.rig.Slow;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 /** Many payments at once, and the order in which a limited rate admits them. */
 class ThroughputTest extends SystemTest {

@@ -1,6 +1,5 @@
 package dev.payonce.telemetry;
 
-import dev.payonce.rig.Slow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,15 +7,12 @@ import dev.payonce.dev.parts.Programs;
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Gateway;
-import dev.payonce.rig.Node;
 import dev.payonce.rig.Order;
-import dev.payonce.rig.Parallel;
 import dev.payonce.rig.Receiver;
+import dev.payonce.rig.Slow;
 import dev.payonce.system.SystemTest;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
@@ -81,8 +77,10 @@ class TracesAndLogsTest extends SystemTest {
                 .containsExactly(retried, retried);
         assertThat(collector.spans().toString()).doesNotContain(UNSAMPLED_TRACE, unsampled, CARD, client.apiKey());
 
-        String line =
-                logged().stream().filter(each -> each.contains(retried)).findFirst().orElseThrow();
+        String line = logged().stream()
+                .filter(each -> each.contains(retried))
+                .findFirst()
+                .orElseThrow();
         JsonNode json = JsonMapper.shared().readTree(line.substring(line.indexOf('{')));
         assertThat(Stream.of("service", "level", "payment_id", "trace_id").map(member -> text(json, member)))
                 .containsExactly("worker", "INFO", retried, CALLERS_TRACE);
@@ -125,8 +123,9 @@ class TracesAndLogsTest extends SystemTest {
                 Base64.getEncoder().encodeToString(basic.getBytes(UTF_8)),
                 URI.create(rig.database().serviceUrl()).getUserInfo().replaceFirst(".*:", ""));
         Pattern anyKey = Pattern.compile("payonce_[0-9a-f]{64}|sk_test_|whsec_|pi_\\w+_secret_");
-        assertThat(logged().stream().filter(line ->
-                        anyKey.matcher(line).find() || secrets.stream().anyMatch(line::contains)))
+        assertThat(logged().stream()
+                        .filter(line ->
+                                anyKey.matcher(line).find() || secrets.stream().anyMatch(line::contains)))
                 .isEmpty();
         assertThat(logged()).anyMatch(line -> line.contains("confirm: HTTP 401"));
     }
@@ -138,7 +137,8 @@ class TracesAndLogsTest extends SystemTest {
             Await.until("the refusal is logged", () -> {
                 client.send(
                         "POST", "/v1/webhook-endpoints", Map.of("url", "http://127.0.0.1/", "secret", Receiver.SECRET));
-                return logged().stream().anyMatch(line -> line.contains("Answering 503") && line.contains("refuses_all"));
+                return logged().stream()
+                        .anyMatch(line -> line.contains("Answering 503") && line.contains("refuses_all"));
             });
         } finally {
             rig.execute("alter table endpoint drop constraint refuses_all");

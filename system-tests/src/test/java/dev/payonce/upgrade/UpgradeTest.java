@@ -1,6 +1,5 @@
 package dev.payonce.upgrade;
 
-import dev.payonce.rig.Slow;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
@@ -13,6 +12,7 @@ import dev.payonce.rig.Client;
 import dev.payonce.rig.Feed;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Receiver;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Sql;
 import java.io.IOException;
 import java.nio.file.Path;

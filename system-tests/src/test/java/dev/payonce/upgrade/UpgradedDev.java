@@ -1,6 +1,5 @@
 package dev.payonce.upgrade;
 
-import dev.payonce.install.RunningDev;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.dev.parts.Postgres;
@@ -10,6 +9,7 @@ import dev.payonce.dev.process.Checkout;
 import dev.payonce.dev.process.Child;
 import dev.payonce.dev.process.Ports;
 import dev.payonce.dev.process.Program;
+import dev.payonce.install.RunningDev;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Gateway;
 import dev.payonce.rig.Http;

@@ -1,11 +1,11 @@
 package dev.payonce.dev.parts;
 
-import org.elasticmq.rest.sqs.SQSRestServer;
-import java.util.Map;
 import dev.payonce.dev.process.Ports;
 import dev.payonce.dev.process.Program;
+import java.util.Map;
 import org.elasticmq.NodeAddress;
 import org.elasticmq.StrictSQSLimits$;
+import org.elasticmq.rest.sqs.SQSRestServer;
 import org.elasticmq.rest.sqs.SQSRestServerBuilder;
 
 /** The main class of {@link SqsServer}'s process. Its argument is the port. */
