@@ -29,7 +29,7 @@
     <dependency>
       <groupId>org.webjars</groupId>
       <artifactId>swagger-ui</artifactId>
-      <version>5.34.0</version>
+      <version>5.36.0</version>
     </dependency>
     <dependency>
       <groupId>org.webjars</groupId>

@@ -16,7 +16,7 @@
     <dependency>
       <groupId>software.amazon.awscdk</groupId>
       <artifactId>aws-cdk-lib</artifactId>
-      <version>2.263.0</version>
+      <version>2.280.1</version>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>
@@ -30,7 +30,7 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.5.0</version>
+        <version>3.8.1</version>
         <configuration>
           <mainClass>dev.payonce.deploy.Deploy</mainClass>
           <cleanupDaemonThreads>false</cleanupDaemonThreads>

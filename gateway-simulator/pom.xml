@@ -27,7 +27,7 @@
     <dependency>
       <groupId>com.stripe</groupId>
       <artifactId>stripe-java</artifactId>
-      <version>31.1.0</version>
+      <version>35.0.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -20,7 +20,7 @@
     <dependency>
       <groupId>com.stripe</groupId>
       <artifactId>stripe-java</artifactId>
-      <version>31.1.0</version>
+      <version>35.0.0</version>
     </dependency>
     <dependency>
       <groupId>com.google.code.gson</groupId>

@@ -24,7 +24,13 @@ jobs:
           distribution: temurin
           java-version: "25"
           cache: maven
-      # The runner has Docker, Maven, Node.js and Chromium already.
+      - uses: stCarolas/setup-maven@v5
+        with:
+          maven-version: 3.10.3
+      - uses: actions/setup-node@v5
+        with:
+          node-version-file: .node-version
+      # The runner has Docker and Chromium already.
       - name: Install the tools from Ubuntu
         run: |
           # Without this policy, installing a server would start it.

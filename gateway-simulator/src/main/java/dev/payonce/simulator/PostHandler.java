@@ -14,12 +14,15 @@ import org.jspecify.annotations.Nullable;
  */
 record PostHandler(Ledger ledger, long now, long pendingUntil, boolean announced) {
     private static final long REFUND_CHANGE_MILLIS = 2000;
+    /** From this API version on, Stripe refuses {@code payment_method_types}. */
+    private static final String FIRST_VERSION_WITHOUT_TYPES = "2026-09-30";
+
     private static final int MAX_DESCRIPTION_LENGTH = 1000;
     private static final int MAX_DESCRIPTOR_LENGTH = 22;
 
     Outcome decide(StripeRequest call) {
         return switch (call.operation()) {
-            case CREATE -> create(call.params());
+            case CREATE -> create(call.params(), call.apiVersion());
             case CONFIRM -> confirm(ledger.intents.get("id", call.id()), call.params());
             case CAPTURE -> capture(ledger.intents.get("id", call.id()), call.params());
             case CANCEL -> cancel(ledger.intents.get("id", call.id()), call.params());
@@ -29,7 +32,26 @@ record PostHandler(Ledger ledger, long now, long pendingUntil, boolean announced
         };
     }
 
-    private Outcome create(Params params) {
+    private static void checkPaymentMethodTypes(Params params, String apiVersion) {
+        boolean allowed = params.arrayOf("allowed_payment_method_types", "card");
+        if (!params.arrayOf("payment_method_types", "card")) {
+            return;
+        }
+        if (apiVersion.compareTo(FIRST_VERSION_WITHOUT_TYPES) >= 0) {
+            throw ApiError.parameter(
+                            "payment_method_types_no_longer_supported",
+                            "payment_method_types",
+                            "This API version takes allowed_payment_method_types instead.")
+                    .raise();
+        }
+        if (allowed) {
+            throw ApiError.parameter(
+                            null, "payment_method_types", "It cannot be sent with allowed_payment_method_types.")
+                    .raise();
+        }
+    }
+
+    private Outcome create(Params params, String apiVersion) {
         params.allowOnly(
                 "amount",
                 "currency",
@@ -38,13 +60,14 @@ record PostHandler(Ledger ledger, long now, long pendingUntil, boolean announced
                 "description",
                 "capture_method",
                 "payment_method_types[",
+                "allowed_payment_method_types[",
                 "metadata[",
                 "statement_descriptor_suffix",
                 "receipt_email",
                 "confirm",
                 "off_session",
                 "expand[");
-        params.arrayOf("payment_method_types", "card");
+        checkPaymentMethodTypes(params, apiVersion);
         long amount = params.integer("amount");
         var currency = params.required("currency").toLowerCase(Locale.ROOT);
         Currencies.checkCharge(amount, currency);

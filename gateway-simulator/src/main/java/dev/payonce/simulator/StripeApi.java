@@ -105,7 +105,8 @@ final class StripeApi {
         private void applyLateEffect() {
             if (plan.answer() == FaultAnswer.STORED_500) {
                 execute(
-                        new StripeRequest(call.operation(), call.resource(), call.id(), call.params(), null),
+                        new StripeRequest(
+                                call.operation(), call.resource(), call.id(), call.params(), null, call.apiVersion()),
                         Fault.Plan.NORMAL);
             } else if (ownsKey || !account.keysInFlight.contains(call.key())) {
                 execute(call, Fault.Plan.NORMAL);

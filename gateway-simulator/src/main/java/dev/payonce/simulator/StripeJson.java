@@ -9,8 +9,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Renders objects and errors as Stripe's JSON. */
 final class StripeJson {
     private static final Duration AUTHORIZATION_LIFE = Duration.ofDays(7);
-    /** The version that stripe-java 31.1.0 is pinned to; it will not decode an event of another release. */
-    private static final String API_VERSION = "2025-12-15.clover";
+    /** The version that stripe-java 35.0.0 is pinned to; it will not decode an event of another release. */
+    private static final String API_VERSION = "2026-12-16.endive";
 
     private StripeJson() {}
 

@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id the object named in the path, or empty
  * @param key the idempotency key, which only a POST has
+ * @param apiVersion the {@code Stripe-Version} header, or empty
  */
 record StripeRequest(
         Operation operation,
         String resource,
         String id,
         Params params,
-        @Nullable String key) {
+        @Nullable String key,
+        String apiVersion) {
     private static final int MAX_KEY_LENGTH = 255;
 
     static StripeRequest parse(FullHttpRequest request) {
@@ -48,7 +50,8 @@ record StripeRequest(
                     .raise();
         }
         var params = Params.parse(post ? request.content().toString(UTF_8) : uri.rawQuery());
-        return new StripeRequest(operation, path[2], id, params, key);
+        return new StripeRequest(
+                operation, path[2], id, params, key, request.headers().get("Stripe-Version", ""));
     }
 
     boolean aboutRefunds() {

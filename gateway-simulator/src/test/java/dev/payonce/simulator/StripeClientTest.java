@@ -23,6 +23,7 @@ import com.sun.net.httpserver.HttpServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -39,13 +40,24 @@ class StripeClientTest {
     private final StripeClient stripe = simulator.stripe("sk_test_example");
 
     @Test
+    void refusesPaymentMethodTypesInTheApiVersionThatRemovedThem() {
+        var params = PaymentIntentCreateParams.builder()
+                .setAmount(1000L)
+                .setCurrency("usd")
+                .putExtraParam("payment_method_types", List.of("card"))
+                .build();
+        assertThatThrownBy(() -> stripe.v1().paymentIntents().create(params))
+                .hasMessageContaining("payment_method_types_no_longer_supported");
+    }
+
+    @Test
     void authorizesCapturesAndRefundsInParts() throws Exception {
         var intents = stripe.v1().paymentIntents();
         var created = intents.create(PaymentIntentCreateParams.builder()
                 .setAmount(1000L)
                 .setCurrency("USD")
                 .setPaymentMethod("pm_card_mastercard")
-                .addPaymentMethodType("card")
+                .addAllowedPaymentMethodType(PaymentIntentCreateParams.AllowedPaymentMethodType.CARD)
                 .setDescription("Café; a+b & 🎉")
                 .setCaptureMethod(PaymentIntentCreateParams.CaptureMethod.MANUAL)
                 .putMetadata("payonce_id", "pay_1")

@@ -77,7 +77,7 @@ public final class StripeGateway implements Gateway, AutoCloseable {
                 .setCurrency(request.money().currency().getCurrencyCode().toLowerCase(Locale.ROOT))
                 .setPaymentMethod(request.paymentMethod())
                 .setCustomer(request.customer())
-                .addPaymentMethodType("card")
+                .addAllowedPaymentMethodType(PaymentIntentCreateParams.AllowedPaymentMethodType.CARD)
                 .setCaptureMethod(request.manual() ? CaptureMethod.MANUAL : CaptureMethod.AUTOMATIC);
         GatewayOptions options = request.options();
         if (options != null) {
