@@ -1,11 +1,11 @@
 @import dev.payonce.core.accounts.Accounts
 @import java.util.List
-@param PageContext visit
+@param PageContext context
 @param Accounts.Account account
 @param List<Accounts.Key> keys
 @param String secret
 !{String path = "/console/accounts/" + account.id();}
-@template.layout(visit = visit, title = account.name(), content = @`
+@template.layout(context = context, title = account.name(), content = @`
   <div class="head">
     <div>
       <h1>${account.name()}</h1>
@@ -13,7 +13,7 @@
     </div>
     <div class="row">
       <a class="button" href="${Formats.payments("account", account.id())}">Its payments</a>
-      @template.action(visit = visit, path = path + "/keys", label = "Add a key")
+      @template.action(context = context, path = path + "/keys", label = "Add a key")
     </div>
   </div>
   @if(!secret.isEmpty())
@@ -35,7 +35,7 @@
           <td class="tight"><a href="${Formats.payments("q", key.id())}">Made with it</a></td>
           <td class="number muted">
             @if(key.revokedAt() == null)
-              @template.action(visit = visit, path = path + "/keys/" + key.id() + "/revoke", label = "Revoke", confirm = "Revoke this key? Whoever uses it will be refused.")
+              @template.action(context = context, path = path + "/keys/" + key.id() + "/revoke", label = "Revoke", confirm = "Revoke this key? Whoever uses it will be refused.")
             @else
               ${Formats.time(key.revokedAt())}
             @endif

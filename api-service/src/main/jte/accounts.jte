@@ -1,12 +1,12 @@
 @import dev.payonce.api.http.Page
 @import dev.payonce.core.accounts.Accounts
-@param PageContext visit
+@param PageContext context
 @param Page<Accounts.Account> page
-@template.layout(visit = visit, title = "Accounts", content = @`
+@template.layout(context = context, title = "Accounts", content = @`
   <div class="head">
     <h1>Accounts</h1>
     <form class="row line" method="post" action="/console/accounts">
-      @template.csrf(visit = visit)
+      @template.csrf(context = context)
       <input name="name" maxlength="255" aria-label="Name of a new account" placeholder="Name" required>
       <button class="primary">Create account</button>
     </form>

@@ -2,11 +2,11 @@
 @import dev.payonce.core.restores.Restores
 @import java.time.Instant
 @import java.util.List
-@param PageContext visit
+@param PageContext context
 @param Attention.Report report
 @param List<Restores.View> restores
 @param Instant now
-@template.layout(visit = visit, title = "Needs attention", content = @`
+@template.layout(context = context, title = "Needs attention", content = @`
   <h1>Needs attention</h1>
   @if(report.total() == 0)
     <p class="card empty">Nothing needs a person: no restore, gateway problem, old unknown outcome, failing work, open finding or failing endpoint.</p>
@@ -16,7 +16,7 @@
       <h2>${AttentionPage.heading("restore")}</h2>
       <ul class="items">
         @for(var restore : restores)
-          @template.restore(visit = visit, restore = restore, now = now)
+          @template.restore(context = context, restore = restore, now = now)
         @endfor
       </ul>
     </section>
@@ -62,17 +62,17 @@
               </div>
               @if(item.finding() != null)
                 <form class="row line" method="post" action="/console/findings/${item.id()}/resolve">
-                  @template.csrf(visit = visit)
+                  @template.csrf(context = context)
                   <input name="note" maxlength="1000" aria-label="What was done" placeholder="What was done">
                   <button>Mark resolved</button>
                 </form>
               @elseif(kind.equals("gateway") && item.id().equals("key"))
-                @template.action(visit = visit, path = "/console/gateway/accept-key", label = "Accept this key", confirm = "Go on with this key? If it belongs to the wrong account, the waiting payments will fail or be charged there.")
+                @template.action(context = context, path = "/console/gateway/accept-key", label = "Accept this key", confirm = "Go on with this key? If it belongs to the wrong account, the waiting payments will fail or be charged there.")
               @elseif(item.resendable())
-                @template.action(visit = visit, path = link + "/sync", label = "Sync with gateway")
-                @template.action(visit = visit, path = "/console/refunds/" + item.id() + "/resend", label = "Send again", confirm = "Send this refund again? If the gateway still completes the first send, the money is refunded twice.")
+                @template.action(context = context, path = link + "/sync", label = "Sync with gateway")
+                @template.action(context = context, path = "/console/refunds/" + item.id() + "/resend", label = "Send again", confirm = "Send this refund again? If the gateway still completes the first send, the money is refunded twice.")
               @elseif(link != null)
-                @template.action(visit = visit, path = link + (kind.equals("unknown") ? "/sync" : "/retry"), label = kind.equals("unknown") ? "Sync with gateway" : "Retry now")
+                @template.action(context = context, path = link + (kind.equals("unknown") ? "/sync" : "/retry"), label = kind.equals("unknown") ? "Sync with gateway" : "Retry now")
               @endif
             </li>
           @endfor

@@ -1,8 +1,8 @@
 @import dev.payonce.api.http.Page
 @import dev.payonce.core.operations.AuditLog
-@param PageContext visit
+@param PageContext context
 @param Page<AuditLog.Entry> page
-@template.layout(visit = visit, title = "Audit log", content = @`
+@template.layout(context = context, title = "Audit log", content = @`
   <h1>Audit log</h1>
   <section class="card flush">
     <table>

@@ -1,2 +1,2 @@
-@param PageContext visit
-<input type="hidden" name="_csrf" value="${visit.csrf()}">
+@param PageContext context
+<input type="hidden" name="_csrf" value="${context.csrf()}">

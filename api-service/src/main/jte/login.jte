@@ -1,4 +1,4 @@
-@param PageContext visit
+@param PageContext context
 @param Boolean wrong
 @param String next
 @template.document(title = "Log in", content = @`
@@ -9,7 +9,7 @@
       <p class="note bad" role="alert">The user or the password is wrong.</p>
     @endif
     <form class="stack" method="post" action="/console/login">
-      @template.csrf(visit = visit)
+      @template.csrf(context = context)
       <input type="hidden" name="next" value="${next}">
       <label>User <input name="username" autocomplete="username" autocapitalize="none" required autofocus></label>
       <label>Password <input type="password" name="password" autocomplete="current-password" required></label>

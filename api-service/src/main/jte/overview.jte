@@ -1,9 +1,9 @@
 @import dev.payonce.core.operations.RecentActivity.Slice
 @import dev.payonce.outbox.Pace
-@param PageContext visit
+@param PageContext context
 @param OverviewPage.Model model
 !{var gateway = model.gateway();}
-@template.layout(visit = visit, title = "Overview", content = @`
+@template.layout(context = context, title = "Overview", content = @`
   <div id="figures" class="stack" data-live>
     <div class="head">
       <h1>Overview</h1>
@@ -60,7 +60,7 @@
       </div>
       <div id="switches" class="stack" data-live>
         <form class="row" method="post" action="/console/gateway/rate">
-          @template.csrf(visit = visit)
+          @template.csrf(context = context)
           <label class="grow">Requests a second, 0 for no limit
             <input type="number" name="rate" min="0" max="${Pace.MAX_RATE}" value="${gateway.rate()}" required>
           </label>
@@ -68,7 +68,7 @@
         </form>
         @if(!"all".equals(gateway.pausedPriority()))
           <form class="row" method="post" action="/console/gateway/pause">
-            @template.csrf(visit = visit)
+            @template.csrf(context = context)
             <label class="grow">Reason for a pause <input name="reason" maxlength="1000"></label>
             <button class="danger">Pause all</button>
             @if(!gateway.paused())
@@ -78,7 +78,7 @@
         @endif
         @if(gateway.paused())
           <form method="post" action="/console/gateway/resume">
-            @template.csrf(visit = visit)
+            @template.csrf(context = context)
             <button class="primary">Resume</button>
           </form>
         @endif

@@ -1,8 +1,8 @@
-@param PageContext visit
+@param PageContext context
 @param PaymentPage.Model model
 !{var owned = model.owned(); var payment = owned.payment(); var request = payment.request(); var labels = request.labels();}
 !{var currency = request.money().currency(); var history = model.history(); String path = "/console/payments/" + payment.id();}
-@template.layout(visit = visit, title = payment.id().toString(), content = @`
+@template.layout(context = context, title = payment.id().toString(), content = @`
   <div id="summary" class="head" data-live>
     <div>
       <h1>${Formats.money(request.money())} @template.badge(state = payment.status()) @if(payment.balance().disputed())@template.badge(state = "disputed")@endif</h1>
@@ -10,13 +10,13 @@
     </div>
     <div class="row">
       @if(model.canRetry())
-        @template.action(visit = visit, path = path + "/retry", label = "Retry now")
+        @template.action(context = context, path = path + "/retry", label = "Retry now")
       @endif
       @if(model.canSync())
-        @template.action(visit = visit, path = path + "/sync", label = "Sync with gateway")
+        @template.action(context = context, path = path + "/sync", label = "Sync with gateway")
       @endif
       @if(model.canCancel())
-        @template.action(visit = visit, path = path + "/cancel", label = "Cancel payment", confirm = "Cancel this payment? That cannot be undone.")
+        @template.action(context = context, path = path + "/cancel", label = "Cancel payment", confirm = "Cancel this payment? That cannot be undone.")
       @endif
     </div>
   </div>
@@ -30,7 +30,7 @@
       @endif
       <section class="card stack">
         <h2>Timeline</h2>
-        @if(model.isCut())
+        @if(model.isTruncated())
           <p class="muted">Only the latest events and tries are shown.</p>
         @endif
         <ol class="timeline">

@@ -3,12 +3,12 @@
 @import dev.payonce.core.payments.Status
 @import java.util.List
 @import java.util.Objects
-@param PageContext visit
-@param Filters filters
+@param PageContext context
+@param SearchForm filters
 @param List<Accounts.Account> accounts
 @param Boolean first
 @param PaymentSearch.Results found
-@template.layout(visit = visit, title = "Payments", content = @`
+@template.layout(context = context, title = "Payments", content = @`
   <div class="head">
     <h1>Payments</h1>
     <a class="button" href="/console/payments.csv${filters.query(null)}">Export CSV</a>

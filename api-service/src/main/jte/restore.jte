@@ -1,6 +1,6 @@
 @import dev.payonce.core.restores.Restores
 @import java.time.Instant
-@param PageContext visit
+@param PageContext context
 @param Restores.View restore
 @param Instant now
 !{boolean repairing = restore.status().equals("repairing");}
@@ -28,6 +28,6 @@
     @endif
   </div>
   @if(!repairing)
-    @template.action(visit = visit, path = "/console/restores/" + restore.id() + "/release", label = "Release", confirm = "Release the held payments? Each one that has not been canceled again will be charged.")
+    @template.action(context = context, path = "/console/restores/" + restore.id() + "/release", label = "Release", confirm = "Release the held payments? Each one that has not been canceled again will be charged.")
   @endif
 </li>

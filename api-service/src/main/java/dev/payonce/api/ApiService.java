@@ -1,12 +1,13 @@
 package dev.payonce.api;
 
-import dev.payonce.api.http.Admission;
-import dev.payonce.api.http.Waiters;
 import dev.payonce.core.accounts.Accounts;
 import dev.payonce.core.batches.BatchReports;
 import dev.payonce.core.batches.Batches;
 import dev.payonce.core.charges.StatusChecks;
 import dev.payonce.core.events.Events;
+import dev.payonce.core.gatewayevents.GatewayEvent;
+import dev.payonce.core.gatewayevents.GatewayEventHandler;
+import dev.payonce.core.metrics.DatabaseMetrics;
 import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog;
 import dev.payonce.core.operations.ConsoleSessions;
@@ -14,18 +15,17 @@ import dev.payonce.core.operations.PaymentHistories;
 import dev.payonce.core.payments.GatewayLimits;
 import dev.payonce.core.payments.GroupedIntake;
 import dev.payonce.core.payments.Intake;
-import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentActions;
-import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.PaymentInserts;
 import dev.payonce.core.payments.Payments;
 import dev.payonce.core.payments.UsedIds;
 import dev.payonce.core.reconciliation.Reconciliations;
-import dev.payonce.core.refunds.Refund;
-import dev.payonce.core.refunds.RefundId;
 import dev.payonce.core.refunds.RefundIntake;
 import dev.payonce.core.refunds.RefundResends;
 import dev.payonce.core.refunds.Refunds;
+import dev.payonce.core.requests.BulkIntake;
+import dev.payonce.core.requests.KeySpellings;
+import dev.payonce.core.requests.PaymentParser;
 import dev.payonce.core.restores.KnownIntents;
 import dev.payonce.core.restores.Restores;
 import dev.payonce.core.search.PaymentSearch;
@@ -39,7 +39,9 @@ import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.ReadReplica;
 import dev.payonce.platform.startup.ServiceConfiguration;
 import dev.payonce.platform.startup.ServiceLauncher;
+import dev.payonce.platform.telemetry.CachedGauges;
 import dev.payonce.stripe.StripeUnits;
+import dev.payonce.stripe.StripeWebhooks;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration;
@@ -56,6 +58,10 @@ import org.springframework.context.annotation.Import;
     Payments.class,
     PaymentInserts.class,
     UsedIds.class,
+    KeySpellings.class,
+    PaymentParser.class,
+    BulkIntake.class,
+    GatewayEventHandler.class,
     PaymentActions.class,
     Batches.class,
     BatchReports.class,
@@ -85,6 +91,11 @@ public class ApiService {
     }
 
     @Bean
+    GatewayEvent.Reader gatewayEventReader(Database database) {
+        return new StripeWebhooks(database::now);
+    }
+
+    @Bean
     Intake intake(PaymentInserts inserts, MeterRegistry meters) {
         return new GroupedIntake(inserts, meters);
     }
@@ -104,25 +115,9 @@ public class ApiService {
         return DestinationPolicy.from(settings);
     }
 
+    /** The API reports the backlog, because the relay or the workers may be what has died. */
     @Bean
-    Waiters<PaymentId, Payment> paymentWaiters(Admission admission, Payments payments) {
-        return new Waiters<>(
-                admission,
-                new Waiters.Kind<>(
-                        Payment::id,
-                        Payment::hasOutcome,
-                        payment -> payment.request().metadataLength(),
-                        payments::newerThan));
-    }
-
-    @Bean
-    Waiters<RefundId, Refund> refundWaiters(Admission admission, Refunds refunds) {
-        return new Waiters<>(
-                admission,
-                new Waiters.Kind<>(
-                        Refund::id,
-                        Refund::hasOutcome,
-                        _ -> 0,
-                        seen -> refunds.byId(seen.stream().map(Refund::id).toList())));
+    CachedGauges databaseGauges(Database database, MeterRegistry meters) {
+        return new CachedGauges("database", new DatabaseMetrics(database)::read, meters);
     }
 }

@@ -1,3 +1,4 @@
+/** Starts the API service and wires it together. */
 @NullMarked
 package dev.payonce.api;
 

@@ -3,7 +3,8 @@ package dev.payonce.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.springframework.core.annotation.AnnotatedElementUtils.findMergedAnnotation;
 
-import dev.payonce.api.http.Takes;
+import dev.payonce.api.http.Body;
+import dev.payonce.api.http.Query;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -61,13 +62,13 @@ class SpecificationsTest {
             for (Method method : type.getDeclaredMethods()) {
                 RequestMapping mapping = findMergedAnnotation(method, RequestMapping.class);
                 String path = path(findMergedAnnotation(type, RequestMapping.class)) + path(mapping);
-                Takes takes = method.getAnnotation(Takes.class);
+                List<Class<?>> takes = List.of(method.getParameterTypes());
                 if (mapping != null && path.matches("(/admin)?/v1/.*")) {
                     routes.add(new Route(
                             mapping.method()[0].name(),
                             unnamed(path),
-                            takes != null && takes.query(),
-                            takes != null && takes.body()));
+                            takes.contains(Query.class),
+                            takes.contains(Body.class)));
                 }
             }
         }

@@ -3,84 +3,74 @@ package dev.payonce.api.admin;
 import static org.springframework.http.HttpStatus.OK;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.payonce.api.client.PaymentQuery;
-import dev.payonce.api.http.Admission;
-import dev.payonce.api.http.Fields;
-import dev.payonce.api.http.Json;
+import dev.payonce.api.http.Body;
+import dev.payonce.api.http.JsonReply;
 import dev.payonce.api.http.Page;
+import dev.payonce.api.http.PaymentLists;
 import dev.payonce.api.http.Query;
-import dev.payonce.api.http.Takes;
-import dev.payonce.core.ResultPage;
 import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog;
+import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.payments.PaymentView;
-import dev.payonce.core.search.OwnedPayment;
-import dev.payonce.core.search.PaymentSearch;
+import dev.payonce.core.refunds.Refund;
+import dev.payonce.core.requests.Fields;
+import dev.payonce.core.restores.Restores;
 import dev.payonce.core.search.SearchCriteria;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Map;
+import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RestController;
 
-/** What the console shows, for scripts. */
-@RestController
+/** The payments of all accounts, what needs attention, restores and the audit log, for operators. */
+@Controller
 @RequestMapping("/admin/v1")
 record OperationsController(
-        PaymentSearch search, Attention attention, AuditLog audit, OperatorActions controls, Admission admission) {
-    record View(@JsonUnwrapped PaymentView payment, String accountId, String apiKeyId) {
-        static View of(OwnedPayment owned) {
-            return new View(PaymentView.of(owned.payment()), owned.accountId(), owned.apiKeyId());
-        }
-    }
+        PaymentLists lists, Attention attention, Restores restores, AuditLog audit, OperatorActions actions) {
+    record PaymentWithOwner(@JsonUnwrapped PaymentView payment, String accountId, String apiKeyId) {}
 
     @GetMapping("/payments")
-    @Takes(query = true)
-    void payments(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Query query = new Query(request.getParameterMap());
+    Page<PaymentWithOwner> payments(Query query) {
         String accountId = query.text("account_id");
         String apiKeyId = query.text("api_key_id");
-        PaymentQuery asked = PaymentQuery.of(query);
-        try (var _ = admission.toList()) {
-            PaymentSearch.Results found =
-                    asked.page(search, filter -> new SearchCriteria(filter, null, accountId, apiKeyId));
-            Json.send(response, OK, Page.of(found, View::of));
-        }
+        return lists.page(query, filter -> new SearchCriteria(filter, null, accountId, apiKeyId))
+                .map(each -> new PaymentWithOwner(PaymentView.of(each.payment()), each.accountId(), each.apiKeyId()));
     }
 
     @GetMapping("/attention")
-    void needsAttention(HttpServletResponse response) throws IOException {
-        Json.send(response, OK, attention.report());
+    Attention.Report needsAttention() {
+        return attention.report();
     }
 
     @PostMapping("/findings/{id}/resolve")
-    @Takes(body = true)
-    void resolve(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Fields fields = Json.readIfAny(request);
+    JsonReply resolve(Actor actor, @PathVariable String id, Body body) throws IOException {
+        Fields fields = body.fieldsIfAny();
         String note = fields.text("note", OperatorActions.MAX_REASON);
         fields.check();
-        controls.resolveFinding(request, id, note);
-        Json.send(response, OK, Map.of("id", id, "resolved", true));
+        actions.resolveFinding(actor, id, note);
+        return new JsonReply(OK, Map.of("id", id, "resolved", true));
     }
 
     @PostMapping("/refunds/{id}/resend")
-    void resend(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Json.send(response, OK, controls.resend(request, id).view());
+    Refund.View resend(Actor actor, @PathVariable String id) {
+        return actions.resend(actor, id).view();
+    }
+
+    @GetMapping("/restores")
+    Page<Restores.View> listRestores(Query query) {
+        return query.newestFirst(restores::list, Restores.View::seq);
+    }
+
+    @PostMapping("/restores/{id}/release")
+    Restores.View release(Actor actor, @PathVariable String id) {
+        return actions.release(actor, id);
     }
 
     @GetMapping("/audit")
-    @Takes(query = true)
-    void auditLog(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Query query = new Query(request.getParameterMap());
+    Page<AuditLog.Entry> auditLog(Query query) {
         String subject = query.text("subject");
-        long after = query.after(Long.MAX_VALUE);
-        int limit = query.limit();
-        query.check();
-        ResultPage<AuditLog.Entry> found = audit.list(subject, after, limit);
-        Json.send(response, OK, Page.of(found, AuditLog.Entry::seq));
+        return query.newestFirst((after, limit) -> audit.list(subject, after, limit), AuditLog.Entry::seq);
     }
 }

@@ -2,10 +2,13 @@ package dev.payonce.api.admin;
 
 import static dev.payonce.core.operations.AuditLog.DONE;
 
-import dev.payonce.api.http.Problem;
+import dev.payonce.api.http.Problems;
 import dev.payonce.core.accounts.Accounts;
+import dev.payonce.core.accounts.Accounts.Account;
 import dev.payonce.core.charges.StatusChecks;
 import dev.payonce.core.operations.AuditLog;
+import dev.payonce.core.operations.AuditLog.Action;
+import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentActions;
 import dev.payonce.core.reconciliation.Reconciliations;
@@ -16,7 +19,6 @@ import dev.payonce.core.refunds.Refunds;
 import dev.payonce.core.restores.KnownIntents;
 import dev.payonce.core.restores.Restores;
 import dev.payonce.outbox.Pace;
-import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -26,13 +28,11 @@ import org.springframework.stereotype.Component;
 /** Everything that an operator can do, from the console or the admin API. Each action is in the audit log. */
 @Component
 public record OperatorActions(
-        OperatorCredentials operator,
         AuditLog audit,
         Pace pace,
         Accounts accounts,
-        PaymentActions actions,
-        StatusChecks wakes,
-
+        PaymentActions payments,
+        StatusChecks statusChecks,
         Reconciliations reconciliations,
         Restores restores,
         KnownIntents knownIntents,
@@ -43,117 +43,109 @@ public record OperatorActions(
 
     private static final Duration POLL = Duration.ofMillis(50);
 
-    public void pause(HttpServletRequest by, boolean bulkOnly, @Nullable String reason) {
+    public void pause(Actor by, boolean bulkOnly, @Nullable String reason) {
         audit.around(
-                deed(by, bulkOnly ? "gateway.pause_bulk" : "gateway.pause", null, reason),
+                new Action(by, bulkOnly ? "gateway.pause_bulk" : "gateway.pause", null, reason),
                 () -> pace.pause(bulkOnly, reason));
     }
 
-    public void resume(HttpServletRequest by, boolean bulkOnly, @Nullable String reason) {
+    public void resume(Actor by, boolean bulkOnly, @Nullable String reason) {
         audit.around(
-                deed(by, bulkOnly ? "gateway.resume_bulk" : "gateway.resume", null, reason),
+                new Action(by, bulkOnly ? "gateway.resume_bulk" : "gateway.resume", null, reason),
                 () -> pace.resume(bulkOnly));
     }
 
-    public void setRate(HttpServletRequest by, int rate) {
+    public void setRate(Actor by, int rate) {
         audit.around(
-                deed(by, "gateway.set_rate", null, rate == 0 ? "no limit" : rate + " a second"),
+                new Action(by, "gateway.set_rate", null, rate == 0 ? "no limit" : rate + " a second"),
                 () -> pace.setRate(rate));
     }
 
-    public Accounts.NewAccount createAccount(HttpServletRequest by, String name) {
+    public Accounts.NewAccount createAccount(Actor by, String name) {
         return audit.around(
-                deed(by, "account.create", null, name), () -> accounts.create(name), made -> "made " + made.id());
+                new Action(by, "account.create", null, name), () -> accounts.create(name), made -> "made " + made.id());
     }
 
-    public Accounts.NewKey addKey(HttpServletRequest by, Accounts.Account account) {
+    public Accounts.NewKey addKey(Actor by, Account account) {
         return audit.around(
-                deed(by, "key.create", account.id(), null),
+                new Action(by, "key.create", account.id(), null),
                 () -> accounts.addKey(account.seq()),
                 made -> "made " + made.id());
     }
 
-    public Accounts.Key revokeKey(HttpServletRequest by, Accounts.Account account, String keyId) {
+    public Accounts.Key revokeKey(Actor by, Account account, String keyId) {
         return audit.around(
-                        deed(by, "key.revoke", account.id(), keyId),
+                        new Action(by, "key.revoke", account.id(), keyId),
                         () -> accounts.revoke(account.seq(), keyId),
                         key -> key.isPresent() ? DONE : "refused: no such key")
-                .orElseThrow(() -> Problem.notFound("key"));
+                .orElseThrow(() -> Problems.notFound("key"));
     }
 
-    public void cancel(HttpServletRequest by, Payment payment) {
+    public void cancel(Actor by, Payment payment) {
         audit.around(
-                deed(by, "payment.cancel", payment.id().toString(), null), () -> actions.cancel(payment), _ -> DONE);
+                new Action(by, "payment.cancel", payment.id().toString(), null),
+                () -> payments.cancel(payment),
+                _ -> DONE);
     }
 
-    public void retryNow(HttpServletRequest by, Payment payment) {
+    public void retryNow(Actor by, Payment payment) {
         audit.around(
-                deed(by, "payment.retry", payment.id().toString(), null),
-                () -> wakes.retryNow(payment.seq()),
+                new Action(by, "payment.retry", payment.id().toString(), null),
+                () -> statusChecks.retryNow(payment.seq()),
                 waiting -> waiting > 0 ? DONE : "nothing was waiting");
     }
 
-    /** Returns whether a worker has read the payment from the gateway within the time. */
-    public boolean sync(HttpServletRequest by, Payment payment, Duration patience) throws InterruptedException {
-        audit.around(deed(by, "payment.sync", payment.id().toString(), null), () -> {
-            wakes.payments(List.of(payment.seq()));
-            wakes.retryNow(payment.seq());
+    /** Returns whether a worker has read the payment from the gateway before the timeout. */
+    public boolean sync(Actor by, Payment payment, Duration timeout) throws InterruptedException {
+        audit.around(new Action(by, "payment.sync", payment.id().toString(), null), () -> {
+            statusChecks.payments(List.of(payment.seq()));
+            statusChecks.retryNow(payment.seq());
         });
         long start = System.nanoTime();
         boolean busy = true;
-        while (busy && System.nanoTime() - start < patience.toNanos()) {
+        while (busy && System.nanoTime() - start < timeout.toNanos()) {
             Thread.sleep(POLL);
-            busy = wakes.isBeingRead(payment.seq());
+            busy = statusChecks.isBeingRead(payment.seq());
         }
         return !busy;
     }
 
-    public Reconciliations.View reconcile(HttpServletRequest by, Instant from, Instant to, boolean repair) {
+    Reconciliations.View reconcile(Actor by, Instant from, Instant to, boolean repair) {
         return audit.around(
-                deed(by, repair ? "reconciliation.repair" : "reconciliation.start", null, from + " to " + to),
+                new Action(by, repair ? "reconciliation.repair" : "reconciliation.start", null, from + " to " + to),
                 () -> reconciliations.request(from, to, repair),
                 run -> "started " + run.id());
     }
 
-    public void resolveFinding(HttpServletRequest by, String id, @Nullable String note) {
+    public void resolveFinding(Actor by, String id, @Nullable String note) {
         boolean found = audit.around(
-                deed(by, "finding.resolve", id, note),
+                new Action(by, "finding.resolve", id, note),
                 () -> reconciliations.resolve(id),
                 open -> open ? DONE : "refused: not open");
         if (!found) {
-            throw Problem.notFound("open finding");
+            throw Problems.notFound("open finding");
         }
     }
 
-    public Restores.View release(HttpServletRequest by, String id) {
-        Restores.View restore = restores.find(id).orElseThrow(() -> Problem.notFound("restore"));
-        return audit.around(deed(by, "restore.release", id, null), () -> restores.release(restore), _ -> DONE);
+    public Restores.View release(Actor by, String id) {
+        Restores.View restore = restores.find(id).orElseThrow(() -> Problems.notFound("restore"));
+        return audit.around(new Action(by, "restore.release", id, null), () -> restores.release(restore), _ -> DONE);
     }
 
-    public void acceptKey(HttpServletRequest by) {
-        audit.around(deed(by, "gateway.accept_key", null, null), knownIntents::acceptKey);
+    public void acceptKey(Actor by) {
+        audit.around(new Action(by, "gateway.accept_key", null, null), knownIntents::acceptKey);
     }
 
-    public Refund resend(HttpServletRequest by, String id) {
+    public Refund resend(Actor by, String id) {
         Refund refund = RefundId.parse(id)
                 .map(parsed -> refunds.byId(List.of(parsed)).get(parsed))
-                .orElseThrow(() -> Problem.notFound("refund"));
-        audit.around(
-                deed(
-                        by,
-                        "refund.resend",
-                        refund.paymentId().toString(),
-                        refund.id().toString()),
-                () -> resends.resend(refund));
+                .orElseThrow(() -> Problems.notFound("refund"));
+        String paymentId = refund.paymentId().toString();
+        audit.around(new Action(by, "refund.resend", paymentId, id), () -> resends.resend(refund));
         return refunds.bySeq(refund.seq()).orElseThrow();
     }
 
-    public void noteExport(HttpServletRequest by) {
-        audit.note(deed(by, "payments.export", null, by.getQueryString()));
-    }
-
-    private AuditLog.Action deed(
-            HttpServletRequest by, String action, @Nullable String subject, @Nullable String detail) {
-        return new AuditLog.Action(operator.behind(by), action, subject, detail);
+    public void recordExport(Actor by, @Nullable String query) {
+        audit.note(new Action(by, "payments.export", null, query));
     }
 }

@@ -5,35 +5,34 @@ import static org.springframework.http.HttpStatus.ACCEPTED;
 import static org.springframework.http.HttpStatus.OK;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.payonce.api.http.Fields;
-import dev.payonce.api.http.Json;
+import dev.payonce.api.http.Body;
+import dev.payonce.api.http.JsonReply;
 import dev.payonce.api.http.Page;
-import dev.payonce.api.http.Problem;
+import dev.payonce.api.http.Problems;
 import dev.payonce.api.http.Query;
-import dev.payonce.api.http.Takes;
+import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.payments.Payment;
-import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.PaymentView;
 import dev.payonce.core.payments.Payments;
 import dev.payonce.core.reconciliation.Finding;
 import dev.payonce.core.reconciliation.Reconciliations;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
+import dev.payonce.core.requests.Fields;
+import dev.payonce.core.search.OwnedPayment;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RestController;
 
-/** Holding our books against the gateway's, for operators: a range of time, or one payment. */
-@RestController
+/** Compares our records with the gateway's, for a range of time or for one payment. */
+@Controller
 @RequestMapping("/admin/v1")
-record ReconciliationsController(Reconciliations reconciliations, Payments payments, OperatorActions controls) {
+record ReconciliationsController(Reconciliations reconciliations, Payments payments, OperatorActions actions) {
     private static final Duration WAIT_FOR_SYNC = Duration.ofSeconds(10);
 
     record WithFindings(
@@ -42,9 +41,8 @@ record ReconciliationsController(Reconciliations reconciliations, Payments payme
             @Nullable String nextCursor) {}
 
     @PostMapping("/reconciliations")
-    @Takes(body = true)
-    void start(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Fields fields = Json.read(request);
+    JsonReply start(Actor actor, Body body) throws IOException {
+        Fields fields = body.fields();
         fields.require("from", "to");
         Instant from = fields.time("from");
         Instant to = fields.time("to");
@@ -53,48 +51,33 @@ record ReconciliationsController(Reconciliations reconciliations, Payments payme
         }
         boolean repair = fields.flag("repair");
         fields.check();
-        Reconciliations.View run = controls.reconcile(request, requireNonNull(from), requireNonNull(to), repair);
-        response.setHeader("Location", "/admin/v1/reconciliations/" + run.id());
-        Json.send(response, ACCEPTED, new WithFindings(run, List.of(), null));
+        Reconciliations.View run = actions.reconcile(actor, requireNonNull(from), requireNonNull(to), repair);
+        return new JsonReply(ACCEPTED, new WithFindings(run, List.of(), null))
+                .location("/admin/v1/reconciliations/" + run.id());
     }
 
     @GetMapping("/reconciliations")
-    @Takes(query = true)
-    void latest(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Query query = new Query(request.getParameterMap());
-        long after = query.after(Long.MAX_VALUE);
-        int limit = query.limit();
-        query.check();
-        Json.send(response, OK, Page.of(reconciliations.list(after, limit), Reconciliations.View::seq));
+    Page<Reconciliations.View> list(Query query) {
+        return query.newestFirst(reconciliations::list, Reconciliations.View::seq);
     }
 
     @GetMapping("/reconciliations/{id}")
-    @Takes(query = true)
-    void read(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Query query = new Query(request.getParameterMap());
+    WithFindings read(@PathVariable String id, Query query) {
         long after = query.after(0);
         int limit = query.limit(Query.MAX_LIMIT);
         query.check();
         // The status is read first, so a run that is shown as finished is shown with all that it found.
-        Reconciliations.View run = reconciliations.find(id).orElseThrow(() -> Problem.notFound("reconciliation"));
-        Page<Finding> page = Page.of(
-                reconciliations.findings(run, after, limit),
-                each -> new long[] {each.seq()},
-                Reconciliations.Numbered::finding);
-        Json.send(response, OK, new WithFindings(run, page.data(), page.nextCursor()));
+        Reconciliations.View run = reconciliations.find(id).orElseThrow(() -> Problems.notFound("reconciliation"));
+        Page<Finding> page = Page.of(reconciliations.findings(run, after, limit), Reconciliations.Numbered::seq)
+                .map(Reconciliations.Numbered::finding);
+        return new WithFindings(run, page.data(), page.nextCursor());
     }
 
-    /** Answers 200 once a worker has read it, or 202 if that takes too long. */
+    /** Answers 200 once a worker has read the payment from the gateway, or 202 if that takes too long. */
     @PostMapping("/payments/{id}/sync")
-    void sync(@PathVariable String id, HttpServletRequest request, HttpServletResponse response)
-            throws IOException, InterruptedException {
-        Payment payment = PaymentId.parse(id)
-                .map(parsed -> payments.byId(List.of(parsed)).get(parsed))
-                .orElseThrow(() -> Problem.notFound("payment"));
-        boolean read = controls.sync(request, payment, WAIT_FOR_SYNC);
-        Json.send(
-                response,
-                read ? OK : ACCEPTED,
-                PaymentView.of(payments.bySeq(payment.seq()).orElseThrow()));
+    JsonReply sync(Actor actor, OwnedPayment owned) throws InterruptedException {
+        boolean read = actions.sync(actor, owned.payment(), WAIT_FOR_SYNC);
+        Payment payment = payments.bySeq(owned.payment().seq()).orElseThrow();
+        return new JsonReply(read ? OK : ACCEPTED, PaymentView.of(payment));
     }
 }

@@ -1,16 +1,18 @@
 package dev.payonce.api.client;
 
+import static org.springframework.http.HttpStatus.ACCEPTED;
 import static org.springframework.http.HttpStatus.OK;
 
-import dev.payonce.api.http.Admission;
-import dev.payonce.api.http.Fields;
-import dev.payonce.api.http.IdempotencyKey;
-import dev.payonce.api.http.Json;
+import dev.payonce.api.http.Body;
+import dev.payonce.api.http.JsonReply;
 import dev.payonce.api.http.Page;
+import dev.payonce.api.http.PaymentLists;
+import dev.payonce.api.http.Problems;
 import dev.payonce.api.http.Query;
-import dev.payonce.api.http.Takes;
-import dev.payonce.api.http.Waiters;
+import dev.payonce.api.http.RequestHeaders.IfMatch;
+import dev.payonce.api.http.RequestHeaders.PreferWait;
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.payments.Acceptance;
 import dev.payonce.core.payments.Intake;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentActions;
@@ -18,98 +20,96 @@ import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.PaymentRequest;
 import dev.payonce.core.payments.PaymentView;
 import dev.payonce.core.payments.Submission;
-import dev.payonce.core.search.PaymentSearch;
+import dev.payonce.core.requests.Fields;
+import dev.payonce.core.requests.IdempotencyKey;
+import dev.payonce.core.requests.KeySpellings;
+import dev.payonce.core.requests.PaymentParser;
 import dev.payonce.core.search.SearchCriteria;
 import io.opentelemetry.api.trace.Span;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Map;
 import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
-import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RestController;
 
 /** Payments, for clients. */
-@RestController
+@Controller
 @RequestMapping("/v1/payments")
 record PaymentsController(
-        Lookup lookup,
-        StoredKeys keys,
+        PaymentParser parser,
+        KeySpellings spellings,
         Intake intake,
         PaymentActions actions,
-        Waiters<PaymentId, Payment> waiters,
-        Admission admission,
-        PaymentSearch search) {
+        OutcomePoller<PaymentId, Payment> poller,
+        PaymentLists lists) {
     @PostMapping
-    @Takes(body = true)
-    void create(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Caller caller = lookup.callers().of(request);
-        IdempotencyKey key = IdempotencyKey.of(request);
-        PaymentRequest asked = PaymentParser.parse(Json.read(request), false);
-        Outcome outcome = Outcome.of(intake.accept(Submission.of(caller, keys.ofPayment(caller, key), asked, false)));
-        if (outcome.replayed()) {
-            response.setHeader(IdempotencyKey.REPLAYED, "true");
-        }
-        sendAwaited(outcome.payment(), request, response);
+    JsonReply create(Caller caller, IdempotencyKey key, Body body, PreferWait wait) throws IOException {
+        PaymentRequest request = parser.parse(body.fields(), false);
+        Acceptance acceptance = intake.accept(Submission.of(caller, spellings.ofPayment(caller, key), request, false));
+        return awaitOutcome(paymentOf(acceptance), acceptance instanceof Acceptance.Replayed, wait);
     }
 
     @GetMapping("/{id}")
-    void read(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        send(response, OK, waiters.await(lookup.find(id, request), request));
+    JsonReply read(Payment payment, PreferWait wait) {
+        return ok(poller.await(payment, wait));
     }
 
     @GetMapping
-    @Takes(query = true)
-    void list(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Caller caller = lookup.callers().of(request);
-        PaymentQuery query = PaymentQuery.of(new Query(request.getParameterMap()));
-        try (var _ = admission.toList()) {
-            PaymentSearch.Results found = query.page(search, filter -> SearchCriteria.of(caller, filter));
-            Json.send(response, OK, Page.of(found, owned -> PaymentView.of(owned.payment())));
-        }
+    Page<PaymentView> list(Caller caller, Query query) {
+        return lists.page(query, filter -> SearchCriteria.of(caller, filter))
+                .map(owned -> PaymentView.of(owned.payment()));
     }
 
     @PatchMapping("/{id}")
-    @Takes(body = true)
-    void update(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Payment payment = lookup.find(id, request);
-        Fields fields = Json.read(request);
+    JsonReply update(Payment payment, Body body, IfMatch ifMatch) throws IOException {
+        Fields fields = body.fields();
         fields.require("metadata");
         Map<String, String> metadata = fields.pairs("metadata", PaymentParser.MAX_METADATA_PAIRS);
         fields.check();
-        send(response, OK, actions.replaceMetadata(payment, metadata, IfMatch.of(request)));
+        return ok(actions.replaceMetadata(payment, metadata, ifMatch::allows));
     }
 
     @PostMapping("/{id}/capture")
-    @Takes(body = true)
-    void capture(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Payment payment = lookup.find(id, request);
-        Fields fields = Json.readIfAny(request);
-        Long amount = fields.part();
+    JsonReply capture(Payment payment, Body body, PreferWait wait) throws IOException {
+        Fields fields = body.fieldsIfAny();
+        Long amount = fields.amountOrAll();
         fields.check();
-        sendAwaited(actions.capture(payment, amount), request, response);
+        return awaitOutcome(actions.capture(payment, amount), false, wait);
     }
 
     @PostMapping("/{id}/cancel")
-    void cancel(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        sendAwaited(actions.cancel(lookup.find(id, request)), request, response);
+    JsonReply cancel(Payment payment, PreferWait wait) {
+        return awaitOutcome(actions.cancel(payment), false, wait);
     }
 
-    private void sendAwaited(Payment changed, HttpServletRequest request, HttpServletResponse response)
-            throws IOException {
-        Payment payment = waiters.await(changed, request);
+    /** Throws the problem if the submission was refused. */
+    static Payment paymentOf(Acceptance acceptance) {
+        return switch (acceptance) {
+            case Acceptance.Created(var payment) -> payment;
+            case Acceptance.Replayed(var payment) -> payment;
+            case Acceptance.KeyReused(var owner) -> throw Problems.keyReused(owner.toString());
+            case Acceptance.UniqueKeyTaken(var owner) -> throw Problems.uniqueKeyTaken(owner);
+        };
+    }
+
+    static HttpStatus statusOf(Payment payment) {
+        return payment.hasOutcome() ? OK : ACCEPTED;
+    }
+
+    private JsonReply awaitOutcome(Payment committed, boolean replayed, PreferWait wait) {
+        Payment payment = poller.await(committed, wait);
         String id = payment.id().toString();
         Span.current().setAttribute("payment_id", id);
-        response.setHeader("Location", "/v1/payments/" + id);
-        send(response, Outcome.status(payment), payment);
+        return new JsonReply(statusOf(payment), PaymentView.of(payment))
+                .replayed(replayed)
+                .location("/v1/payments/" + id)
+                .etag(payment.version());
     }
 
-    private static void send(HttpServletResponse response, HttpStatus status, Payment payment) throws IOException {
-        response.setHeader("ETag", "\"" + payment.version() + "\"");
-        Json.send(response, status, PaymentView.of(payment));
+    private static JsonReply ok(Payment payment) {
+        return new JsonReply(OK, PaymentView.of(payment)).etag(payment.version());
     }
 }

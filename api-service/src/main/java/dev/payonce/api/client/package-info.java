@@ -1,3 +1,4 @@
+/** The controllers of the client API, under {@code /v1}. */
 @NullMarked
 package dev.payonce.api.client;
 

@@ -1,75 +1,61 @@
 package dev.payonce.api.console;
 
 import dev.payonce.api.admin.OperatorActions;
+import dev.payonce.api.http.Form;
 import dev.payonce.api.http.Page;
-import dev.payonce.api.http.Problem;
-import dev.payonce.core.ResultPage;
+import dev.payonce.api.http.Query;
+import dev.payonce.api.http.Reply;
 import dev.payonce.core.accounts.Accounts;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
+import dev.payonce.core.accounts.Accounts.Account;
+import dev.payonce.core.operations.AuditLog.Actor;
 import java.util.Map;
+import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RestController;
 
 /** Accounts and their keys. */
-@RestController
+@Controller
 @RequestMapping("/console/accounts")
-record AccountPages(Pages pages, Accounts accounts, OperatorActions controls) {
-    private static final int PAGE = 100;
+record AccountPages(Accounts accounts, OperatorActions actions) {
+    private static final int PAGE_SIZE = 100;
 
     @GetMapping
-    void list(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        long after = new Form(request).query().after(0);
-        ResultPage<Accounts.Account> found = accounts.list(after, PAGE);
-        pages.show("accounts", Map.of("page", Page.of(found, Accounts.Account::seq)), request, response);
+    HtmlPage list(Query query) {
+        Page<Account> page = Page.of(accounts.list(query.after(0), PAGE_SIZE), Account::seq);
+        return new HtmlPage("accounts", Map.of("page", page));
     }
 
     @PostMapping
-    void create(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        String name = new Form(request).text("name", OperatorActions.MAX_NAME);
+    HtmlPage create(Actor actor, Form form) {
+        String name = form.text("name", OperatorActions.MAX_NAME);
         if (name == null) {
-            throw Form.refusal("name", "must not be blank");
+            throw Form.invalid("name", "must not be blank");
         }
-        Accounts.NewAccount made = controls.createAccount(request, name);
-        show(find(made.id()), made.apiKey(), request, response);
+        Accounts.NewAccount created = actions.createAccount(actor, name);
+        return page(accounts.find(created.id()).orElseThrow(), created.apiKey());
     }
 
     @GetMapping("/{id}")
-    void read(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        show(find(id), "", request, response);
+    HtmlPage read(Account account) {
+        return page(account, "");
     }
 
     @PostMapping("/{id}/keys")
-    void addKey(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Accounts.Account account = find(id);
-        show(account, controls.addKey(request, account).apiKey(), request, response);
+    HtmlPage addKey(Actor actor, Account account) {
+        return page(account, actions.addKey(actor, account).apiKey());
     }
 
     @PostMapping("/{id}/keys/{keyId}/revoke")
-    void revoke(
-            @PathVariable String id,
-            @PathVariable String keyId,
-            HttpServletRequest request,
-            HttpServletResponse response) {
-        controls.revokeKey(request, find(id), keyId);
-        Notice.REVOKED.showAt("/console/accounts/" + id, response);
+    Reply revoke(Actor actor, Account account, @PathVariable String keyId) {
+        actions.revokeKey(actor, account, keyId);
+        return FlashMessage.REVOKED.at("/console/accounts/" + account.id());
     }
 
-    /** A new key is in the answer to its POST, since a redirect would have to keep it somewhere. */
-    private void show(Accounts.Account account, String secret, HttpServletRequest request, HttpServletResponse response)
-            throws IOException {
-        pages.show(
-                "account",
-                Map.of("account", account, "keys", accounts.keys(account.seq()), "secret", secret),
-                request,
-                response);
-    }
-
-    private Accounts.Account find(String id) {
-        return accounts.find(id).orElseThrow(() -> Problem.notFound("account"));
+    /** A new key is shown in the answer to its POST, since a redirect would have to store it somewhere. */
+    private HtmlPage page(Account account, String newKey) {
+        return new HtmlPage(
+                "account", Map.of("account", account, "keys", accounts.keys(account.seq()), "secret", newKey));
     }
 }

@@ -1,27 +1,27 @@
 package dev.payonce.api.console;
 
 import dev.payonce.api.admin.OperatorActions;
+import dev.payonce.api.http.Form;
+import dev.payonce.api.http.Reply;
 import dev.payonce.core.operations.Attention;
+import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.restores.Restores;
 import dev.payonce.platform.db.Database;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RestController;
 
-/** What needs a person. */
-@RestController
+/** The page of what needs an operator's attention, and the actions that it offers. */
+@Controller
 @RequestMapping("/console")
-record AttentionPage(Pages pages, Database database, Attention attention, Restores restores, OperatorActions controls) {
+record AttentionPage(Database database, Attention attention, Restores restores, OperatorActions actions) {
     private static final String PATH = "/console/attention";
 
-    /** Whether the items can share one line of advice. A finding's stands by it, since the next may differ. */
+    /** Whether the items can share one line of advice. Findings never do, since their advice depends on their kind. */
     static boolean shareAdvice(List<Attention.Item> items) {
         return items.getFirst().finding() == null
                 && items.stream().map(Attention.Item::advice).distinct().count() == 1;
@@ -51,35 +51,34 @@ record AttentionPage(Pages pages, Database database, Attention attention, Restor
     }
 
     @GetMapping("/attention")
-    void show(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    HtmlPage show() {
         Attention.Report report = attention.report();
-        List<Restores.View> losses = report.of("restore").stream()
+        List<Restores.View> unreleased = report.of("restore").stream()
                 .flatMap(item -> restores.find(item.id()).stream())
                 .toList();
-        pages.show("attention", Map.of("report", report, "restores", losses, "now", database.now()), request, response);
+        return new HtmlPage("attention", Map.of("report", report, "restores", unreleased, "now", database.now()));
     }
 
     @PostMapping("/findings/{id}/resolve")
-    void resolve(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) {
-        controls.resolveFinding(request, id, new Form(request).text("note", OperatorActions.MAX_REASON));
-        Notice.RESOLVED.showAt(PATH, response);
+    Reply resolve(Actor actor, @PathVariable String id, Form form) {
+        actions.resolveFinding(actor, id, form.text("note", OperatorActions.MAX_REASON));
+        return FlashMessage.RESOLVED.at(PATH);
     }
 
     @PostMapping("/restores/{id}/release")
-    void release(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) {
-        controls.release(request, id);
-        Notice.RELEASED.showAt(PATH, response);
+    Reply release(Actor actor, @PathVariable String id) {
+        actions.release(actor, id);
+        return FlashMessage.RELEASED.at(PATH);
     }
 
     @PostMapping("/gateway/accept-key")
-    void acceptKey(HttpServletRequest request, HttpServletResponse response) {
-        controls.acceptKey(request);
-        Notice.KEY_ACCEPTED.showAt(PATH, response);
+    Reply acceptKey(Actor actor) {
+        actions.acceptKey(actor);
+        return FlashMessage.KEY_ACCEPTED.at(PATH);
     }
 
     @PostMapping("/refunds/{id}/resend")
-    void resend(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) {
-        Notice.RESENT.showAt(
-                PaymentPage.path(controls.resend(request, id).paymentId().toString()), response);
+    Reply resend(Actor actor, @PathVariable String id) {
+        return FlashMessage.RESENT.at(PaymentPage.path(actions.resend(actor, id).paymentId()));
     }
 }

@@ -16,10 +16,10 @@ import org.slf4j.LoggerFactory;
  */
 final class CachedFigure<T> {
     private static final Logger log = LoggerFactory.getLogger(CachedFigure.class);
-    private static final Duration PATIENCE = Duration.ofMillis(40);
+    private static final Duration MAX_WAIT = Duration.ofMillis(40);
 
-    /** After a slow read it rests this many times as long, and so takes a tenth of one connection at most. */
-    private static final int REST = 9;
+    /** After a slow read it pauses this many times as long, so it uses a tenth of one connection at most. */
+    private static final int PAUSE_FACTOR = 9;
 
     /** Anything older would mislead somebody who has only now opened the page. */
     private static final Duration MAX_AGE = Duration.ofMinutes(1);
@@ -27,7 +27,7 @@ final class CachedFigure<T> {
     private final String what;
     private final Supplier<T> source;
     private CompletableFuture<?> reading = CompletableFuture.completedFuture(null);
-    private long restUntilNanos = System.nanoTime();
+    private long pauseUntilNanos = System.nanoTime();
     private long readAtNanos;
     private @Nullable T latest;
 
@@ -37,7 +37,7 @@ final class CachedFigure<T> {
     }
 
     private synchronized CompletableFuture<?> refresh() {
-        if (reading.isDone() && System.nanoTime() - restUntilNanos >= 0) {
+        if (reading.isDone() && System.nanoTime() - pauseUntilNanos >= 0) {
             reading = CompletableFuture.runAsync(this::read, Thread::startVirtualThread);
         }
         return reading;
@@ -47,7 +47,7 @@ final class CachedFigure<T> {
     Optional<T> get() {
         refresh()
                 .copy()
-                .completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                .completeOnTimeout(null, MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         synchronized (this) {
             return Optional.ofNullable(latest).filter(_ -> System.nanoTime() - readAtNanos < MAX_AGE.toNanos());
@@ -66,7 +66,7 @@ final class CachedFigure<T> {
             latest = value;
             readAtNanos = System.nanoTime();
             long took = readAtNanos - start;
-            restUntilNanos = readAtNanos + (took > PATIENCE.toNanos() ? REST * took : 0);
+            pauseUntilNanos = readAtNanos + (took > MAX_WAIT.toNanos() ? PAUSE_FACTOR * took : 0);
         }
     }
 }

@@ -8,48 +8,46 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Bars over time, in a drawing that is ten units wide for each slice and a hundred high. */
-record Chart(String title, List<Key> legend, String top, String middle, List<Bar> bars, int uncounted) {
+record Chart(String title, List<Layer> legend, String top, String middle, List<Bar> bars, int uncounted) {
     static final int STEP = 10;
     static final int WIDTH = STEP * RecentActivity.SLICES;
     private static final int HEIGHT = 100;
 
-    record Key(String tone, String label) {}
-
     record Bar(String tone, int x, double y, double height, String label) {}
 
     /** Each layer starts at the axis and covers those before it. */
-    private record Layer(String tone, String label, Function<Slice, @Nullable Number> top) {}
+    record Layer(String tone, String label, ToDoubleFunction<Slice> top) {}
 
     static List<Chart> of(List<Slice> slices) {
-        return List.of(
-                of(
-                        "Accepted",
-                        slices,
-                        List.of(new Layer("accent", "per 10 s", Slice::accepted)),
-                        slice -> Formats.number(slice.accepted()) + " accepted",
-                        Chart::count),
-                of(
-                        "Outcomes",
-                        slices,
-                        List.of(
-                                new Layer("bad", "failed", slice -> slice.succeeded() + slice.failed()),
-                                new Layer("good", "succeeded", Slice::succeeded)),
-                        slice -> Formats.number(slice.succeeded()) + " succeeded, " + Formats.number(slice.failed())
-                                + " failed",
-                        Chart::count),
-                of(
-                        "Time to outcome",
-                        slices,
-                        List.of(
-                                new Layer("faint", "p95", slice -> millis(slice.p95())),
-                                new Layer("accent", "median", slice -> millis(slice.median()))),
-                        slice -> "median " + Formats.seconds(requireNonNullElse(slice.median(), 0.0)) + ", p95 "
-                                + Formats.seconds(requireNonNullElse(slice.p95(), 0.0)),
-                        millis -> Formats.seconds(millis / 1000)));
+        return List.of(accepted(slices), outcomes(slices), timeToOutcome(slices));
+    }
+
+    private static Chart accepted(List<Slice> slices) {
+        List<Layer> layers = List.of(new Layer("accent", "per 10 s", Slice::accepted));
+        return of("Accepted", slices, layers, slice -> Formats.number(slice.accepted()) + " accepted", Chart::count);
+    }
+
+    private static Chart outcomes(List<Slice> slices) {
+        List<Layer> layers = List.of(
+                new Layer("bad", "failed", slice -> slice.succeeded() + slice.failed()),
+                new Layer("good", "succeeded", Slice::succeeded));
+        Function<Slice, String> label = slice ->
+                Formats.number(slice.succeeded()) + " succeeded, " + Formats.number(slice.failed()) + " failed";
+        return of("Outcomes", slices, layers, label, Chart::count);
+    }
+
+    private static Chart timeToOutcome(List<Slice> slices) {
+        List<Layer> layers = List.of(
+                new Layer("faint", "p95", slice -> millis(slice.p95())),
+                new Layer("accent", "median", slice -> millis(slice.median())));
+        Function<Slice, String> label = slice -> "median " + Formats.seconds(requireNonNullElse(slice.median(), 0.0))
+                + ", p95 " + Formats.seconds(requireNonNullElse(slice.p95(), 0.0));
+        return of("Time to outcome", slices, layers, label, millis -> Formats.seconds(millis / 1000));
     }
 
     private static Chart of(
@@ -58,39 +56,26 @@ record Chart(String title, List<Key> legend, String top, String middle, List<Bar
             List<Layer> layers,
             Function<Slice, String> label,
             DoubleFunction<String> axis) {
-        double top = roundUp(slices.stream()
-                .mapToDouble(slice -> value(layers.getFirst(), slice))
-                .max()
-                .orElse(0));
+        double top = roundUp(
+                slices.stream().mapToDouble(layers.getFirst().top()).max().orElse(0));
         List<Bar> bars = new ArrayList<>();
         for (Layer layer : layers) {
             for (int age = 0; age < slices.size(); age++) {
                 Slice slice = slices.get(age);
-                double value = value(layer, slice);
+                double value = layer.top().applyAsDouble(slice);
                 if (value > 0) {
-                    // Even the least is visible.
+                    // Even the smallest value gets a visible bar.
                     double height = Math.max(1, Math.round(value / top * HEIGHT));
-                    bars.add(new Bar(
-                            layer.tone(),
-                            WIDTH - STEP * (age + 1) + 1,
-                            HEIGHT - height,
-                            height,
-                            Formats.clock(slice.start()) + ": " + label.apply(slice)));
+                    String text = Formats.clock(slice.start()) + ": " + label.apply(slice);
+                    bars.add(new Bar(layer.tone(), WIDTH - STEP * (age + 1) + 1, HEIGHT - height, height, text));
                 }
             }
         }
-        return new Chart(
-                title,
-                layers.reversed().stream()
-                        .map(layer -> new Key(layer.tone(), layer.label()))
-                        .toList(),
-                axis.apply(top),
-                axis.apply(top / 2),
-                bars,
-                RecentActivity.SLICES - slices.size());
+        int uncounted = RecentActivity.SLICES - slices.size();
+        return new Chart(title, layers.reversed(), axis.apply(top), axis.apply(top / 2), bars, uncounted);
     }
 
-    /** To a number whose half is round too. */
+    /** Rounds up to a number whose half is round too, since both label the axis. */
     private static double roundUp(double value) {
         double power = Math.pow(10, Math.floor(Math.log10(Math.max(value, 10))));
         return power
@@ -100,13 +85,8 @@ record Chart(String title, List<Key> legend, String top, String middle, List<Bar
                         .orElse(10);
     }
 
-    private static double value(Layer layer, Slice slice) {
-        Number value = layer.top().apply(slice);
-        return value == null ? 0 : value.doubleValue();
-    }
-
-    private static @Nullable Double millis(@Nullable Double seconds) {
-        return seconds == null ? null : seconds * 1000;
+    private static double millis(@Nullable Double seconds) {
+        return seconds == null ? 0 : seconds * 1000;
     }
 
     private static String count(double value) {

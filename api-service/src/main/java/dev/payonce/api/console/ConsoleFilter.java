@@ -1,5 +1,6 @@
 package dev.payonce.api.console;
 
+import dev.payonce.api.http.PortFilter;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -10,9 +11,9 @@ import java.io.IOException;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.stereotype.Component;
 
-/** The one way into the console: through Spring Security, and with a page for whatever that refuses. */
+/** Passes every request for the console through Spring Security, and shows an error page for those that it refuses. */
 @Component
-public final class ConsoleFilter {
+final class ConsoleFilter implements PortFilter.Console {
     private final Filter security;
     private final ErrorPages errors;
 
@@ -21,26 +22,28 @@ public final class ConsoleFilter {
         this.errors = errors;
     }
 
-    public static boolean leadsTo(String path) {
+    @Override
+    public boolean serves(String path) {
         return path.equals("/") || path.equals(ConsoleSecurity.HOME) || path.startsWith(ConsoleSecurity.HOME + "/");
     }
 
-    public void enter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+    @Override
+    public void filter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         if (request.getRequestURI().equals("/")) {
             ConsoleSecurity.redirect(response, ConsoleSecurity.HOME);
             return;
         }
         try {
-            security.doFilter(new BehindBalancer(request), response, chain);
+            security.doFilter(new ForwardedRequest(request), response, chain);
         } catch (RuntimeException e) {
             errors.show(e, response);
         }
     }
 
-    /** Believing this header can only make cookies stricter. */
-    private static final class BehindBalancer extends HttpServletRequestWrapper {
-        BehindBalancer(HttpServletRequest request) {
+    /** Trusts a load balancer's X-Forwarded-Proto. A forged one can only make cookies stricter. */
+    private static final class ForwardedRequest extends HttpServletRequestWrapper {
+        ForwardedRequest(HttpServletRequest request) {
             super(request);
         }
 

@@ -2,8 +2,8 @@ package dev.payonce.api.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.api.admin.OperatorCredentials;
-import dev.payonce.api.http.Problem;
+import dev.payonce.api.http.OperatorCredentials;
+import dev.payonce.api.http.Problems;
 import dev.payonce.core.operations.AuditLog;
 import dev.payonce.core.operations.ConsoleSessions;
 import jakarta.servlet.Filter;
@@ -29,25 +29,25 @@ import org.springframework.security.web.firewall.DefaultRequestRejectedHandler;
 import org.springframework.security.web.firewall.RequestRejectedHandler;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
 
-/** The console's login, CSRF protection and headers. No API keeps any of it in memory. */
+/** The console's login, CSRF protection and headers. None of it is kept in memory, so any API process can serve any request. */
 @Configuration(proxyBeanMethods = false)
 @EnableWebSecurity
-public class ConsoleSecurity {
-    public static final String HOME = "/console";
-    public static final String CHAIN = "springSecurityFilterChain";
+class ConsoleSecurity {
+    static final String HOME = "/console";
+    static final String CHAIN = "springSecurityFilterChain";
 
     private static final Logger log = LoggerFactory.getLogger(ConsoleSecurity.class);
     private static final String LOGIN = HOME + "/login";
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
             + "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-    /** A login leads on to a page of the console, and nowhere else. */
+    /** A login may redirect only to a page of the console. */
     private static final Pattern PAGE = Pattern.compile(HOME + "[\\w/-]{0,200}(\\?[!-~]{0,2000})?");
 
     @Bean
     SecurityFilterChain consoleChain(
             HttpSecurity http, OperatorCredentials operator, ConsoleSessions sessions, AuditLog audit) {
-        Logins logins = new Logins(operator, sessions, audit);
+        LoginRepository logins = new LoginRepository(operator, sessions, audit);
         CookieCsrfTokenRepository tokens = new CookieCsrfTokenRepository();
         tokens.setCookieName("payonce_csrf");
         tokens.setCookiePath(HOME);
@@ -57,7 +57,7 @@ public class ConsoleSecurity {
                         .anyRequest()
                         .authenticated())
                 .authenticationManager(given -> {
-                    if (!operator.is(
+                    if (!operator.match(
                             given.getName(),
                             String.valueOf(given.getCredentials()).strip())) {
                         throw new BadCredentialsException("Wrong user or password.");
@@ -68,7 +68,7 @@ public class ConsoleSecurity {
                 .requestCache(AbstractHttpConfigurer::disable)
                 .formLogin(form -> form.loginPage(LOGIN)
                         .successHandler(
-                                (request, response, _) -> redirect(response, page(request.getParameter("next"))))
+                                (request, response, _) -> redirect(response, safePath(request.getParameter("next"))))
                         .failureHandler((request, response, _) -> {
                             log.warn("A login to the console from {} was refused", request.getRemoteAddr());
                             toLogin(response, "wrong", request.getParameter("next"));
@@ -77,9 +77,9 @@ public class ConsoleSecurity {
                         .logoutSuccessHandler((_, response, _) -> redirect(response, LOGIN)))
                 .csrf(csrf -> csrf.csrfTokenRepository(tokens))
                 .exceptionHandling(refusals -> refusals.authenticationEntryPoint(
-                                (request, response, _) -> toLogin(response, "needed", wanted(request)))
+                                (request, response, _) -> toLogin(response, "needed", requestedPath(request)))
                         .accessDeniedHandler((_, _, _) -> {
-                            throw Problem.of(
+                            throw Problems.of(
                                     HttpStatus.FORBIDDEN,
                                     "forbidden",
                                     "This form is out of date, so nothing was done. Load its page again.");
@@ -89,36 +89,36 @@ public class ConsoleSecurity {
                 .build();
     }
 
-    /** The door answers a malformed address with a page, as it does every other refusal. */
+    /** Throws for a malformed URL, so that {@link ConsoleFilter} shows an error page. */
     @Bean
     RequestRejectedHandler rejections() {
         return new DefaultRequestRejectedHandler();
     }
 
-    /** The console's door calls the chain. As a servlet filter it would see every client's request too. */
+    /** Only {@link ConsoleFilter} calls the chain. As a servlet filter it would see every client's request too. */
     @Bean
-    FilterRegistrationBean<Filter> onlyAtTheDoor(@Qualifier(CHAIN) Filter chain) {
+    FilterRegistrationBean<Filter> notAServletFilter(@Qualifier(CHAIN) Filter chain) {
         FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>(chain);
         registration.setEnabled(false);
         return registration;
     }
 
-    /** By path alone: behind a load balancer, an API knows neither its scheme nor its host. */
-    public static void redirect(HttpServletResponse response, String path) {
+    /** The location is only a path, because behind a load balancer the API knows neither its scheme nor its host. */
+    static void redirect(HttpServletResponse response, String path) {
         response.setStatus(HttpStatus.SEE_OTHER.value());
         response.setHeader("Location", path);
     }
 
     private static void toLogin(HttpServletResponse response, String why, @Nullable String next) {
-        redirect(response, LOGIN + "?why=" + why + "&next=" + URLEncoder.encode(page(next), UTF_8));
+        redirect(response, LOGIN + "?why=" + why + "&next=" + URLEncoder.encode(safePath(next), UTF_8));
     }
 
-    private static String wanted(HttpServletRequest request) {
+    private static String requestedPath(HttpServletRequest request) {
         String query = request.getQueryString() == null ? "" : "?" + request.getQueryString();
         return request.getMethod().equals("GET") ? request.getRequestURI() + query : HOME;
     }
 
-    private static String page(@Nullable String next) {
+    private static String safePath(@Nullable String next) {
         return next != null && PAGE.matcher(next).matches() ? next : HOME;
     }
 }

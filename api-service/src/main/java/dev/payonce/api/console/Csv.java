@@ -2,6 +2,7 @@ package dev.payonce.api.console;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.payonce.core.payments.Failure;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.search.OwnedPayment;
 import java.util.List;
@@ -10,11 +11,11 @@ import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Payments as RFC 4180 has it, for a spreadsheet. */
+/** Payments in the format of RFC 4180, for a spreadsheet. */
 final class Csv {
     /**
-     * What a spreadsheet would run as a formula, or turn into a number, a date or a truth value. An apostrophe is among
-     * them so that a script can undo the marking: it removes the first one, if there is any.
+     * What a spreadsheet would run as a formula, or turn into a number, a date or a truth value. Such text gets a leading
+     * apostrophe. So does text that starts with one, so that a script can always remove the first.
      */
     private static final Pattern NOT_TAKEN_AS_TEXT = Pattern.compile(
             "[\\s\\p{Z}\\p{Cf}]*+(?:[-=+@'＝＋－＠].*|[\\p{Sc}(.,]*+\\d[\\d\\s.,:/%)eE+-]*+|(?i:true|false)\\s*)|[\\t\\r\\n].*",
@@ -23,36 +24,30 @@ final class Csv {
     private record Column(String name, Function<OwnedPayment, String> cell) {}
 
     private static final List<Column> COLUMNS = List.of(
-            ours("id", Payment::id),
-            ours("created_at_utc", payment -> Formats.time(payment.createdAt())),
-            ours("status", Payment::status),
+            plain("id", Payment::id),
+            plain("created_at_utc", payment -> Formats.time(payment.createdAt())),
+            plain("status", Payment::status),
             amount("amount", payment -> payment.request().money().amount()),
-            ours("currency", payment -> payment.request().money().currency()),
+            plain("currency", payment -> payment.request().money().currency()),
             amount("amount_captured", payment -> payment.balance().captured()),
             amount("amount_refunded", payment -> payment.balance().refunded()),
-            ours("disputed", payment -> payment.balance().disputed()),
-            ours("succeeded_at_utc", payment -> Formats.time(payment.succeededAt())),
-            theirs(
-                    "failure_code",
-                    payment ->
-                            payment.failure() == null ? null : payment.failure().code()),
-            theirs(
-                    "decline_code",
-                    payment ->
-                            payment.failure() == null ? null : payment.failure().declineCode()),
-            theirs("customer", payment -> payment.request().customer()),
-            theirs("reference", payment -> payment.request().labels().reference()),
-            theirs("description", payment -> payment.request().labels().description()),
-            theirs("batch", payment -> payment.request().labels().batch()),
-            theirs("unique_key", payment -> payment.request().labels().uniqueKey()),
-            theirs("idempotency_key", Payment::idempotencyKey),
-            theirs("gateway_reference", Payment::gatewayReference),
+            plain("disputed", payment -> payment.balance().disputed()),
+            plain("succeeded_at_utc", payment -> Formats.time(payment.succeededAt())),
+            failure("failure_code", Failure::code),
+            failure("decline_code", Failure::declineCode),
+            quoted("customer", payment -> payment.request().customer()),
+            quoted("reference", payment -> payment.request().labels().reference()),
+            quoted("description", payment -> payment.request().labels().description()),
+            quoted("batch", payment -> payment.request().labels().batch()),
+            quoted("unique_key", payment -> payment.request().labels().uniqueKey()),
+            quoted("idempotency_key", Payment::idempotencyKey),
+            quoted("gateway_reference", Payment::gatewayReference),
             new Column("account_id", OwnedPayment::accountId),
             new Column("account_name", owned -> text(owned.accountName())),
             new Column("api_key_id", OwnedPayment::apiKeyId));
 
     /** Without the byte order mark, Excel reads the file in the local code page. */
-    static final String HEAD = COLUMNS.stream().map(Column::name).collect(joining(",", "\uFEFF", "\r\n"));
+    static final String HEADER = COLUMNS.stream().map(Column::name).collect(joining(",", "\uFEFF", "\r\n"));
 
     private Csv() {}
 
@@ -67,19 +62,23 @@ final class Csv {
         return (NOT_TAKEN_AS_TEXT.matcher(text).matches() ? "\"'" : "\"") + text.replace("\"", "\"\"") + "\"";
     }
 
-    private static Column ours(String name, Function<Payment, Object> value) {
+    private static Column plain(String name, Function<Payment, Object> value) {
         return new Column(name, owned -> value.apply(owned.payment()).toString());
     }
 
     private static Column amount(String name, ToLongFunction<Payment> minorUnits) {
-        return ours(
+        return plain(
                 name,
                 payment -> Formats.decimal(
                         minorUnits.applyAsLong(payment),
                         payment.request().money().currency()));
     }
 
-    private static Column theirs(String name, Function<Payment, @Nullable String> value) {
+    private static Column failure(String name, Function<Failure, @Nullable String> part) {
+        return quoted(name, payment -> payment.failure() == null ? null : part.apply(payment.failure()));
+    }
+
+    private static Column quoted(String name, Function<Payment, @Nullable String> value) {
         return new Column(name, owned -> text(value.apply(owned.payment())));
     }
 }

@@ -2,8 +2,10 @@ package dev.payonce.api.console;
 
 import static org.springframework.http.HttpStatus.BAD_REQUEST;
 import static org.springframework.http.HttpStatus.CONFLICT;
+import static org.springframework.http.HttpStatus.SERVICE_UNAVAILABLE;
 
 import dev.payonce.api.http.Problem;
+import dev.payonce.api.http.Problems;
 import dev.payonce.core.payments.Refusal;
 import dev.payonce.platform.ErrorText;
 import jakarta.servlet.http.HttpServletResponse;
@@ -21,10 +23,10 @@ import org.springframework.security.web.firewall.RequestRejectedException;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 
-/** Answers whatever a page of the console throws with a page. */
+/** Shows an error page for whatever the console throws. */
 @ControllerAdvice(basePackageClasses = ErrorPages.class)
 @Order(Ordered.HIGHEST_PRECEDENCE)
-record ErrorPages(Pages pages) {
+final class ErrorPages {
     private static final Logger log = LoggerFactory.getLogger(ErrorPages.class);
 
     @ExceptionHandler
@@ -37,35 +39,29 @@ record ErrorPages(Pages pages) {
             // Tomcat then drops the connection, so half an export cannot pass for a whole one.
             throw failure;
         }
-        switch (failure) {
-            case Problem problem ->
-                send(HttpStatus.valueOf(problem.body().status()), problem.body().detail(), response);
+        Problem problem = switch (failure) {
+            case Problem thrown -> thrown;
             case Refusal refusal ->
-                send(
-                        refusal.kind() == Refusal.Kind.CHECKING ? HttpStatus.SERVICE_UNAVAILABLE : CONFLICT,
-                        String.valueOf(refusal.getMessage()),
-                        response);
+                Problems.of(
+                        refusal.kind() == Refusal.Kind.CHECKING ? SERVICE_UNAVAILABLE : CONFLICT,
+                        String.valueOf(refusal.getMessage()));
             case InvalidParameterException _ ->
-                send(BAD_REQUEST, "The address or the form is not percent-encoded UTF-8.", response);
-            case RequestRejectedException _ -> send(BAD_REQUEST, "The address is malformed.", response);
+                Problems.of(BAD_REQUEST, "The address or the form is not percent-encoded UTF-8.");
+            case RequestRejectedException _ -> Problems.of(BAD_REQUEST, "The address is malformed.");
             case DataAccessException e -> {
                 log.warn("The console cannot read the database: {}", ErrorText.of(e));
-                send(
-                        HttpStatus.SERVICE_UNAVAILABLE,
-                        "The database is not available, or took too long. Try again.",
-                        response);
+                yield Problems.of(SERVICE_UNAVAILABLE, "The database is not available, or took too long. Try again.");
             }
             default -> {
                 log.error("A page of the console failed", failure);
-                send(HttpStatus.INTERNAL_SERVER_ERROR, "Something went wrong here. The API's log says what.", response);
+                yield Problems.of(
+                        HttpStatus.INTERNAL_SERVER_ERROR, "Something went wrong here. The API's log says what.");
             }
-        }
-    }
-
-    private void send(HttpStatus status, String message, HttpServletResponse response) throws IOException {
+        };
+        Problem.View view = problem.body();
         response.resetBuffer();
-        response.setStatus(status.value());
+        response.setStatus(view.status());
         response.setHeader("Content-Disposition", "inline");
-        pages.send("error", Map.of("title", status.getReasonPhrase(), "message", message), response);
+        new HtmlPage("error", Map.of("title", view.title(), "message", view.detail())).write(response);
     }
 }

@@ -93,16 +93,16 @@ final class Formats {
     }
 
     /** The list of payments with these parameters, given as name, value, name, value. Null leaves one out. */
-    static String payments(@Nullable String... parameters) {
+    static String payments(@Nullable Object... parameters) {
         return "/console/payments" + query(parameters);
     }
 
-    static String query(@Nullable String... parameters) {
+    static String query(@Nullable Object... parameters) {
         StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
         for (int i = 0; i < parameters.length; i += 2) {
-            String value = parameters[i + 1];
+            Object value = parameters[i + 1];
             if (value != null) {
-                query.add(parameters[i] + "=" + URLEncoder.encode(value, UTF_8));
+                query.add(parameters[i] + "=" + URLEncoder.encode(value.toString(), UTF_8));
             }
         }
         return query.toString();

@@ -2,8 +2,8 @@ package dev.payonce.api.console;
 
 import org.jspecify.annotations.Nullable;
 
-/** What every page knows of its request. */
-record PageContext(String path, String csrf, @Nullable Notice notice) {
+/** The parts of a request that every template needs. */
+record PageContext(String path, String csrf, @Nullable FlashMessage flash) {
     /** The {@code aria-current} of a section's link. */
     @Nullable
     String current(String section) {

@@ -3,8 +3,9 @@ package dev.payonce.api.console;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 
 import dev.payonce.api.admin.OperatorActions;
-import dev.payonce.api.http.Problem;
+import dev.payonce.api.http.Reply;
 import dev.payonce.core.operations.AuditLog;
+import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.operations.PaymentHistories;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentFilter;
@@ -14,34 +15,25 @@ import dev.payonce.core.search.OwnedPayment;
 import dev.payonce.core.search.PaymentSearch;
 import dev.payonce.core.search.SearchCriteria;
 import dev.payonce.platform.db.Database;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RestController;
 
-/** One payment, and what an operator may do about it. None of that sets an outcome. */
-@RestController
+/** One payment, and what an operator may do about it. No action sets its outcome. */
+@Controller
 @RequestMapping("/console/payments/{id}")
 record PaymentPage(
-        Pages pages,
-        Database database,
-        PaymentSearch search,
-        PaymentHistories histories,
-        AuditLog audit,
-        OperatorActions controls) {
+        Database database, PaymentSearch search, PaymentHistories histories, AuditLog audit, OperatorActions actions) {
     private static final int MAX_OTHERS = 6;
     private static final Duration WAIT_FOR_SYNC = Duration.ofSeconds(3);
 
     /**
-     * @param others the customer's latest payments, for the question whether they were charged twice
+     * @param others the customer's latest payments, which show whether they were charged twice
      * @param held whether it waits for the release of a restore
      */
     record Model(
@@ -67,44 +59,38 @@ record PaymentPage(
                     && payment.status() != Status.CANCELED;
         }
 
-        boolean isCut() {
+        boolean isTruncated() {
             return Math.max(history.changes().size(), history.tries().size()) == PaymentHistories.MAX_ENTRIES;
         }
     }
 
     @GetMapping
-    void show(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        OwnedPayment owned = find(id);
-        PaymentHistories.History history = histories.of(owned.payment());
-        List<AuditLog.Entry> deeds =
-                audit.list(id, Long.MAX_VALUE, PaymentHistories.MAX_ENTRIES).items();
-        Model model = new Model(
-                database.now(),
-                owned,
-                history,
-                Timeline.of(owned.payment(), history, deeds),
-                others(owned),
-                isHeld(owned.payment()));
-        pages.show("payment", Map.of("model", model), request, response);
+    HtmlPage show(OwnedPayment owned) {
+        Payment payment = owned.payment();
+        PaymentHistories.History history = histories.of(payment);
+        var entries = audit.list(payment.id().toString(), Long.MAX_VALUE, PaymentHistories.MAX_ENTRIES);
+        List<Timeline.Step> steps = Timeline.of(payment, history, entries.items());
+        Model model = new Model(database.now(), owned, history, steps, others(owned), isHeld(payment));
+        return new HtmlPage("payment", Map.of("model", model));
     }
 
     @PostMapping("/cancel")
-    void cancel(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) {
-        controls.cancel(request, find(id).payment());
-        Notice.CANCELED.showAt(path(id), response);
+    Reply cancel(Actor actor, OwnedPayment owned) {
+        actions.cancel(actor, owned.payment());
+        return FlashMessage.CANCELED.at(path(owned.payment().id()));
     }
 
     @PostMapping("/retry")
-    void retry(@PathVariable String id, HttpServletRequest request, HttpServletResponse response) {
-        controls.retryNow(request, find(id).payment());
-        Notice.RETRYING.showAt(path(id), response);
+    Reply retry(Actor actor, OwnedPayment owned) {
+        actions.retryNow(actor, owned.payment());
+        return FlashMessage.RETRYING.at(path(owned.payment().id()));
     }
 
     @PostMapping("/sync")
-    void sync(@PathVariable String id, HttpServletRequest request, HttpServletResponse response)
-            throws InterruptedException {
-        (controls.sync(request, find(id).payment(), WAIT_FOR_SYNC) ? Notice.SYNCED : Notice.SYNCING)
-                .showAt(path(id), response);
+    Reply sync(Actor actor, OwnedPayment owned) throws InterruptedException {
+        boolean read = actions.sync(actor, owned.payment(), WAIT_FOR_SYNC);
+        return (read ? FlashMessage.SYNCED : FlashMessage.SYNCING)
+                .at(path(owned.payment().id()));
     }
 
     private boolean isHeld(Payment payment) {
@@ -125,11 +111,7 @@ record PaymentPage(
                 .toList();
     }
 
-    private OwnedPayment find(String id) {
-        return PaymentId.parse(id).flatMap(search::find).orElseThrow(() -> Problem.notFound("payment"));
-    }
-
-    static String path(String id) {
+    static String path(PaymentId id) {
         return "/console/payments/" + id;
     }
 }

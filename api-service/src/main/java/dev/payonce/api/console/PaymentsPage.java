@@ -3,13 +3,16 @@ package dev.payonce.api.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.api.admin.OperatorActions;
-import dev.payonce.api.http.Problem;
+import dev.payonce.api.http.Admission;
+import dev.payonce.api.http.Form;
+import dev.payonce.api.http.Query;
+import dev.payonce.api.http.Reply;
 import dev.payonce.core.ListPosition;
 import dev.payonce.core.accounts.Accounts;
+import dev.payonce.core.accounts.Accounts.Account;
+import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.search.PaymentSearch;
 import dev.payonce.core.search.SearchCriteria;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -18,82 +21,44 @@ import java.io.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
-import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RestController;
 
 /** The search for payments, and its export. */
-@RestController
-@RequestMapping("/console")
-final class PaymentsPage {
-    private static final int PAGE = 50;
+@Controller
+record PaymentsPage(PaymentSearch search, Accounts accounts, OperatorActions actions, Admission admission) {
+    private static final int PAGE_SIZE = 50;
     private static final int MAX_ACCOUNTS_OFFERED = 200;
 
-    /** Each holds a chunk of rows, and keeps a connection busy. */
-    private static final int MAX_EXPORTS = 2;
-
-    private final Pages pages;
-    private final PaymentSearch search;
-    private final Accounts accounts;
-    private final OperatorActions controls;
-    private final Semaphore exports = new Semaphore(MAX_EXPORTS);
-
-    PaymentsPage(Pages pages, PaymentSearch search, Accounts accounts, OperatorActions controls) {
-        this.pages = pages;
-        this.search = search;
-        this.accounts = accounts;
-        this.controls = controls;
-    }
-
-    @GetMapping("/payments")
-    void list(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Form form = new Form(request);
-        Filters filters = Filters.of(form);
-        ListPosition after = form.query().position();
-        List<Accounts.Account> offered = Stream.concat(
+    @GetMapping("/console/payments")
+    HtmlPage list(Form form, Query query) {
+        SearchForm filters = SearchForm.of(form);
+        ListPosition after = query.position();
+        List<Account> offered = Stream.concat(
                         accounts.list(0, MAX_ACCOUNTS_OFFERED).items().stream(),
                         Optional.ofNullable(filters.account()).flatMap(accounts::find).stream())
                 .distinct()
                 .toList();
-        pages.show(
-                "payments",
-                Map.of(
-                        "filters",
-                        filters,
-                        "accounts",
-                        offered,
-                        "first",
-                        after == null,
-                        "found",
-                        search.page(filters.criteria(), after, PAGE)),
-                request,
-                response);
+        PaymentSearch.Results found = search.page(filters.criteria(), after, PAGE_SIZE);
+        return new HtmlPage(
+                "payments", Map.of("filters", filters, "accounts", offered, "first", after == null, "found", found));
     }
 
-    @GetMapping("/payments.csv")
-    void export(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        SearchCriteria criteria = Filters.of(new Form(request)).criteria();
-        if (!exports.tryAcquire()) {
-            throw Problem.of(
-                    HttpStatus.SERVICE_UNAVAILABLE,
-                    "overloaded",
-                    "Other exports are running. Try again when one has ended.");
-        }
-        try {
-            controls.noteExport(request);
+    @GetMapping("/console/payments.csv")
+    Reply export(Actor actor, Form form) {
+        SearchCriteria criteria = SearchForm.of(form).criteria();
+        admission.admitExport();
+        return (request, response) -> {
+            actions.recordExport(actor, request.getQueryString());
             response.setContentType("text/csv;charset=utf-8");
             response.setHeader("Content-Disposition", "attachment; filename=\"payments.csv\"");
-            // Not closed if it fails, which would end the response as if it were whole.
+            // It is not closed after a failure, because that would end the response as if it were complete.
             Writer out = new BufferedWriter(new OutputStreamWriter(response.getOutputStream(), UTF_8));
-            write(out, Csv.HEAD);
+            write(out, Csv.HEADER);
             search.forEach(criteria, payment -> write(out, Csv.line(payment)));
             out.flush();
-        } finally {
-            exports.release();
-        }
+        };
     }
 
     private static void write(Writer out, String text) {

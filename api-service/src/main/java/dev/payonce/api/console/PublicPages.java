@@ -2,34 +2,27 @@ package dev.payonce.api.console;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.payonce.api.http.Problem;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
+import dev.payonce.api.http.Form;
+import dev.payonce.api.http.Problems;
 import java.util.Map;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.Resource;
 import org.springframework.http.MediaType;
 import org.springframework.http.MediaTypeFactory;
 import org.springframework.http.ResponseEntity;
+import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RestController;
 
-/** The login page, the files that pages load, and the answer to a path that leads nowhere. */
-@RestController
+/** The login page, the files that pages load, and the answer to an unknown path. */
+@Controller
 @RequestMapping("/console")
-record PublicPages(Pages pages) {
+final class PublicPages {
     @GetMapping("/login")
-    void login(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        pages.show(
-                "login",
-                Map.of(
-                        "wrong", "wrong".equals(request.getParameter("why")),
-                        "next", requireNonNullElse(request.getParameter("next"), ConsoleSecurity.HOME)),
-                request,
-                response);
+    HtmlPage login(Form form) {
+        String next = requireNonNullElse(form.raw("next"), ConsoleSecurity.HOME);
+        return new HtmlPage("login", Map.of("wrong", "wrong".equals(form.raw("why")), "next", next));
     }
 
     @GetMapping("/assets/{name:console\\.css|console\\.js|icon\\.svg}")
@@ -41,7 +34,7 @@ record PublicPages(Pages pages) {
 
     @RequestMapping("/**")
     @SuppressWarnings("DoNotCallSuggester") // Only Spring calls it.
-    void nowhere() {
-        throw Problem.notFound("page");
+    void notFound() {
+        throw Problems.notFound("page");
     }
 }

@@ -17,15 +17,18 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A payment's story in words: its events, its failed tries and what operators did, oldest first. */
+/** A payment's history in words: its events, its failed tries and what operators did, oldest first. */
 final class Timeline {
-    /** @param tone a class of the style sheet */
+    private static final String UNKNOWN =
+            "The money may have moved. Payonce asks the gateway, and cannot charge twice.";
+
+    /** @param tone the CSS class that colours it */
     record Step(
             Instant at, String tone, String title, @Nullable String detail) {}
 
     private Timeline() {}
 
-    static List<Step> of(Payment payment, History history, List<AuditLog.Entry> deeds) {
+    static List<Step> of(Payment payment, History history, List<AuditLog.Entry> auditEntries) {
         List<Step> steps = new ArrayList<>();
         // From the payment itself, which outlives its events.
         steps.add(new Step(payment.createdAt(), "accent", "Accepted", "Idempotency key " + payment.idempotencyKey()));
@@ -34,37 +37,31 @@ final class Timeline {
                 steps.add(change.refundId() == null ? ofPayment(payment, change) : ofRefund(history, change));
             }
         }
-        history.tries()
-                .forEach(tried -> steps.add(new Step(
-                        tried.triedAt(),
-                        "warn",
-                        tried.refundId() == null
-                                ? "A try failed"
-                                : "A try at refund " + Formats.shortId(tried.refundId()) + " failed",
-                        tried.error().replaceFirst("\\.$", "") + ". Next try at " + Formats.clock(tried.nextTryAt())
-                                + ", after " + Formats.span(tried.triedAt(), tried.nextTryAt()) + ".")));
-        deeds.forEach(deed -> steps.add(new Step(
-                deed.actedAt(),
-                "plain",
-                deed.operator() + " asked " + wish(deed),
-                AuditLog.DONE.equals(deed.result()) ? null : deed.result())));
-        history.findings()
-                .forEach(found -> steps.add(new Step(
-                        found.foundAt(),
-                        "bad",
-                        "Reconciliation found: " + found.kind().replace('_', ' '),
-                        found.gatewayReference() + ": " + found.detail())));
+        for (var tried : history.tries()) {
+            String what = tried.refundId() == null ? "A try" : "A try at refund " + Formats.shortId(tried.refundId());
+            String detail = tried.error().replaceFirst("\\.$", "") + ". Next try at " + Formats.clock(tried.nextTryAt())
+                    + ", after " + Formats.span(tried.triedAt(), tried.nextTryAt()) + ".";
+            steps.add(new Step(tried.triedAt(), "warn", what + " failed", detail));
+        }
+        for (AuditLog.Entry entry : auditEntries) {
+            String result = AuditLog.DONE.equals(entry.result()) ? null : entry.result();
+            steps.add(new Step(entry.actedAt(), "plain", entry.operator() + " asked " + askedFor(entry), result));
+        }
+        for (var found : history.findings()) {
+            String title = "Reconciliation found: " + found.kind().replace('_', ' ');
+            steps.add(new Step(found.foundAt(), "bad", title, found.gatewayReference() + ": " + found.detail()));
+        }
         steps.sort(Comparator.comparing(Step::at));
         return steps;
     }
 
-    private static String wish(AuditLog.Entry deed) {
-        return deed.action().equals("refund.resend")
-                ? "to send refund " + Formats.shortId(String.valueOf(deed.detail())) + " again"
-                : "for a " + deed.action().replace("payment.", "");
+    private static String askedFor(AuditLog.Entry entry) {
+        return entry.action().equals("refund.resend")
+                ? "to send refund " + Formats.shortId(String.valueOf(entry.detail())) + " again"
+                : "for a " + entry.action().replace("payment.", "");
     }
 
-    /** What an outbox row means. */
+    /** What happens next to one of the payment's outbox rows. */
     static String next(Work work, Instant now) {
         String what = work.refundId() == null ? "" : "Refund " + Formats.shortId(work.refundId()) + ": ";
         if (!work.isWaiting()) {
@@ -80,22 +77,13 @@ final class Timeline {
     private static Step ofPayment(Payment payment, Change change) {
         Instant at = change.occurredAt();
         Currency currency = payment.request().money().currency();
-        long refunded = requireNonNullElse(change.amountRefunded(), 0L);
+        String captured = Formats.money(payment.balance().captured(), currency);
+        String refunded = Formats.money(requireNonNullElse(change.amountRefunded(), 0L), currency);
         return switch (change.type()) {
-            case "payment.unknown" ->
-                new Step(
-                        at,
-                        "warn",
-                        "Outcome unknown",
-                        "The money may have moved. Payonce asks the gateway, and cannot charge twice.");
+            case "payment.unknown" -> new Step(at, "warn", "Outcome unknown", UNKNOWN);
             case "payment.authorized" ->
                 new Step(at, "accent", "Authorized", "The amount is held until it is captured.");
-            case "payment.succeeded" ->
-                new Step(
-                        at,
-                        "good",
-                        "Succeeded",
-                        Formats.money(payment.balance().captured(), currency) + " was charged.");
+            case "payment.succeeded" -> new Step(at, "good", "Succeeded", captured + " was charged.");
             case "payment.failed" -> new Step(at, "bad", "Failed", reason(payment.failure()));
             case "payment.canceled" -> new Step(at, "plain", "Canceled", "No money moved.");
             case "payment.disputed" -> new Step(at, "bad", "Disputed", "The cardholder has disputed the charge.");
@@ -105,11 +93,7 @@ final class Timeline {
                 }
                 yield change.requested() != null && !succeeded(payment, at)
                         ? new Step(at, "plain", "A " + change.requested() + " was asked for", null)
-                        : new Step(
-                                at,
-                                "plain",
-                                "Balance updated",
-                                Formats.money(refunded, currency) + " refunded in all.");
+                        : new Step(at, "plain", "Balance updated", refunded + " refunded in all.");
             }
         };
     }
@@ -124,16 +108,12 @@ final class Timeline {
                 .findFirst();
         String name =
                 refund.map(each -> "Refund of " + Formats.money(each.money())).orElse("Refund");
+        Failure failure = refund.map(Refund::failure).orElse(null);
         Instant at = change.occurredAt();
         return switch (change.type()) {
             case "refund.created" -> new Step(at, "accent", name + " accepted", change.refundId());
             case "refund.succeeded" -> new Step(at, "good", name + " succeeded", null);
-            case "refund.failed" ->
-                new Step(
-                        at,
-                        "bad",
-                        name + " failed",
-                        reason(refund.map(Refund::failure).orElse(null)));
+            case "refund.failed" -> new Step(at, "bad", name + " failed", reason(failure));
             default -> new Step(at, "warn", name + ": outcome unknown", null);
         };
     }

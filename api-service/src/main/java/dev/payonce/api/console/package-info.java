@@ -1,3 +1,4 @@
+/** The web console for operators: its login, its pages, and the formatting that its templates use. */
 @NullMarked
 package dev.payonce.api.console;
 

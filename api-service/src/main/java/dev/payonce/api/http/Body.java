@@ -1,54 +1,156 @@
 package dev.payonce.api.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.payonce.core.requests.Fields;
+import dev.payonce.core.requests.InvalidRequest;
+import dev.payonce.core.requests.TextRules;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.regex.Pattern;
 import org.springframework.http.HttpStatus;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
-/** Reads a request's body within bounds of size and time. */
+/** A request's body. It is read when a controller asks for it, within limits of size and time. */
 public final class Body {
-    /** A slow upload must not keep its ticket from others for long. */
+    private static final int MAX_BULK_BYTES = 4 * 1024 * 1024;
+
+    /** A slow upload must not keep its admission permits from other requests for long. */
     private static final Duration MAX_UPLOAD = Duration.ofSeconds(30);
 
-    private Body() {}
+    /** More than a thousand payments with every field have. It bounds the memory of a body that is all brackets. */
+    private static final int MAX_TOKENS = 250_000;
 
-    /** The request is weighed by what really arrives, however it is framed. */
-    public static byte[] read(HttpServletRequest request, int max) throws IOException {
-        return read(request, max, () -> Admission.grow(request));
+    private static final int MAX_DEPTH = 32;
+    private static final Pattern JSON_TYPE =
+            Pattern.compile("application/json\\s*(;\\s*charset\\s*=\\s*\"?utf-?8\"?\\s*)?;?", Pattern.CASE_INSENSITIVE);
+
+    /** What HTTP libraries send when they are given no body. */
+    private static final Pattern NO_FIELDS = Pattern.compile("(?:\\{\\s*}|\\[\\s*]|null|\"\")?");
+
+    private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
+                            .maxNameLength(Fields.MAX_BYTES)
+                            .maxTokenCount(MAX_TOKENS)
+                            .build())
+                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                    .build())
+            .build();
+
+    private final HttpServletRequest request;
+    private final Admission admission;
+
+    Body(HttpServletRequest request, Admission admission) {
+        this.request = request;
+        this.admission = admission;
     }
 
-    static byte[] read(HttpServletRequest request, int max, Runnable afterEachUnit) throws IOException {
+    public Fields fields() throws IOException {
+        requireJson();
+        return new Fields(parse(bytes(Fields.MAX_BYTES)));
+    }
+
+    /** No body is the same as one with no fields. */
+    public Fields fieldsIfAny() throws IOException {
+        byte[] body = bytes(Fields.MAX_BYTES);
+        if (body.length == 0) {
+            return new Fields(MAPPER.createObjectNode());
+        }
+        requireJson();
+        return new Fields(parse(body));
+    }
+
+    /** Waits to be one of the few bulk requests that may run. Its size then takes no more permits. */
+    public Fields bulkFields() throws IOException {
+        admission.admitBulkRequest();
+        requireJson();
+        return new Fields(parse(read(MAX_BULK_BYTES, false)));
+    }
+
+    /** For a request that takes no fields. A body with none passes, whatever its content type. */
+    void refuseFields() throws IOException {
+        byte[] body = bytes(Fields.MAX_BYTES);
+        if (!NO_FIELDS.matcher(new String(body, UTF_8).strip()).matches()) {
+            requireJson();
+            new Fields(parse(body)).check();
+        }
+    }
+
+    /** A client's request takes permits for the bytes that really arrive. An operator's takes none. */
+    public byte[] bytes(int max) throws IOException {
+        return read(max, PortFilter.isClientApi(request));
+    }
+
+    private byte[] read(int max, boolean takesPermits) throws IOException {
         long length = request.getContentLengthLong();
         if (length > max) {
-            throw tooLarge(max);
+            throw Problems.tooLarge(max);
         }
         InputStream in = request.getInputStream();
-        if (length >= 0 && length < Admission.BYTES_PER_UNIT) {
+        if (length >= 0 && length < Admission.BYTES_PER_PERMIT) {
             return in.readNBytes((int) length);
         }
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         long start = System.nanoTime();
-        byte[] buffer = new byte[Admission.BYTES_PER_UNIT];
+        byte[] buffer = new byte[Admission.BYTES_PER_PERMIT];
         for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
-            int units = body.size() / buffer.length;
+            int permits = body.size() / buffer.length;
             body.write(buffer, 0, read);
             if (body.size() > max) {
-                throw tooLarge(max);
+                throw Problems.tooLarge(max);
             }
             if (System.nanoTime() - start > MAX_UPLOAD.toNanos()) {
-                throw Problem.of(
+                throw Problems.of(
                         HttpStatus.REQUEST_TIMEOUT, "The body took over " + MAX_UPLOAD.toSeconds() + " s to arrive.");
             }
-            if (body.size() / buffer.length > units) {
-                afterEachUnit.run();
+            if (takesPermits && body.size() / buffer.length > permits) {
+                admission.admitMoreBody();
             }
         }
         return body.toByteArray();
     }
 
-    static Problem tooLarge(int max) {
-        return Problem.of(HttpStatus.CONTENT_TOO_LARGE, "The body is over " + max / 1024 + " KiB.");
+    private void requireJson() {
+        String type = request.getContentType();
+        if (type == null || !JSON_TYPE.matcher(type).matches()) {
+            throw Problems.of(HttpStatus.UNSUPPORTED_MEDIA_TYPE, "Send Content-Type: application/json, in UTF-8.");
+        }
+    }
+
+    public static JsonNode parse(byte[] body) {
+        try {
+            JsonNode tree = MAPPER.readTree(body);
+            if (tree.isMissingNode()) {
+                throw Problems.badJson("", "it is empty");
+            }
+            return tree;
+        } catch (StreamConstraintsException e) {
+            throw Problems.badJson(
+                    "",
+                    "it is nested more than " + MAX_DEPTH
+                            + " deep, has too many values, or has too long a number or name");
+        } catch (JacksonException e) {
+            String pointer = e.processor() instanceof JsonParser parser
+                    ? parser.streamReadContext().pathAsPointer().toString()
+                    : "";
+            // Jackson refuses half a surrogate pair in a name. In a value it is left to Fields, with the same answer.
+            if (e.getOriginalMessage().contains("surrogate")) {
+                throw new InvalidRequest(InvalidRequest.Kind.BAD_FIELDS, pointer, TextRules.HALF_A_PAIR);
+            }
+            throw Problems.badJson(
+                    pointer,
+                    e.getOriginalMessage().replaceFirst("(?s)\\s*\\((bound as|start marker|for \\w+ starting).*", ""));
+        }
     }
 }

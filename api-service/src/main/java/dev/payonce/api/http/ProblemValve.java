@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 
-/** Answers with a problem, in place of Tomcat's HTML, for requests too malformed to reach a handler. */
+/** Answers with a problem, in place of Tomcat's HTML, for requests too malformed to reach a controller. */
 final class ProblemValve extends ErrorReportValve {
     private static final String MALFORMED =
             "The request's method, URL or headers are malformed, not percent-encoded, or over 8 KiB.";
@@ -24,9 +24,9 @@ final class ProblemValve extends ErrorReportValve {
         }
         // Tomcat refuses some bad input, such as an unknown transfer coding, with 501 or 505.
         Problem problem = switch (response.getStatus()) {
-            case 501, 505 -> Problem.of(HttpStatus.BAD_REQUEST, MALFORMED);
-            case 500, 503 -> Problem.unavailable("overloaded", "This server cannot take the request now.");
-            default -> Problem.of(HttpStatus.valueOf(response.getStatus()), MALFORMED);
+            case 501, 505 -> Problems.of(HttpStatus.BAD_REQUEST, MALFORMED);
+            case 500, 503 -> Problems.unavailable("overloaded", "This server cannot take the request now.");
+            default -> Problems.of(HttpStatus.valueOf(response.getStatus()), MALFORMED);
         };
         problem.headers().forEach(response::setHeader);
         response.setStatus(problem.body().status());

@@ -12,7 +12,7 @@ import java.io.IOException;
 import org.springframework.stereotype.Component;
 import org.springframework.web.servlet.HandlerMapping;
 
-/** Gives each client's request a span. It holds the route and never the URL, which is the client's text. */
+/** Gives each client's request a span. The span has the route and never the URL, which is the client's text. */
 @Component
 final class RequestSpans extends HttpFilter {
     private final transient Traces traces;
@@ -24,7 +24,7 @@ final class RequestSpans extends HttpFilter {
     @Override
     protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        if (!traces.exports() || !request.getRequestURI().startsWith("/v1/")) {
+        if (!traces.exports() || !PortFilter.isClientApi(request)) {
             chain.doFilter(request, response);
             return;
         }

@@ -1,3 +1,4 @@
+/** What all controllers share: ports, authentication, limits, typed arguments, replies and problems. */
 @NullMarked
 package dev.payonce.api.http;
 

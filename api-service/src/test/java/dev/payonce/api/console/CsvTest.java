@@ -24,7 +24,7 @@ class CsvTest {
                 "TRUE",
                 "'a"
             })
-    void whatASpreadsheetWouldInterpretIsMarkedAsText(String text) {
+    void whatASpreadsheetWouldInterpretGetsALeadingApostrophe(String text) {
         assertThat(Csv.text(text)).isEqualTo("\"'" + text + "\"");
     }
 

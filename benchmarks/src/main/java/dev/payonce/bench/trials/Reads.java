@@ -6,6 +6,7 @@ import dev.payonce.api.http.Page;
 import dev.payonce.bench.load.Api;
 import dev.payonce.bench.systems.RunningSystem;
 import dev.payonce.core.Hashes;
+import dev.payonce.core.ListPosition;
 import dev.payonce.core.payments.PaymentId;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -31,7 +32,7 @@ final class Reads {
     private final String account;
     private final String key;
     private final String unusedKey;
-    private final String deep = Page.cursor(Page.position(History.daysAgo(DEEP_DAYS), 0));
+    private final String deep = Page.cursor(new ListPosition(History.daysAgo(DEEP_DAYS), 0));
 
     Reads(RunningSystem system, History history) {
         this.system = system;

@@ -1,3 +1,4 @@
+/** Amounts of money, in a currency's minor units. */
 @NullMarked
 package dev.payonce.core.money;
 

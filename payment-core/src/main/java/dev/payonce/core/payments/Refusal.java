@@ -2,10 +2,10 @@ package dev.payonce.core.payments;
 
 import org.jooq.DSLContext;
 
-/** A request that a payment, as it stands, does not allow. Nothing has been written. */
+/** A valid request that the payment's present state does not allow. Nothing has been written. */
 public final class Refusal extends RuntimeException {
     public enum Kind {
-        /** The payment is in no state for it. */
+        /** The payment's status does not allow it. */
         CONFLICT,
         /** The amount is not possible. The message completes "The amount". */
         AMOUNT,

@@ -1,0 +1,41 @@
+package dev.payonce.api.console;
+
+import dev.payonce.api.http.Reply;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a page says after an action. Only the name is in the URL, so a link cannot put words on a page. */
+enum FlashMessage {
+    PAUSED("Paused. Payments are still accepted, and wait."),
+    RESUMED("Resumed."),
+    RATE_SET("The new rate holds for the whole fleet."),
+    CANCELED("The cancel is recorded."),
+    RETRYING("It is due now."),
+    SYNCED("This is up to date with the gateway."),
+    SYNCING("No worker has read it from the gateway yet. This page follows it."),
+    REVOKED("The key stops working within 5 seconds."),
+    RELEASED("Released. The payments that were held go on."),
+    KEY_ACCEPTED("The key is accepted. The workers go on with it within seconds."),
+    RESENT("The refund is sent under a new key, unless the gateway shows it by now."),
+    RESOLVED("The finding is marked as resolved.");
+
+    final String text;
+
+    FlashMessage(String text) {
+        this.text = text;
+    }
+
+    static @Nullable FlashMessage of(HttpServletRequest request) {
+        return Stream.of(values())
+                .filter(message -> message.name().equalsIgnoreCase(request.getParameter("done")))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Redirects to the page, which then shows this message. */
+    Reply at(String path) {
+        return (_, response) -> ConsoleSecurity.redirect(response, path + "?done=" + name().toLowerCase(Locale.ROOT));
+    }
+}

@@ -1,0 +1,53 @@
+package dev.payonce.api.http;
+
+import dev.payonce.core.ClientJson;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.springframework.http.HttpStatus;
+
+/** A JSON answer with its status and headers. */
+public final class JsonReply implements Reply {
+    private final HttpStatus status;
+    private final Object body;
+    private final Map<String, String> headers = new LinkedHashMap<>();
+
+    public JsonReply(HttpStatus status, Object body) {
+        this.status = status;
+        this.body = body;
+    }
+
+    JsonReply(Problem problem) {
+        this(problem.status(), problem.body());
+        headers.putAll(problem.headers());
+    }
+
+    public JsonReply replayed(boolean replayed) {
+        if (replayed) {
+            headers.put("Idempotent-Replayed", "true");
+        }
+        return this;
+    }
+
+    public JsonReply location(String path) {
+        headers.put("Location", path);
+        return this;
+    }
+
+    public JsonReply etag(int version) {
+        headers.put("ETag", "\"" + version + "\"");
+        return this;
+    }
+
+    @Override
+    public void send(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        byte[] bytes = ClientJson.json(body);
+        headers.forEach(response::setHeader);
+        response.setStatus(status.value());
+        response.setContentType(body instanceof Problem.View ? "application/problem+json" : "application/json");
+        response.setContentLength(bytes.length);
+        response.getOutputStream().write(bytes);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.payonce.api.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import org.springframework.stereotype.Component;
+import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.servlet.HandlerInterceptor;
+import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/**
+ * Refuses a query if the controller's method has no {@link Query} parameter, and fields if it has no {@link Body}
+ * parameter. Ignoring them would let a caller rely on a limit or a filter that is not applied.
+ */
+@Component
+record UnexpectedInput(ApiKeys apiKeys, Admission admission) implements HandlerInterceptor, WebMvcConfigurer {
+    @Override
+    public void addInterceptors(InterceptorRegistry registry) {
+        registry.addInterceptor(this);
+    }
+
+    @Override
+    public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler)
+            throws IOException {
+        boolean fromClient = PortFilter.isClientApi(request);
+        if (handler instanceof HandlerMethod method && (fromClient || PortFilter.isAdminApi(request))) {
+            List<Class<?>> taken = List.of(method.getMethod().getParameterTypes());
+            String query = requireNonNullElse(request.getQueryString(), "");
+            boolean hasBody = request.getContentLengthLong() > 0 || request.getHeader("Transfer-Encoding") != null;
+            boolean unexpectedQuery = !query.isEmpty() && !taken.contains(Query.class);
+            boolean unexpectedBody = hasBody && !taken.contains(Body.class);
+            if (fromClient && (unexpectedQuery || unexpectedBody)) {
+                // A 401 comes first, so that no body is read for an unknown caller.
+                apiKeys.caller(request);
+            }
+            if (unexpectedQuery) {
+                // Split here, because the servlet's parser would also read a form's body.
+                String name = query.split("[=&]", 2)[0];
+                throw Problems.badParameter(name, "is not known, since this request takes no query");
+            }
+            if (unexpectedBody) {
+                new Body(request, admission).refuseFields();
+            }
+        }
+        return true;
+    }
+}
