@@ -15,6 +15,7 @@ import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
 import io.netty.util.NetUtil;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -70,7 +71,8 @@ public final class GatewaySimulator implements AutoCloseable {
 
     /** One on loopback with its ledger in memory, for a test that runs it in its own JVM. */
     public static GatewaySimulator start(int port) throws IOException {
-        return new GatewaySimulator(new InetSocketAddress("127.0.0.1", port), null, new Webhooks(null));
+        var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+        return new GatewaySimulator(address, null, new Webhooks(null));
     }
 
     public static void main(String[] args) {
