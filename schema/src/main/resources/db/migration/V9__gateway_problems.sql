@@ -118,3 +118,24 @@ create function waits_for_person(refund refund) returns boolean language sql sta
     select refund.status = 'unknown' and refund.round_closed
        and (refund.round > 0 or 2 * refund.amount <= (select amount_captured from payment where seq = refund.payment_seq))
 $$;
+
+-- Rows that together count each payment of a batch once. Pass it the statuses that are not final.
+create function batch_parts(account integer, name text, unfinished payment_status[])
+    returns table (status payment_status, currency text, failure_code text, payments bigint, amount bigint, since timestamptz)
+    language sql stable as $$
+    select status, currency, '', 1::bigint, amount, updated_at from payment
+    where account_seq = account and batch = name collate "C" and status = any(unfinished)
+    union all
+    select status, currency, failure_code, 1, amount, ended_at from batch_outcome
+    where account_seq = account and batch = name collate "C"
+    union all
+    select status, currency, failure_code, payments, amount, null from batch_total
+    where account_seq = account and batch = name collate "C"
+$$;
+
+create function payment_and_refunds(wanted bigint) returns table (seq bigint, id uuid, refund_id text)
+    language sql stable as $$
+    select seq, id, null from payment where seq = wanted
+    union all
+    select seq, id, 're_' || replace(id::text, '-', '') from refund where payment_seq = wanted
+$$;

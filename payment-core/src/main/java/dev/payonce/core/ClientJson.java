@@ -10,7 +10,7 @@ import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 
-/** How objects are shown to clients, in answers and in webhooks alike. */
+/** Writes the JSON that clients get, in responses and in webhooks alike. */
 public final class ClientJson {
     /** Always six decimals, so that times sort as text. */
     private static final DateTimeFormatter TIME =

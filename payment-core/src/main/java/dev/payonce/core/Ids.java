@@ -1,16 +1,22 @@
 package dev.payonce.core;
 
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The spelling of ids that are hashes: a prefix and 32 hex digits. */
+/** Ids that are hashes. They are written as a prefix and 32 hex digits. */
 public final class Ids {
     private static final Pattern HEX = Pattern.compile("[0-9a-f]{32}");
 
     private Ids() {}
+
+    /** The id of the {@code payment} or {@code refund} that an account makes with an idempotency key. */
+    public static UUID ofKey(String accountId, String kind, String idempotencyKey) {
+        return Hashes.of(List.of(accountId, kind, idempotencyKey));
+    }
 
     public static String hex(UUID hash) {
         HexFormat hex = HexFormat.of();

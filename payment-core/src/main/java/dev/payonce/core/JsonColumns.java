@@ -20,7 +20,7 @@ public final class JsonColumns {
         return stored == null ? null : JsonMapper.shared().readValue(stored.data(), type);
     }
 
-    /** No pairs are stored as null. */
+    /** An empty map is stored as null. */
     public static @Nullable JSON pairs(Map<String, String> pairs) {
         return json(pairs.isEmpty() ? null : pairs);
     }

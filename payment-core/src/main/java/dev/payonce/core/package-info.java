@@ -1,3 +1,4 @@
+/** What all capabilities share: ids and hashes, JSON, paging, and parts of queries. */
 @NullMarked
 package dev.payonce.core;
 

@@ -1,7 +1,5 @@
 package dev.payonce.api.console;
 
-import static dev.payonce.schema.generated.Tables.PAYMENT;
-
 import dev.payonce.api.admin.OperatorActions;
 import dev.payonce.api.http.Reply;
 import dev.payonce.core.operations.AuditLog;
@@ -11,6 +9,7 @@ import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentFilter;
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.Status;
+import dev.payonce.core.restores.Restores;
 import dev.payonce.core.search.OwnedPayment;
 import dev.payonce.core.search.PaymentSearch;
 import dev.payonce.core.search.SearchCriteria;
@@ -28,7 +27,12 @@ import org.springframework.web.bind.annotation.RequestMapping;
 @Controller
 @RequestMapping("/console/payments/{id}")
 record PaymentPage(
-        Database database, PaymentSearch search, PaymentHistories histories, AuditLog audit, OperatorActions actions) {
+        Database database,
+        PaymentSearch search,
+        PaymentHistories histories,
+        Restores restores,
+        AuditLog audit,
+        OperatorActions actions) {
     private static final int MAX_OTHERS = 6;
     private static final Duration WAIT_FOR_SYNC = Duration.ofSeconds(3);
 
@@ -70,7 +74,7 @@ record PaymentPage(
         PaymentHistories.History history = histories.of(payment);
         var entries = audit.list(payment.id().toString(), Long.MAX_VALUE, PaymentHistories.MAX_ENTRIES);
         List<Timeline.Step> steps = Timeline.of(payment, history, entries.items());
-        Model model = new Model(database.now(), owned, history, steps, others(owned), isHeld(payment));
+        Model model = new Model(database.now(), owned, history, steps, others(owned), restores.holds(payment));
         return new HtmlPage("payment", Map.of("model", model));
     }
 
@@ -91,13 +95,6 @@ record PaymentPage(
         boolean read = actions.sync(actor, owned.payment(), WAIT_FOR_SYNC);
         return (read ? FlashMessage.SYNCED : FlashMessage.SYNCING)
                 .at(path(owned.payment().id()));
-    }
-
-    private boolean isHeld(Payment payment) {
-        return !payment.status().isFinal()
-                && database.statement(sql -> sql.fetchExists(
-                        PAYMENT,
-                        PAYMENT.SEQ.eq(payment.seq()).andNot(PAYMENT.MARKED).and("created_at < held_before()")));
     }
 
     private List<OwnedPayment> others(OwnedPayment owned) {

@@ -15,19 +15,15 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import org.jooq.Condition;
 import org.jooq.DSLContext;
+import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
-/** Accounts and their API keys. Only a key's hash is stored, so it can be shown only when it is made. */
-public final class Accounts {
+/** Accounts and their API keys. Only a key's hash is stored, so a key is shown only when it is made. */
+public record Accounts(Database database) {
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final int KEY_BYTES = 32;
-
-    private static final String ACCOUNTS = """
-            select seq, id, name, created_at,
-                (select count(*) from api_key where account_seq = account.seq and revoked_at is null) as active_keys
-            from account
-            """;
 
     public record Account(@JsonIgnore int seq, String id, String name, Instant createdAt, int activeKeys) {}
 
@@ -37,12 +33,6 @@ public final class Accounts {
 
     public record Key(
             String id, Instant createdAt, @Nullable Instant revokedAt) {}
-
-    private final Database database;
-
-    public Accounts(Database database) {
-        this.database = database;
-    }
 
     /** Makes an account with its first key. */
     public NewAccount create(String name) {
@@ -58,11 +48,11 @@ public final class Accounts {
 
     /** Oldest first. */
     public ResultPage<Account> list(long afterSeq, int limit) {
-        return ResultPage.of(read("where seq > ? order by seq limit ?", afterSeq, limit + 1), limit);
+        return read(ACCOUNT.SEQ.coerce(Long.class).gt(afterSeq), limit);
     }
 
     public Optional<Account> find(String id) {
-        return read("where id = ?", id).stream().findFirst();
+        return read(ACCOUNT.ID.eq(id), 1).items().stream().findFirst();
     }
 
     public NewKey addKey(int accountSeq) {
@@ -97,8 +87,16 @@ public final class Accounts {
                 .fetchOptional(mapping(Caller::new)));
     }
 
-    private List<Account> read(String which, Object... values) {
-        return database.statement(sql -> sql.fetch(ACCOUNTS + which, values)).into(Account.class);
+    private ResultPage<Account> read(Condition which, int limit) {
+        var activeKeys =
+                DSL.selectCount().from(API_KEY).where(API_KEY.ACCOUNT_SEQ.eq(ACCOUNT.SEQ), API_KEY.REVOKED_AT.isNull());
+        return database.statement(sql -> ResultPage.fetch(
+                sql.select(ACCOUNT.SEQ, ACCOUNT.ID, ACCOUNT.NAME, ACCOUNT.CREATED_AT, DSL.field(activeKeys))
+                        .from(ACCOUNT)
+                        .where(which)
+                        .orderBy(ACCOUNT.SEQ),
+                limit,
+                mapping(Account::new)));
     }
 
     private static NewKey insertKey(DSLContext sql, int accountSeq) {

@@ -1,3 +1,4 @@
+/** Accounts and their API keys. */
 @NullMarked
 package dev.payonce.core.accounts;
 

@@ -5,20 +5,21 @@ import static dev.payonce.schema.generated.Tables.BATCH_CANCEL;
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.payments.Status;
 import dev.payonce.platform.db.Database;
+import dev.payonce.platform.db.SqlFile;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
-/** Sums up the payments of an account that share a {@code batch}.  */
-public final class BatchReports {
-    private static final String SUMS = """
-            select status, currency, nullif(failure_code, ''), sum(payments), sum(amount) from (%s) parts
-            group by 1, 2, 3
-            """.formatted(BatchTotals.parts("{0}", "{1}"));
+/** Sums up the payments of an account that share a {@code batch}. */
+public record BatchReports(Database database) {
+    private static final SqlFile<Sum> SUMS =
+            SqlFile.load(BatchReports.class, "report.sql", Sum.class, Status.SQL_CONSTANTS);
+
+    /** {@code failureCode} is empty unless the payments failed. */
+    record Sum(Status status, String currency, String failureCode, long payments, long amount) {}
 
     /**
      * How far a batch has come.
@@ -33,12 +34,6 @@ public final class BatchReports {
             Map<String, Long> failuresByCode,
             @Nullable Instant canceledAt) {}
 
-    private final Database database;
-
-    public BatchReports(Database database) {
-        this.database = database;
-    }
-
     /** Empty if no payment has this batch. */
     public Optional<Report> of(Caller caller, String batch) {
         Map<String, Long> counts = new LinkedHashMap<>();
@@ -48,16 +43,14 @@ public final class BatchReports {
         }
         Map<String, Long> failures = new TreeMap<>();
         long total = 0;
-        for (var row : database.statement(sql -> sql.fetch(SUMS, DSL.val(caller.accountSeq()), DSL.val(batch)))) {
-            String status = row.get(0, String.class);
-            String code = row.get(2, String.class);
-            long count = row.get(3, long.class);
-            total += count;
-            counts.merge(status, count, Long::sum);
-            amounts.computeIfAbsent(status, _ -> new TreeMap<>())
-                    .merge(row.get(1, String.class), row.get(4, long.class), Long::sum);
-            if (code != null) {
-                failures.merge(code, count, Long::sum);
+        for (Sum sum : database.statement(sql ->
+                SUMS.with("account", caller.accountSeq()).with("batch", batch).fetch(sql))) {
+            total += sum.payments();
+            counts.merge(sum.status().toString(), sum.payments(), Long::sum);
+            amounts.computeIfAbsent(sum.status().toString(), _ -> new TreeMap<>())
+                    .merge(sum.currency(), sum.amount(), Long::sum);
+            if (!sum.failureCode().isEmpty()) {
+                failures.merge(sum.failureCode(), sum.payments(), Long::sum);
             }
         }
         Instant canceledAt = database.statement(sql -> sql.fetchValue(

@@ -1,3 +1,4 @@
+/** Progress reports and cancels for the payments that share a {@code batch}. */
 @NullMarked
 package dev.payonce.core.batches;
 

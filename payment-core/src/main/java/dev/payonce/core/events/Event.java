@@ -30,7 +30,7 @@ public record Event(EventId id, Cursor cursor, EventType type, Instant timestamp
         }
     }
 
-    /** What an outbox row knows of its event. */
+    /** An event's primary key: the seq of its payment or refund, and the version of that. */
     public record Key(long subject, int version) {}
 
     public record View(String id, String type, Instant timestamp, Object data) {}
@@ -39,7 +39,7 @@ public record Event(EventId id, Cursor cursor, EventType type, Instant timestamp
         return new View(id.toString(), type.getLiteral(), timestamp, data);
     }
 
-    /** Winds the payment's row back to the event. */
+    /** Rebuilds the payment as it was at the event, by overwriting what may have changed in its row since. */
     static Event of(EventRecord event, PaymentRecord row, @Nullable JSON metadata) {
         boolean succeeded = event.getStatus() == PaymentStatus.succeeded;
         row.setVersion(event.getVersion());
@@ -56,7 +56,7 @@ public record Event(EventId id, Cursor cursor, EventType type, Instant timestamp
         return of(event, row.getId(), PaymentView.of(Payment.of(row)));
     }
 
-    /** Winds the refund's row back to the event. */
+    /** The same for a refund. */
     static Event of(EventRecord event, RefundRecord row) {
         row.setVersion(event.getVersion());
         row.setUpdatedAt(event.getOccurredAt());

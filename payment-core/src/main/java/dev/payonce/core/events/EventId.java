@@ -8,7 +8,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Names an event by its subject's hash and version. The time keeps it new if a restore repeats a version. */
+/** An event's public id. It includes the time, because a version can occur a second time after a restore. */
 public record EventId(UUID subject, int millis, int version) {
     private static final Pattern FORM = Pattern.compile("evt_([0-9a-f]{32})([0-9a-f]{8})([0-9a-f]{1,7})");
 

@@ -1,3 +1,4 @@
+/** The gauges that are read from the database. */
 @NullMarked
 package dev.payonce.core.metrics;
 

@@ -9,24 +9,25 @@ import dev.payonce.platform.db.Database;
 import java.time.Instant;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jooq.Condition;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /** Every action of an operator. The services' role can neither delete an entry nor change what it says was asked. */
-public final class AuditLog {
+public record AuditLog(Database database) {
     public static final String DONE = "done";
 
     /** Who acts, from where, and whether via the {@code console} or the {@code api}. */
     public record Actor(String operator, String via, String address) {}
 
-    /** What is asked for. Its subject is the id of what is acted on. */
+    /** What an operator asks for. {@code subject} is the id of the object that it concerns. */
     public record Action(
             Actor actor,
-            String action,
+            String name,
             @Nullable String subject,
             @Nullable String detail) {}
 
-    /** A deed on record. With no result, the action never answered and may or may not have happened. */
+    /** A logged action. Without a result it never finished, and may or may not have taken effect. */
     public record Entry(
             @JsonIgnore long seq,
             Instant actedAt,
@@ -38,18 +39,12 @@ public final class AuditLog {
             @Nullable String detail,
             @Nullable String result) {}
 
-    private final Database database;
-
-    public AuditLog(Database database) {
-        this.database = database;
-    }
-
     /** Commits the entry, then acts, then adds the result. */
-    public <T> T around(Action deed, Supplier<T> action, Function<T, String> result) {
-        long seq = insert(deed, null);
+    public <T> T around(Action action, Supplier<T> work, Function<T, String> result) {
+        long seq = insert(action, null);
         T answer;
         try {
-            answer = action.get();
+            answer = work.get();
         } catch (Refusal refusal) {
             finish(seq, "refused: " + refusal.getMessage());
             throw refusal;
@@ -58,41 +53,38 @@ public final class AuditLog {
         return answer;
     }
 
-    public void around(Action deed, Runnable action) {
+    public void around(Action action, Runnable work) {
         around(
-                deed,
+                action,
                 () -> {
-                    action.run();
+                    work.run();
                     return DONE;
                 },
                 Function.identity());
     }
 
-    /** For a deed that changes nothing. */
-    public void note(Action deed) {
-        insert(deed, DONE);
+    /** For an action that changes nothing. */
+    public void note(Action action) {
+        insert(action, DONE);
     }
 
     /** Newest first: all entries, or those about one subject. */
     public ResultPage<Entry> list(@Nullable String subject, long beforeSeq, int limit) {
-        return ResultPage.of(
-                database.statement(sql -> sql.selectFrom(AUDIT)
-                        .where(AUDIT.SEQ.lt(beforeSeq))
-                        .and(subject == null ? DSL.noCondition() : AUDIT.SUBJECT.eq(subject))
-                        .orderBy(AUDIT.SEQ.desc())
-                        .limit(DSL.inline(limit + 1))
-                        .fetchInto(Entry.class)),
-                limit);
+        Condition about = subject == null ? DSL.noCondition() : AUDIT.SUBJECT.eq(subject);
+        return database.statement(sql -> ResultPage.fetch(
+                sql.selectFrom(AUDIT).where(AUDIT.SEQ.lt(beforeSeq), about).orderBy(AUDIT.SEQ.desc()),
+                limit,
+                row -> row.into(Entry.class)));
     }
 
-    private long insert(Action deed, @Nullable String result) {
+    private long insert(Action action, @Nullable String result) {
         return database.statement(sql -> sql.insertInto(AUDIT)
-                        .set(AUDIT.OPERATOR, deed.actor().operator())
-                        .set(AUDIT.VIA, deed.actor().via())
-                        .set(AUDIT.ADDRESS, deed.actor().address())
-                        .set(AUDIT.ACTION, deed.action())
-                        .set(AUDIT.SUBJECT, deed.subject())
-                        .set(AUDIT.DETAIL, deed.detail())
+                        .set(AUDIT.OPERATOR, action.actor().operator())
+                        .set(AUDIT.VIA, action.actor().via())
+                        .set(AUDIT.ADDRESS, action.actor().address())
+                        .set(AUDIT.ACTION, action.name())
+                        .set(AUDIT.SUBJECT, action.subject())
+                        .set(AUDIT.DETAIL, action.detail())
                         .set(AUDIT.RESULT, result)
                         .returning(AUDIT.SEQ)
                         .fetchSingle())

@@ -2,28 +2,24 @@ package dev.payonce.core.operations;
 
 import static dev.payonce.schema.generated.Tables.OPERATOR_SESSION;
 
+import dev.payonce.core.Queries;
 import dev.payonce.platform.db.Database;
 import java.time.Duration;
 import org.jooq.impl.DSL;
 
 /** Who is logged in to the console. Only a hash of each token is stored. */
-public final class ConsoleSessions {
-    /** A long shift. */
+public record ConsoleSessions(Database database) {
+    /** Long enough that an operator logs in once in a working day. */
     public static final Duration LIFE = Duration.ofHours(12);
 
-    private static final String OPEN = """
-            with expired as (delete from operator_session where expires_at <= now())
-            insert into operator_session values (?, now() + interval '%s')
-            """.formatted(LIFE);
-
-    private final Database database;
-
-    public ConsoleSessions(Database database) {
-        this.database = database;
-    }
-
+    /** Also deletes the sessions that have expired. */
     public void open(byte[] hash) {
-        database.statement(sql -> sql.execute(OPEN, (Object) hash));
+        var expired = DSL.deleteFrom(OPERATOR_SESSION).where(OPERATOR_SESSION.EXPIRES_AT.le(DSL.currentInstant()));
+        database.statement(sql -> sql.with(DSL.name("expired").as(expired.returning()))
+                .insertInto(OPERATOR_SESSION)
+                .set(OPERATOR_SESSION.TOKEN_HASH, hash)
+                .set(OPERATOR_SESSION.EXPIRES_AT, DSL.currentInstant().plus(Queries.interval(LIFE)))
+                .execute());
     }
 
     public boolean isOpen(byte[] hash) {

@@ -1,51 +1,30 @@
 package dev.payonce.core.operations;
 
 import dev.payonce.platform.db.Database;
+import dev.payonce.platform.db.SqlFile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last minutes in slices, counted from the payments themselves: the figures cover the whole fleet, and cost nothing
- * while nobody looks. A slice is remembered once it can no longer change.
+ * Counts the last ten minutes in slices, from the payments' own rows. So the figures cover every process, and cost
+ * nothing while no console is open. A slice is cached once it can no longer change.
  */
 public final class RecentActivity {
     public static final Duration SLICE = Duration.ofSeconds(10);
     public static final int SLICES = 60;
 
-    /** A row bears the time at which its transaction began, and has committed or timed out within this. */
-    private static final Duration SETTLES_IN = Duration.ofSeconds(6);
+    /** A row has the time at which its transaction began, and that commits or times out within this time. */
+    private static final Duration COMMITS_WITHIN = Duration.ofSeconds(6);
 
-    /** Slices that do not fit in this time are left for the next look. */
+    /** Slices that do not fit in this time are left for the next call. */
     private static final Duration BUDGET = Duration.ofMillis(80);
 
-    // A schedule and a manual capture are the client's time and not ours.
-    private static final String COUNT = """
-            with outcomes as (
-                select true as succeeded, manual, succeeded_at - greatest(payment.created_at, scheduled_at) as took
-                from account, lateral (
-                    select manual, succeeded_at, created_at, scheduled_at from payment
-                    where account_seq = account.seq and succeeded_at >= {0} and succeeded_at < {1} offset 0) payment
-                union all
-                select false, manual, occurred_at - greatest(created_at, scheduled_at)
-                from event, lateral (select manual, created_at, scheduled_at from payment where seq = subject limit 1) payment
-                where type = 'payment.failed' and occurred_at >= {0} and occurred_at < {1})
-            select {0} as start,
-                (select count(*) from account, unnest(enum_range(null::payment_status)) wanted, lateral (
-                    select from payment
-                    where account_seq = account.seq and status = wanted and created_at >= {0} and created_at < {1}
-                    offset 0) payment) as accepted,
-                count(*) filter (where succeeded) as succeeded,
-                count(*) filter (where not succeeded) as failed,
-                extract(epoch from percentile_disc(0.5) within group (order by took) filter (where timed)) as median,
-                extract(epoch from percentile_disc(0.95) within group (order by took) filter (where timed)) as p95
-            from (select *, not manual and took >= interval '0' as timed from outcomes) outcomes
-            """;
+    private static final SqlFile<Slice> COUNT = SqlFile.load(RecentActivity.class, "activity.sql", Slice.class);
 
     /** The times to outcome are in seconds, and null if there was none. */
     public record Slice(
@@ -57,29 +36,29 @@ public final class RecentActivity {
             @Nullable Double p95) {}
 
     private final Database database;
-    private final ConcurrentNavigableMap<Instant, Slice> settled = new ConcurrentSkipListMap<>();
+    private final ConcurrentNavigableMap<Instant, Slice> cached = new ConcurrentSkipListMap<>();
 
     public RecentActivity(Database database) {
         this.database = database;
     }
 
-    /** Newest first, from the slice that is now running. Under load the first looks get fewer than all. */
+    /** Newest first, from the slice that is now running. Under load, the first calls return only some slices. */
     public List<Slice> recent(Instant now) {
         long began = System.nanoTime();
         Instant running = Instant.ofEpochSecond(now.getEpochSecond() / SLICE.toSeconds() * SLICE.toSeconds());
-        settled.headMap(running.minus(SLICE.multipliedBy(SLICES))).clear();
+        cached.headMap(running.minus(SLICE.multipliedBy(SLICES))).clear();
         List<Slice> slices = new ArrayList<>();
-        boolean advanced = false;
+        boolean cachedMore = false;
         for (Instant start = running; slices.size() < SLICES; start = start.minus(SLICE)) {
-            Slice slice = settled.get(start);
+            Slice slice = cached.get(start);
             if (slice == null) {
-                if (advanced && System.nanoTime() - began > BUDGET.toNanos()) {
+                if (cachedMore && System.nanoTime() - began > BUDGET.toNanos()) {
                     break;
                 }
                 slice = count(start);
-                if (start.plus(SLICE).plus(SETTLES_IN).isBefore(now)) {
-                    settled.put(start, slice);
-                    advanced = true;
+                if (start.plus(SLICE).plus(COMMITS_WITHIN).isBefore(now)) {
+                    cached.put(start, slice);
+                    cachedMore = true;
                 }
             }
             slices.add(slice);
@@ -88,7 +67,9 @@ public final class RecentActivity {
     }
 
     private Slice count(Instant start) {
-        return database.statement(sql -> sql.fetchSingle(COUNT, DSL.val(start), DSL.val(start.plus(SLICE))))
-                .into(Slice.class);
+        return database.statement(sql -> COUNT.with("start", start)
+                        .with("end", start.plus(SLICE))
+                        .fetch(sql))
+                .getFirst();
     }
 }

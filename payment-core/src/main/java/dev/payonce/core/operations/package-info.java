@@ -1,3 +1,4 @@
+/** What operators use: the attention list, payments' histories, the audit log, logins and retention. */
 @NullMarked
 package dev.payonce.core.operations;
 

@@ -1,9 +1,7 @@
 package dev.payonce.core.payments;
 
-import dev.payonce.core.Hashes;
 import dev.payonce.core.Ids;
 import dev.payonce.core.accounts.Caller;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A payment's public id. It follows from the idempotency key, so a replay gets it even from a restored database. */
 public record PaymentId(UUID hash) {
     public static PaymentId of(Caller caller, String idempotencyKey) {
-        return new PaymentId(Hashes.of(List.of(caller.accountId(), "payment", idempotencyKey)));
+        return new PaymentId(Ids.ofKey(caller.accountId(), "payment", idempotencyKey));
     }
 
     public static Optional<PaymentId> parse(@Nullable String text) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A refund's public id. Like a payment's, it follows from the idempotency key. */
 public record RefundId(UUID hash) {
     public static RefundId of(Caller caller, String idempotencyKey) {
-        return new RefundId(Hashes.of(List.of(caller.accountId(), "refund", idempotencyKey)));
+        return new RefundId(Ids.ofKey(caller.accountId(), "refund", idempotencyKey));
     }
 
     /** For a refund that was made at the gateway and so has no key. */

@@ -27,12 +27,12 @@ public final class DeploymentId {
         return Optional.ofNullable(id).or(this::read);
     }
 
-    /** A new incarnation may hold another deployment's data. */
+    /** Call it for each new incarnation, which may hold another deployment's data. */
     public void forget() {
         id = null;
     }
 
-    /** Hashed, since payment ids follow from an account's. */
+    /** The account's id is hashed, because whoever knows it can compute the ids of its payments. */
     private Optional<String> read() {
         Optional<String> found = database.statement(sql -> sql.select(ACCOUNT.ID)
                         .from(ACCOUNT)

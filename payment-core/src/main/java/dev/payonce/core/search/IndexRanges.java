@@ -1,79 +1,110 @@
 package dev.payonce.core.search;
 
+import static dev.payonce.schema.generated.Tables.ACCOUNT;
+import static dev.payonce.schema.generated.Tables.PAYMENT;
+import static org.jooq.impl.DSL.any;
+import static org.jooq.impl.DSL.inline;
+import static org.jooq.impl.DSL.select;
+
+import dev.payonce.core.Queries;
 import dev.payonce.schema.generated.enums.PaymentStatus;
 import java.time.Instant;
 import java.util.List;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.Field;
-import org.jooq.QueryPart;
+import org.jooq.Record2;
+import org.jooq.Select;
+import org.jooq.SelectOrderByStep;
+import org.jooq.SortField;
+import org.jooq.Table;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The payments of some accounts in some statuses. Every index for lists holds a run for each account and status, in
- * order of creation, so a page is merged from the heads of those runs and costs the same however long they are.
+ * Queries for the payments of some accounts in some statuses. In every index for lists, the payments of one account in
+ * one status form a <i>range</i> that is sorted by creation time. A page is merged from the newest rows of each range,
+ * so its cost does not grow with their length.
+ *
+ * <p>Subqueries take the name {@code payment}, so that the generated columns refer to them.
  */
 record IndexRanges(Condition accounts, List<PaymentStatus> statuses) {
-    static final String NEWEST = "order by created_at desc, seq desc";
+    static final List<SortField<?>> NEWEST_FIRST = List.of(PAYMENT.CREATED_AT.desc(), PAYMENT.SEQ.desc());
 
-    /** How many payments a page looks through for what its index does not hold. The runs share them. */
-    private static final int MAX_SIFTED = 10_000;
+    /** How many payments one page may read in order to filter them. The ranges share this number evenly. */
+    private static final int MAX_SCANNED = 10_000;
 
-    private static final int MIN_SIFTED_OF_RUN = 20;
+    private static final int MIN_SCANNED_PER_RANGE = 20;
 
-    // Only the runs with the newest heads can have a part in the page. Nor can a row that is older than a page's worth
-    // of others, so a short sample of each run says where to stop reading them all.
-    private static final String MERGED = expand("""
-            with runs as materialized (
-                select owner, wanted from $runs, lateral ($run $newest limit 1) head $newest limit {3}),
-            cutoff as (
-                select created_at from runs, lateral ($run $newest limit {4}) sample $newest offset {3} limit 1)
-            select page.* from runs, lateral (
-                $run and created_at >= coalesce((table cutoff), '-infinity') $newest limit {3}) page
-            """);
+    private static final Field<Integer> RANGE_ACCOUNT = DSL.field(DSL.name("range_account"), Integer.class);
+    private static final Field<PaymentStatus> RANGE_STATUS = DSL.field(DSL.name("range_status"), PaymentStatus.class);
 
-    private static final String HORIZON = expand("""
-            with runs as materialized (
-                select owner, wanted from $runs, lateral ($run order by created_at desc limit 1) head)
-            select max(created_at) from runs, lateral (
-                $run order by created_at desc
-                offset (select greatest(%d, %d / greatest(1, count(*))) from runs) limit 1) far
-            """.formatted(MIN_SIFTED_OF_RUN, MAX_SIFTED));
-
-    private static final String AMONG = """
-            select seq, created_at from (select * from payment where seq = any({3}::bigint[]) offset 0) payment
-            where account_seq = any(array(select seq from account where {0}))
-              and status = any({1}::payment_status[]) and {2}
-            """;
-
-    /** A query for the {@code seq} and {@code created_at} of at least this many of the newest matches. */
-    QueryPart newest(Condition wanted, int count) {
-        return DSL.sql(MERGED, accounts, literals(), wanted, DSL.inline(count), DSL.inline((int) Math.sqrt(count) + 1));
+    /** The seq and creation time of the newest {@code count} matches, among others and in no order. */
+    Select<Record2<Long, Instant>> newest(Condition wanted, int count) {
+        // Only the ranges whose first rows are the newest can contribute to the page.
+        var ranges = DSL.name("ranges")
+                .asMaterialized(rangesWith(newestOfRange(wanted, 1))
+                        .orderBy(NEWEST_FIRST)
+                        .limit(inline(count)));
+        // A row cannot be in the page if a page's worth of others is newer, so a short sample gives a lower bound.
+        Field<Instant> cutoff = DSL.field(select(PAYMENT.CREATED_AT)
+                .from(ranges, newestOfRange(wanted, (int) Math.sqrt(count) + 1))
+                .orderBy(NEWEST_FIRST)
+                .limit(inline(count), inline(1)));
+        Condition recentEnough = PAYMENT.CREATED_AT.ge(DSL.coalesce(cutoff, inline(Instant.EPOCH)));
+        return DSL.with(ranges)
+                .select(PAYMENT.SEQ, PAYMENT.CREATED_AT)
+                .from(ranges, newestOfRange(wanted.and(recentEnough), count));
     }
 
-    /** The same for the matches among a few payments. */
-    QueryPart among(List<Long> seqs, Condition wanted) {
-        return DSL.sql(AMONG, accounts, literals(), wanted, DSL.val(seqs.toArray(Long[]::new)));
+    /** The same for the matches among a few known payments. */
+    Select<Record2<Long, Instant>> among(List<Long> seqs, Condition wanted) {
+        return select(PAYMENT.SEQ, PAYMENT.CREATED_AT)
+                .from(Queries.lookup(PAYMENT, PAYMENT.SEQ.eq(any(seqs.toArray(Long[]::new)))))
+                .where(PAYMENT.ACCOUNT_SEQ.eq(
+                        any(DSL.array(select(ACCOUNT.SEQ).from(ACCOUNT).where(accounts)))))
+                .and(PAYMENT.STATUS.eq(any(statusArray())))
+                .and(wanted);
     }
 
-    /** How far back one page may sift the payments that an index finds. Null if they are few enough to sift all. */
+    /** The creation time back to which one page may scan the matches. Null if they are few enough to scan them all. */
     @Nullable
-    Instant horizon(DSLContext sql, Condition indexed) {
-        return sql.fetchSingle(HORIZON, accounts, literals(), indexed).get(0, Instant.class);
+    Instant scanLimit(DSLContext sql, Condition indexed) {
+        var ranges = DSL.name("ranges").asMaterialized(rangesWith(rowOfRange(indexed, inline(0))));
+        Field<Integer> share = inline(MAX_SCANNED).div(DSL.greatest(inline(1), DSL.count()));
+        Field<Integer> depth = DSL.field(
+                select(DSL.greatest(inline(MIN_SCANNED_PER_RANGE), share)).from(ranges));
+        return sql.fetchValue(
+                DSL.with(ranges).select(DSL.max(PAYMENT.CREATED_AT)).from(ranges, rowOfRange(indexed, depth)));
     }
 
-    private Field<String[]> literals() {
-        return DSL.val(statuses.stream().map(PaymentStatus::getLiteral).toArray(String[]::new));
+    private SelectOrderByStep<Record2<Integer, PaymentStatus>> rangesWith(Table<?> firstRow) {
+        var owners = select(ACCOUNT.SEQ.as(RANGE_ACCOUNT)).from(ACCOUNT).where(accounts);
+        return select(RANGE_ACCOUNT, RANGE_STATUS)
+                .from(owners, DSL.unnest(statusArray()).as("statuses", RANGE_STATUS.getName()), firstRow);
     }
 
-    private static String expand(String query) {
-        return query.replace(
-                        "$runs",
-                        "(select seq as owner from account where {0}) owners, unnest({1}::payment_status[]) wanted")
-                .replace(
-                        "$run",
-                        "select seq, created_at from payment where account_seq = owner and status = wanted and {2}")
-                .replace("$newest", NEWEST);
+    private Field<PaymentStatus[]> statusArray() {
+        return DSL.val(
+                statuses.toArray(PaymentStatus[]::new),
+                PAYMENT.STATUS.getDataType().array());
+    }
+
+    private static Table<?> newestOfRange(Condition wanted, int count) {
+        return DSL.lateral(
+                range(wanted).orderBy(NEWEST_FIRST).limit(inline(count)).asTable(PAYMENT));
+    }
+
+    private static Table<?> rowOfRange(Condition wanted, Field<Integer> offset) {
+        return DSL.lateral(range(wanted)
+                .orderBy(PAYMENT.CREATED_AT.desc())
+                .limit(offset, inline(1))
+                .asTable(PAYMENT));
+    }
+
+    private static SelectOrderByStep<Record2<Long, Instant>> range(Condition wanted) {
+        return select(PAYMENT.SEQ, PAYMENT.CREATED_AT)
+                .from(PAYMENT)
+                .where(PAYMENT.ACCOUNT_SEQ.eq(RANGE_ACCOUNT), PAYMENT.STATUS.eq(RANGE_STATUS), wanted);
     }
 }

@@ -1,11 +1,6 @@
 package dev.payonce.core.search;
 
-import dev.payonce.core.ListPosition;
 import dev.payonce.core.payments.Payment;
 
 /** A payment with the account and the key that made it. */
-public record OwnedPayment(Payment payment, String accountId, String accountName, String apiKeyId) {
-    ListPosition position() {
-        return new ListPosition(payment.createdAt(), payment.seq());
-    }
-}
+public record OwnedPayment(Payment payment, String accountId, String accountName, String apiKeyId) {}

@@ -1,9 +1,12 @@
 package dev.payonce.core.search;
 
+import static dev.payonce.core.search.IndexRanges.NEWEST_FIRST;
 import static dev.payonce.schema.generated.Tables.ACCOUNT;
+import static dev.payonce.schema.generated.Tables.API_KEY;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
+import static org.jooq.impl.DSL.inline;
+import static org.jooq.impl.DSL.select;
 
-import dev.payonce.core.JsonColumns;
 import dev.payonce.core.ListPosition;
 import dev.payonce.core.ResultPage;
 import dev.payonce.core.payments.Payment;
@@ -11,102 +14,66 @@ import dev.payonce.core.payments.PaymentId;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.ReadReplica;
 import dev.payonce.platform.db.ReadSource;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jooq.Condition;
+import org.jooq.Configuration;
 import org.jooq.DSLContext;
 import org.jooq.Field;
-import org.jooq.QueryPart;
 import org.jooq.Record;
+import org.jooq.Record2;
+import org.jooq.Select;
+import org.jooq.TableField;
+import org.jooq.conf.RenderQuotedNames;
+import org.jooq.conf.RenderTable;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
-/** Lists payments, newest first: those of one account for a client, and of all for an operator. */
-public final class PaymentSearch {
+/** Lists payments, newest first: those of one account for a client, and of all accounts for an operator. */
+public record PaymentSearch(Database database, ReadReplica replica) {
     private static final int EXPORT_CHUNK = 2000;
 
-    private static final String PAGE =
-            """
-            select * from (
-                select %s, count(*) over () as total,
-                    sum(octet_length(concat(description, metadata, gateway_options))) over (%s) as bytes_so_far,
-                    (select id from account where seq = account_seq) as account_id,
-                    (select name from account where seq = account_seq) as account_name,
-                    (select id from api_key where seq = api_key_seq) as api_key_id
-                from payment where seq = any(array(select seq from ({0}) found %2$s limit {1} + 1))) measured
-            where bytes_so_far <= %d %2$s limit {1}
-            """.formatted(JsonColumns.columns(PAYMENT), IndexRanges.NEWEST, ResultPage.MAX_BYTES);
+    private static final Field<Integer> FOUND = DSL.field(DSL.name("found"), Integer.class);
+    private static final Field<BigDecimal> BYTES_SO_FAR = DSL.sum(DSL.octetLength(DSL.function(
+                    "concat", String.class, PAYMENT.DESCRIPTION, PAYMENT.METADATA, PAYMENT.GATEWAY_OPTIONS)))
+            .over(DSL.orderBy(NEWEST_FIRST))
+            .as("bytes_so_far");
 
-    private static final Field<Long> TOTAL = DSL.field("total", Long.class);
-    private static final Field<String> ACCOUNT_ID = DSL.field("account_id", String.class);
-    private static final Field<String> ACCOUNT_NAME = DSL.field("account_name", String.class);
-    private static final Field<String> API_KEY_ID = DSL.field("api_key_id", String.class);
-    private static final List<Field<?>> COLUMNS = Stream.<Field<?>>concat(
-                    PAYMENT.fieldStream(),
-                    Stream.of(TOTAL, DSL.field("bytes_so_far", Long.class), ACCOUNT_ID, ACCOUNT_NAME, API_KEY_ID))
-            .toList();
+    private static final Field<String> ACCOUNT_ID = lookUp(ACCOUNT.ID, ACCOUNT.SEQ.eq(PAYMENT.ACCOUNT_SEQ));
+    private static final Field<String> ACCOUNT_NAME = lookUp(ACCOUNT.NAME, ACCOUNT.SEQ.eq(PAYMENT.ACCOUNT_SEQ));
+    private static final Field<String> API_KEY_ID = lookUp(API_KEY.ID, API_KEY.SEQ.eq(PAYMENT.API_KEY_SEQ));
 
-    /** A page, and where to go on unless it is the last. One before the last may be short, or empty. */
+    /** A page, and where the next one starts. A page may be short or empty although another follows it. */
     public record Results(
             List<OwnedPayment> items, @Nullable ListPosition next) {}
 
-    private final Database database;
-    private final ReadReplica replica;
-
-    public PaymentSearch(Database database, ReadReplica replica) {
-        this.database = database;
-        this.replica = replica;
-    }
-
     public Optional<OwnedPayment> find(PaymentId id) {
-        QueryPart one = DSL.sql("select seq, created_at from payment where {0}", PAYMENT.ID.eq(id.hash()));
-        return database.statement(sql -> read(sql, List.of(one), 1, null)).items().stream()
+        var one = select(PAYMENT.SEQ, PAYMENT.CREATED_AT).from(PAYMENT).where(PAYMENT.ID.eq(id.hash()));
+        return database.statement(sql -> read(sql, one, 1, null)).items().stream()
                 .findFirst();
     }
 
-    /** As the replica has them, if there is one. */
+    /** Reads from the replica, if there is one. */
     public Results page(SearchCriteria given, @Nullable ListPosition after, int limit) {
-        // A key names one payment, and a client that is told "none" too early may pay again under another.
+        // A client whose key a lagging replica does not find might pay again under another key.
         return page(given.filter().idempotencyKey() == null ? replica : database, given, after, limit);
     }
 
-    /** The first page, as it is this moment. */
+    /** The first page, from the primary. */
     public Results latest(SearchCriteria given, int limit) {
         return page(database, given, null, limit);
     }
 
-    private static Results page(ReadSource source, SearchCriteria given, @Nullable ListPosition after, int limit) {
-        SearchCriteria criteria = given.narrowed();
-        FilterConditions filtering = new FilterConditions(criteria.filter());
-        IndexRanges runs = new IndexRanges(accounts(criteria), filtering.statuses());
-        Condition period = filtering.period(after);
-        Condition wanted = period.and(DSL.and(filtering.names())).and(DSL.and(ofKey(criteria)));
-        return source.statement(sql -> {
-            List<QueryPart> sources = new ArrayList<>();
-            for (String name : criteria.uniqueNames()) {
-                sources.add(runs.among(NameLookup.find(sql, runs.accounts(), name), wanted));
-            }
-            for (Condition group : groups(criteria)) {
-                sources.add(runs.newest(wanted.and(group), limit + 1));
-            }
-            if (!sources.isEmpty()) {
-                return read(sql, sources, limit, null);
-            }
-            FilteredScan sieve = FilteredScan.of(sql, runs, period, filtering.names(), ofKey(criteria));
-            return read(sql, List.of(runs.newest(sieve.condition(), limit + 1)), limit, sieve.horizon());
-        });
-    }
-
     /** Every match, account by account. Each chunk is a statement of its own, read when the last has been used. */
     public void forEach(SearchCriteria given, Consumer<OwnedPayment> action) {
-        SearchCriteria criteria = given.narrowed();
+        SearchCriteria criteria = given.withTextAsFilter();
         for (String account : replica.statement(sql -> sql.select(ACCOUNT.ID)
                 .from(ACCOUNT)
-                .where(accounts(criteria))
+                .where(SearchConditions.accounts(criteria))
                 .orderBy(ACCOUNT.SEQ)
                 .fetch(ACCOUNT.ID))) {
             ListPosition after = null;
@@ -118,39 +85,62 @@ public final class PaymentSearch {
         }
     }
 
-    private static Results read(DSLContext sql, List<QueryPart> sources, int limit, @Nullable Instant horizon) {
-        QueryPart all = sources.stream()
-                .reduce((some, more) -> DSL.sql("({0}) union ({1})", some, more))
-                .orElseThrow();
-        List<Record> rows =
-                sql.resultQuery(PAGE, all, DSL.inline(limit)).coerce(COLUMNS).fetch();
+    private static Results page(ReadSource source, SearchCriteria given, @Nullable ListPosition after, int limit) {
+        SearchCriteria criteria = given.withTextAsFilter();
+        SearchConditions wanted = SearchConditions.of(criteria, after);
+        IndexRanges ranges = wanted.ranges();
+        return source.statement(sql -> {
+            if (criteria.identifiers().isEmpty()) {
+                SearchConditions.Scan scan = wanted.chooseScan(sql);
+                return read(sql, ranges.newest(scan.condition(), limit + 1), limit, scan.stopsAt());
+            }
+            List<Select<Record2<Long, Instant>>> matches = new ArrayList<>();
+            for (String identifier : criteria.identifiers()) {
+                matches.add(ranges.among(IdentifierLookup.find(sql, ranges.accounts(), identifier), wanted.all()));
+            }
+            for (String text : criteria.spellings()) {
+                for (Field<String> column : List.of(PAYMENT.REFERENCE, PAYMENT.CUSTOMER, PAYMENT.BATCH)) {
+                    matches.add(ranges.newest(wanted.all().and(column.eq(text)), limit + 1));
+                }
+            }
+            return read(sql, matches.stream().reduce(Select::union).orElseThrow(), limit, null);
+        });
+    }
+
+    /** Reads the newest of the matches whole, up to the limit and to {@link ResultPage#MAX_BYTES}. */
+    private static Results read(
+            DSLContext sql, Select<Record2<Long, Instant>> matches, int limit, @Nullable Instant stopsAt) {
+        var newest = select(PAYMENT.SEQ)
+                .from(matches.asTable(PAYMENT))
+                .orderBy(NEWEST_FIRST)
+                .limit(inline(limit + 1));
+        var measured = select(DSL.asterisk(), DSL.count().over().as(FOUND), BYTES_SO_FAR)
+                .from(PAYMENT)
+                .where(PAYMENT.SEQ.eq(DSL.any(DSL.array(newest))));
+        // Bare column names keep a search with many filters under the 16 KB from which RDS Proxy pins a connection.
+        Configuration terse = sql.configuration()
+                .deriveSettings(settings ->
+                        settings.withRenderTable(RenderTable.NEVER).withRenderQuotedNames(RenderQuotedNames.NEVER));
+        List<Record> rows = terse.dsl()
+                .select(PAYMENT.fields())
+                .select(FOUND, ACCOUNT_ID, ACCOUNT_NAME, API_KEY_ID)
+                .from(measured.asTable(PAYMENT))
+                .where(BYTES_SO_FAR.le(inline(BigDecimal.valueOf(ResultPage.MAX_BYTES))))
+                .orderBy(NEWEST_FIRST)
+                .limit(inline(limit))
+                .fetch();
         List<OwnedPayment> items = rows.stream()
                 .map(row -> new OwnedPayment(
                         Payment.of(row.into(PAYMENT)), row.get(ACCOUNT_ID), row.get(ACCOUNT_NAME), row.get(API_KEY_ID)))
                 .toList();
-        boolean more = !rows.isEmpty() && rows.getFirst().get(TOTAL) > rows.size();
-        ListPosition beyond = horizon == null ? null : new ListPosition(horizon, 0);
-        return new Results(items, more ? items.getLast().position() : beyond);
+        if (!rows.isEmpty() && rows.getFirst().get(FOUND) > rows.size()) {
+            Payment last = items.getLast().payment();
+            return new Results(items, new ListPosition(last.createdAt(), last.seq()));
+        }
+        return new Results(items, stopsAt == null ? null : new ListPosition(stopsAt, 0));
     }
 
-    /** One condition for each index in which the text may name a group. */
-    private static List<Condition> groups(SearchCriteria criteria) {
-        return criteria.spellings().stream()
-                .flatMap(text -> Stream.of(PAYMENT.REFERENCE, PAYMENT.CUSTOMER, PAYMENT.BATCH)
-                        .map(column -> column.eq(text)))
-                .toList();
-    }
-
-    private static Condition accounts(SearchCriteria criteria) {
-        Condition accounts = criteria.accountId() == null ? DSL.trueCondition() : ACCOUNT.ID.eq(criteria.accountId());
-        return criteria.apiKeyId() == null
-                ? accounts
-                : accounts.and("seq = (select account_seq from api_key where id = ?)", criteria.apiKeyId());
-    }
-
-    private static List<Condition> ofKey(SearchCriteria criteria) {
-        return Stream.ofNullable(criteria.apiKeyId())
-                .map(id -> DSL.condition("api_key_seq = (select seq from api_key where id = ?)", id))
-                .toList();
+    private static Field<String> lookUp(TableField<?, String> column, Condition row) {
+        return select(column).from(column.getTable()).where(row).asField();
     }
 }

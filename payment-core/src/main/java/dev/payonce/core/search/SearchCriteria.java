@@ -9,39 +9,39 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which payments are wanted. Null leaves a field open.
+ * Which payments are wanted. A null field matches every payment.
  *
- * @param text anything that names a payment or a group of them
+ * @param text an identifier of one payment, or a reference, customer or batch
  */
 public record SearchCriteria(
         PaymentFilter filter,
         @Nullable String text,
         @Nullable String accountId,
         @Nullable String apiKeyId) {
-    /** What comes along when an id is copied from a mail or a chat: spaces, also unbreakable and invisible ones. */
-    private static final Pattern STRAY = Pattern.compile("^[\\s\\p{Z}\\p{Cf}]+|[\\s\\p{Z}\\p{Cf}]+$");
+    /** An id that is copied from a mail or a chat often has spaces around it, also non-breaking and invisible ones. */
+    private static final Pattern OUTER_SPACE = Pattern.compile("^[\\s\\p{Z}\\p{Cf}]+|[\\s\\p{Z}\\p{Cf}]+$");
 
     public static SearchCriteria of(Caller caller, PaymentFilter filter) {
         return new SearchCriteria(filter, null, caller.accountId(), null);
     }
 
     public static String trim(String text) {
-        return STRAY.matcher(text).replaceAll("");
+        return OUTER_SPACE.matcher(text).replaceAll("");
     }
 
-    /** The text as it was typed too, because a client may have stored its spaces. */
+    /** The text both trimmed and as it was typed, because a client may have stored it with its spaces. */
     List<String> spellings() {
         return text == null ? List.of() : Stream.of(trim(text), text).distinct().toList();
     }
 
-    /** Whatever may name a single payment. */
-    List<String> uniqueNames() {
+    /** The texts that may identify a single payment. */
+    List<String> identifiers() {
         String unique = filter.idempotencyKey() == null ? filter.gatewayReference() : filter.idempotencyKey();
         return unique == null ? spellings() : List.of(unique);
     }
 
-    /** Text that is the id of an account or of a key is that filter. */
-    SearchCriteria narrowed() {
+    /** If the text is the id of an account or of an API key, moves it to that field. */
+    SearchCriteria withTextAsFilter() {
         String id = text == null ? "" : trim(text);
         if (accountId == null && Ids.parse("acct_", id).isPresent()) {
             return new SearchCriteria(filter, null, id, apiKeyId);

@@ -1,3 +1,4 @@
+/** Lists and searches payments, at a cost that does not grow with their number. */
 @NullMarked
 package dev.payonce.core.search;
 

@@ -21,7 +21,7 @@ public final class DestinationPolicy {
             return new Range(InetAddress.ofLiteral(parts[0]), Integer.parseInt(parts[1]));
         }
 
-        boolean holds(InetAddress address) {
+        boolean contains(InetAddress address) {
             return address.getClass() == base.getClass()
                     && (prefix(address) ^ prefix(base)) >>> (Integer.SIZE - bits) == 0;
         }
@@ -61,7 +61,7 @@ public final class DestinationPolicy {
     /** @param allowedHosts names or addresses, separated by commas */
     public DestinationPolicy(String allowedHosts) {
         this.allowed = Stream.of(allowedHosts.split("[,\\s]+"))
-                .map(DestinationPolicy::plain)
+                .map(DestinationPolicy::normalized)
                 .collect(toSet());
     }
 
@@ -69,7 +69,7 @@ public final class DestinationPolicy {
         return new DestinationPolicy(settings.text("PAYONCE_WEBHOOK_ALLOWED_HOSTS", ""));
     }
 
-    /** What is wrong with the URL as it is written, with no lookup. It completes "The URL". */
+    /** What is wrong with the URL, without a DNS lookup. The text completes a sentence that starts with "The URL". */
     public Optional<String> objection(URI url) {
         String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
         if (!scheme.matches("https?") || url.getHost() == null || url.getPort() == 0 || url.getPort() > 65_535) {
@@ -78,7 +78,7 @@ public final class DestinationPolicy {
         if (url.getUserInfo() != null) {
             return Optional.of("must not hold a user or a password");
         }
-        String host = plain(url.getHost());
+        String host = normalized(url.getHost());
         if (allowed.contains(host)) {
             return Optional.empty();
         }
@@ -93,23 +93,23 @@ public final class DestinationPolicy {
 
     /** Whether a connection may be made to an address that the host has resolved to. */
     public boolean admits(String host, InetAddress address) {
-        return allowed.contains(plain(host)) || isPublic(address);
+        return allowed.contains(normalized(host)) || isPublic(address);
     }
 
     private static boolean isPublic(InetAddress address) {
-        return (address instanceof Inet4Address || GLOBAL_IPV6.holds(address))
-                && NOT_PUBLIC.stream().noneMatch(range -> range.holds(address));
+        return (address instanceof Inet4Address || GLOBAL_IPV6.contains(address))
+                && NOT_PUBLIC.stream().noneMatch(range -> range.contains(address));
     }
 
     private static Optional<InetAddress> literal(String host) {
         try {
             return Optional.of(InetAddress.ofLiteral(host));
-        } catch (IllegalArgumentException name) {
+        } catch (IllegalArgumentException _) {
             return Optional.empty();
         }
     }
 
-    private static String plain(String host) {
+    private static String normalized(String host) {
         return host.replaceAll("[\\[\\]]", "").toLowerCase(Locale.ROOT);
     }
 }

@@ -3,6 +3,10 @@ package dev.payonce.core.webhooks;
 import static dev.payonce.schema.generated.Tables.ACCOUNT;
 import static dev.payonce.schema.generated.Tables.DELIVERY;
 import static dev.payonce.schema.generated.Tables.ENDPOINT;
+import static dev.payonce.schema.generated.Tables.ENDPOINTS_FOR;
+import static dev.payonce.schema.generated.Tables.OUTBOX;
+import static org.jooq.Records.mapping;
+import static org.jooq.impl.DSL.val;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -12,7 +16,8 @@ import dev.payonce.core.events.Event;
 import dev.payonce.outbox.Priority;
 import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.EventType;
-import dev.payonce.schema.generated.tables.records.DeliveryRecord;
+import dev.payonce.schema.generated.enums.LaneName;
+import dev.payonce.schema.generated.enums.OutboxKind;
 import dev.payonce.schema.generated.tables.records.EndpointRecord;
 import java.net.URI;
 import java.time.Instant;
@@ -24,14 +29,9 @@ import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /** An account's webhook endpoints, and the record of what was sent to them. */
-public final class Endpoints {
-    /** Each event writes an outbox row for every one of them. */
+public record Endpoints(Database database) {
+    /** A bound, because each event writes an outbox row for every endpoint. */
     public static final int MAX_PER_ACCOUNT = 16;
-
-    private static final String RESEND = """
-            insert into outbox (lane, kind, flow, priority, event_subject, event_version)
-            select 'webhooks', 'webhook', seq, %d, ?, ? from endpoints_for(?, ?::event_type) where id = coalesce(?::text, id)
-            """.formatted(Priority.INTERACTIVE.rank());
 
     /** {@code secret} is set only in the answer that makes the endpoint, and {@code eventTypes} is null for all. */
     public record Endpoint(
@@ -70,37 +70,18 @@ public final class Endpoints {
             @Nullable String error,
             int durationMs,
             Instant triedAt,
-            @Nullable Instant nextTryAt) {
-        static Delivery of(DeliveryRecord row) {
-            return new Delivery(
-                    row.getSeq(),
-                    row.getEventId(),
-                    row.getEventType().getLiteral(),
-                    row.getAttempt(),
-                    row.getError() == null,
-                    row.getStatusCode(),
-                    row.getError(),
-                    row.getDurationMs(),
-                    row.getTriedAt(),
-                    row.getNextTryAt());
-        }
-    }
-
-    private final Database database;
-
-    public Endpoints(Database database) {
-        this.database = database;
-    }
+            @Nullable Instant nextTryAt) {}
 
     /** Empty if the account has as many as it may. */
     public Optional<Endpoint> create(Caller caller, URI url, @Nullable List<EventType> types, SigningSecret secret) {
         return database.transaction(sql -> {
+            // The lock keeps two requests from passing the limit together.
             sql.selectOne()
                     .from(ACCOUNT)
                     .where(ACCOUNT.SEQ.eq(caller.accountSeq()))
                     .forNoKeyUpdate()
                     .fetch();
-            if (sql.fetchCount(ENDPOINT, of(caller)) >= MAX_PER_ACCOUNT) {
+            if (sql.fetchCount(ENDPOINT, ownedBy(caller)) >= MAX_PER_ACCOUNT) {
                 return Optional.empty();
             }
             EndpointRecord row = sql.insertInto(ENDPOINT)
@@ -117,8 +98,10 @@ public final class Endpoints {
 
     /** Oldest first. */
     public List<Endpoint> list(Caller caller) {
-        return database.statement(sql ->
-                sql.selectFrom(ENDPOINT).where(of(caller)).orderBy(ENDPOINT.SEQ).fetch(row -> Endpoint.of(row, null)));
+        return database.statement(sql -> sql.selectFrom(ENDPOINT)
+                .where(ownedBy(caller))
+                .orderBy(ENDPOINT.SEQ)
+                .fetch(row -> Endpoint.of(row, null)));
     }
 
     public Optional<Endpoint> find(Caller caller, String id) {
@@ -129,7 +112,7 @@ public final class Endpoints {
     public Optional<Endpoint> delete(Caller caller, String id) {
         return database.statement(sql -> sql.update(ENDPOINT)
                         .setNull(ENDPOINT.SECRET)
-                        .where(of(caller), ENDPOINT.ID.eq(id))
+                        .where(ownedBy(caller), ENDPOINT.ID.eq(id))
                         .returning()
                         .fetchOptional())
                 .map(row -> Endpoint.of(row, null));
@@ -138,31 +121,55 @@ public final class Endpoints {
     /** Newest first. Empty if the account has no such endpoint. */
     public Optional<ResultPage<Delivery>> deliveries(Caller caller, String id, long beforeSeq, int limit) {
         return row(caller, id)
-                .map(endpoint -> ResultPage.of(
-                        database.statement(sql -> sql.selectFrom(DELIVERY)
+                .map(endpoint -> database.statement(sql -> ResultPage.fetch(
+                        sql.select(
+                                        DELIVERY.SEQ,
+                                        DELIVERY.EVENT_ID,
+                                        DELIVERY.EVENT_TYPE.cast(String.class),
+                                        DELIVERY.ATTEMPT,
+                                        DELIVERY.ERROR.isNull(),
+                                        DELIVERY.STATUS_CODE,
+                                        DELIVERY.ERROR,
+                                        DELIVERY.DURATION_MS,
+                                        DELIVERY.TRIED_AT,
+                                        DELIVERY.NEXT_TRY_AT)
+                                .from(DELIVERY)
                                 .where(DELIVERY.ENDPOINT_SEQ.eq(endpoint.getSeq()), DELIVERY.SEQ.lt(beforeSeq))
-                                .orderBy(DELIVERY.SEQ.desc())
-                                .limit(DSL.inline(limit + 1))
-                                .fetch(Delivery::of)),
-                        limit));
+                                .orderBy(DELIVERY.SEQ.desc()),
+                        limit,
+                        mapping(Delivery::new))));
     }
 
     /** Sends the event again to the endpoints that want its type, or to one of them. Returns how many that is. */
     public int resend(Caller caller, Event event, @Nullable String endpointId) {
-        return database.statement(sql -> sql.execute(
-                RESEND,
-                event.cursor().subject(),
-                event.cursor().version(),
-                caller.accountSeq(),
-                event.type().getLiteral(),
-                endpointId));
+        var wanting = ENDPOINTS_FOR.call(caller.accountSeq(), event.type());
+        var rows = DSL.select(
+                        val(LaneName.webhooks),
+                        val(OutboxKind.webhook),
+                        wanting.SEQ,
+                        val((short) Priority.INTERACTIVE.rank()),
+                        val(event.cursor().subject()),
+                        val(event.cursor().version()))
+                .from(wanting)
+                .where(endpointId == null ? DSL.noCondition() : wanting.ID.eq(endpointId));
+        return database.statement(sql -> sql.insertInto(OUTBOX)
+                .columns(
+                        OUTBOX.LANE,
+                        OUTBOX.KIND,
+                        OUTBOX.FLOW,
+                        OUTBOX.PRIORITY,
+                        OUTBOX.EVENT_SUBJECT,
+                        OUTBOX.EVENT_VERSION)
+                .select(rows)
+                .execute());
     }
 
     private Optional<EndpointRecord> row(Caller caller, String id) {
-        return database.statement(sql -> sql.fetchOptional(ENDPOINT, of(caller), ENDPOINT.ID.eq(id)));
+        return database.statement(sql -> sql.fetchOptional(ENDPOINT, ownedBy(caller), ENDPOINT.ID.eq(id)));
     }
 
-    private static Condition of(Caller caller) {
+    /** A deleted endpoint keeps its row, without the secret. */
+    private static Condition ownedBy(Caller caller) {
         return ENDPOINT.ACCOUNT_SEQ.eq(caller.accountSeq()).and(ENDPOINT.SECRET.isNotNull());
     }
 }

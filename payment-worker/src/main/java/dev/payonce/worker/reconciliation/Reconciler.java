@@ -57,7 +57,7 @@ public final class Reconciler {
 
     /** False if the lease was lost. */
     public boolean run(Claim claim) {
-        ReconciliationRun run = new ReconciliationRun(database, claim.lease());
+        ReconciliationRun run = ReconciliationRun.read(database, claim.lease());
         Comparison comparison = new Comparison(claim.claimedAt(), run.from());
         try {
             return switch (run.phase()) {

@@ -56,7 +56,8 @@ final class RowMapper<R> {
             return row -> first > 0 && row.get(first) == null ? null : whole.read(row);
         }
         boolean ownEnum = type.isEnum() && !EnumType.class.isAssignableFrom(type);
-        columns.add(DSL.field(JdbcUtils.convertPropertyNameToUnderscoreName(name), ownEnum ? String.class : type));
+        Class<?> stored = ownEnum ? String.class : type;
+        columns.add(DSL.field(DSL.name(JdbcUtils.convertPropertyNameToUnderscoreName(name)), stored));
         if (!ownEnum) {
             return row -> row.get(first);
         }
