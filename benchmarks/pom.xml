@@ -31,6 +31,18 @@
       <artifactId>payment-worker</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- For the rig's classes. Its libraries stay out, because the rivals run on this module's class path. -->
+    <dependency>
+      <groupId>dev.payonce</groupId>
+      <artifactId>system-tests</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>

@@ -45,9 +45,12 @@ public final class Bench {
         Results results = new Results();
         try {
             run(Options.parse(List.of(args)), results);
-        } catch (BenchException | StackException e) {
+        } catch (RuntimeException | AssertionError e) {
             if (!results.series().isEmpty()) {
                 System.err.printf("%nUntil it failed:%n%s%n%n", results.table());
+            }
+            if (!(e instanceof BenchException || e instanceof StackException)) {
+                throw e;
             }
             System.err.println(e.getMessage());
             System.exit(1);
@@ -88,7 +91,7 @@ public final class Bench {
                 system.recordPeakMemory(results.of("memory", system.name()));
                 system.freeze();
             }
-            int charged = servers.ledger().audit();
+            int charged = servers.audit().check();
             System.out.printf(
                     "%n%s%n%s%n",
                     results.table(),

@@ -1,5 +1,6 @@
 package dev.payonce.rig;
 
+import java.util.concurrent.locks.LockSupport;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
@@ -35,5 +36,13 @@ public final class Await {
             Thread.currentThread().interrupt();
             throw new IllegalStateException(e);
         }
+    }
+
+    /** Sleeps until {@link System#nanoTime} reaches this value, and returns the value. */
+    public static long pauseUntil(long nanoTime) {
+        while (nanoTime - System.nanoTime() > 0) {
+            LockSupport.parkNanos(nanoTime - System.nanoTime());
+        }
+        return nanoTime;
     }
 }

@@ -176,15 +176,7 @@ public final class Client {
 
     /** Every page of a list. */
     public List<JsonNode> list(String path) {
-        List<JsonNode> items = new ArrayList<>();
-        String first = path + (path.contains("?") ? "&" : "?") + "limit=1000";
-        for (String next = first; next != null; ) {
-            JsonNode page = get(next);
-            page.path("data").forEach(items::add);
-            JsonNode cursor = page.path("next_cursor");
-            next = cursor.isNull() ? null : first + "&cursor=" + cursor.asString();
-        }
-        return items;
+        return Api.allPages(path, this::get);
     }
 
     private Reply post(Order order, Duration timeout) {
@@ -194,12 +186,8 @@ public final class Client {
     }
 
     private Reply send(Duration timeout, String method, String path, @Nullable Object body, String... headers) {
-        Map<String, String> all = new HashMap<>(Map.of("Authorization", "Bearer " + apiKey));
-        for (int i = 0; i < headers.length; i += 2) {
-            all.put(headers[i], headers[i + 1]);
-        }
         URI api = apis.get(Math.floorMod(turn.getAndIncrement(), apis.size()));
-        return Http.send(method, URI.create(api + path), body, all, timeout);
+        return Api.client(api, apiKey).send(timeout, method, path, body, headers);
     }
 
     private void remember(@Nullable Order order, Reply reply) {

@@ -1,5 +1,6 @@
 package dev.payonce.rig;
 
+import java.io.BufferedReader;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
@@ -73,6 +74,16 @@ public record Gateway(URI url) {
     /** Somebody other than Payonce confirms the intent with a good card. */
     public Http.Reply confirmAsOutsider(String intent) {
         return outsider("/v1/payment_intents/" + intent + "/confirm", "payment_method=pm_card_visa");
+    }
+
+    /** Requests a second, for the account and for each endpoint. It also sets the latency back to none. */
+    public void limits(int account, int endpoint) {
+        call("PUT", "settings", Map.of("account_limit", account, "endpoint_limit", endpoint));
+    }
+
+    /** The ledger with one intent on each line, for one that is too long to keep in memory. The caller closes it. */
+    public BufferedReader streamLedger() {
+        return Http.stream(url.resolve("/_simulator/ledger"), Map.of());
     }
 
     public void forgetKeys() {

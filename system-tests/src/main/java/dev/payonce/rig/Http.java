@@ -1,5 +1,8 @@
 package dev.payonce.rig;
 
+import java.io.InputStreamReader;
+import java.io.InputStream;
+import java.io.BufferedReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -73,9 +76,24 @@ public final class Http {
             request.method(method, BodyPublishers.ofString(text)).header("Content-Type", "application/json");
         }
         headers.forEach(request::setHeader);
+        HttpResponse<String> response = exchange(request.build(), BodyHandlers.ofString(UTF_8));
+        return new Reply(response.statusCode(), response.headers(), response.body());
+    }
+
+    /** A GET that must succeed, and whose body is too long to keep in memory. The caller closes it. */
+    public static BufferedReader stream(URI url, Map<String, String> headers) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(url).timeout(PATIENT);
+        headers.forEach(request::setHeader);
+        HttpResponse<InputStream> response = exchange(request.build(), BodyHandlers.ofInputStream());
+        if (response.statusCode() != 200) {
+            throw new AssertionError("Expected 200 but got " + response.statusCode());
+        }
+        return new BufferedReader(new InputStreamReader(response.body(), UTF_8));
+    }
+
+    private static <T> HttpResponse<T> exchange(HttpRequest request, HttpResponse.BodyHandler<T> body) {
         try {
-            HttpResponse<String> response = CLIENT.send(request.build(), BodyHandlers.ofString(UTF_8));
-            return new Reply(response.statusCode(), response.headers(), response.body());
+            return CLIENT.send(request, body);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (InterruptedException e) {

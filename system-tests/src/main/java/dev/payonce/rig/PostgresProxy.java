@@ -15,27 +15,18 @@ import java.util.regex.Pattern;
 
 /** Stands between one service and PostgreSQL, and cuts, silences, slows or traps what passes. */
 public final class PostgresProxy implements AutoCloseable {
-    private static final int BACKLOG = 256;
-
-    private final IntSupplier serverPort;
-    private final ServerSocket listener;
+    private final TcpProxy listener;
     private final Set<PostgresLink> links = ConcurrentHashMap.newKeySet();
     private final Map<Trap, Pattern> traps = new ConcurrentHashMap<>();
     private volatile Duration delay = Duration.ZERO;
 
     /** The server's port is asked for with each connection. */
     public PostgresProxy(IntSupplier serverPort) {
-        this.serverPort = serverPort;
-        try {
-            listener = new ServerSocket(0, BACKLOG, InetAddress.getLoopbackAddress());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        Thread.startVirtualThread(this::accept);
+        listener = new TcpProxy(serverPort, this::carry);
     }
 
     public int port() {
-        return listener.getLocalPort();
+        return listener.port();
     }
 
     public int connections() {
@@ -92,35 +83,16 @@ public final class PostgresProxy implements AutoCloseable {
                 .toList();
     }
 
-    private void accept() {
-        while (!listener.isClosed()) {
-            try {
-                Socket client = listener.accept();
-                Thread.startVirtualThread(() -> serve(client));
-            } catch (IOException closed) {
-                // The loop ends if the listener has been closed.
-            }
-        }
-    }
-
-    private void serve(Socket client) {
-        try (client;
-                Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort.getAsInt())) {
-            PostgresLink link = new PostgresLink(this, client, server);
-            links.add(link);
-            link.carry();
-            links.remove(link);
-        } catch (IOException serverAway) {
-            // The client sees its connection close.
-        }
+    private void carry(Socket client, Socket server) throws IOException {
+        PostgresLink link = new PostgresLink(this, client, server);
+        links.add(link);
+        link.carry();
+        links.remove(link);
     }
 
     @Override
     public void close() {
-        try (listener) {
-            cut();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        listener.close();
+        cut();
     }
 }

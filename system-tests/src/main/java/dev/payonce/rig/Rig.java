@@ -46,7 +46,7 @@ public final class Rig implements AutoCloseable {
     private final String adminPassword = UUID.randomUUID().toString();
     private final Host host;
     private final Path folder;
-    private final PrintStream log;
+    private final MergedLog log;
     private final @Nullable Service simulator;
     private final Gateway gateway;
     private volatile DatabaseServer postgres;
@@ -74,11 +74,10 @@ public final class Rig implements AutoCloseable {
         this.host = host;
         try {
             folder = Files.createTempDirectory("payonce-rig-");
-            Files.createDirectories(logFile.toAbsolutePath().getParent());
-            log = new PrintStream(Files.newOutputStream(logFile), true, UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        log = new MergedLog(logFile);
         int gatewayPort = Ports.free();
         simulator = shared == null ? host.simulator(gatewayPort, log("gateway")) : null;
         gateway = shared == null ? new Gateway(Ports.url(gatewayPort)) : shared;
@@ -160,8 +159,7 @@ public final class Rig implements AutoCloseable {
 
     /** A client of a new account. */
     public Client newClient() {
-        return client(
-                admin("POST", "/admin/v1/accounts", Map.of("name", "test")).ok().text("api_key"));
+        return client(admin().createAccount("test"));
     }
 
     public Client client(String apiKey) {
@@ -169,14 +167,16 @@ public final class Rig implements AutoCloseable {
     }
 
     public Reply admin(String method, String path, @Nullable Object body) {
-        String credentials =
-                Base64.getEncoder().encodeToString((Programs.ADMIN_USER + ":" + adminPassword).getBytes(UTF_8));
-        return Http.send(
-                method,
-                nodes(Role.API).getFirst().adminUrl().resolve(path),
-                body,
-                Map.of("Authorization", "Basic " + credentials),
-                Http.PATIENT);
+        return admin().send(method, path, body);
+    }
+
+    public Api admin() {
+        return Api.admin(nodes(Role.API).getFirst().adminUrl(), adminPassword);
+    }
+
+    /** Logs in. */
+    public Api console() {
+        return Api.console(nodes(Role.API).getFirst().adminUrl(), adminPassword);
     }
 
     /** Copies the database's files. The services may lose it for a moment. */
@@ -305,7 +305,7 @@ public final class Rig implements AutoCloseable {
 
     /** Writes lines to the log under this name. */
     public Consumer<String> log(String name) {
-        return line -> log.printf("%tT.%<tL %-9s %s%n", LocalTime.now(ZoneOffset.UTC), name, line);
+        return log.of(name);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.payonce.sharing;
 
+import dev.payonce.rig.Api;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -147,7 +148,7 @@ class SharedDatabaseTest {
 
             // With the replica away, the searches too pass through the pooler and into the log.
             replica.server().close();
-            Console console = Console.logIn(rig);
+            Api console = rig.console();
             List.of("/console", "/console/attention", "/console/accounts", "/console/audit")
                     .forEach(console::page);
             assertThat(List.of(
@@ -180,7 +181,7 @@ class SharedDatabaseTest {
     @org.junit.jupiter.api.Order(4)
     void withReplayPausedListsAreOldAndReadsByIdReplaysAndTheFeedAreNot() {
         String old = client.payUntil(Order.good(), "succeeded");
-        Console console = Console.logIn(rig);
+        Api console = rig.console();
         awaitReplicaInUse();
         replica.pauseReplay();
 
@@ -349,7 +350,7 @@ class SharedDatabaseTest {
                 (worker, tries) -> Await.until(worker + " has tried for the lock", () -> worker.metric(TRIES) > tries));
     }
 
-    private static List<String> searches(Console console) {
+    private static List<String> searches(Api console) {
         return List.of(
                 rig.admin("GET", "/admin/v1/payments", null).ok().body(),
                 console.page("/console/payments"),

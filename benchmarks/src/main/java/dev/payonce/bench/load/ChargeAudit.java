@@ -1,5 +1,8 @@
 package dev.payonce.bench.load;
 
+import java.io.InputStream;
+import java.net.URLConnection;
+import dev.payonce.rig.Gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.bench.host.BenchException;
@@ -20,14 +23,14 @@ import tools.jackson.databind.json.JsonMapper;
 public final class ChargeAudit {
     private static final int CALL_LIMIT_MILLIS = 60_000;
 
-    private final URI gatewayUrl;
+    private final Gateway gateway;
     private final Map<String, Integer> acknowledged = new ConcurrentHashMap<>();
     private long expected;
     private long linesAudited;
     private int chargesAudited;
 
-    public ChargeAudit(URI gatewayUrl) {
-        this.gatewayUrl = gatewayUrl;
+    public ChargeAudit(Gateway gateway) {
+        this.gateway = gateway;
     }
 
     public void acknowledge(String paymentId, int cents) {
@@ -45,47 +48,42 @@ public final class ChargeAudit {
         return expected - charged();
     }
 
+    /**
+     * Polled 40 times a second during a measurement, on the cores that are being measured. So it uses a blocking
+     * connection, and not the rig's HTTP client with its selector thread.
+     */
     long charged() {
-        return stats().path("succeeded").asLong();
-    }
-
-    /** Frees the simulator's memory, which otherwise slows the later rounds. */
-    public void forgetKeys() {
-        call("POST", "forget-keys", answer -> JsonMapper.shared().readTree(answer));
-    }
-
-    public void limits(int account, int endpoint) {
-        call(
-                "PUT",
-                "settings",
-                "{\"account_limit\": %d, \"endpoint_limit\": %d}".formatted(account, endpoint),
-                JsonMapper.shared()::readTree);
+        try {
+            URLConnection stats = gateway.url().resolve("/_simulator/stats").toURL().openConnection(Proxy.NO_PROXY);
+            stats.setConnectTimeout(CALL_LIMIT_MILLIS);
+            stats.setReadTimeout(CALL_LIMIT_MILLIS);
+            try (InputStream answer = stats.getInputStream()) {
+                return JsonMapper.shared().readTree(answer).path("succeeded").asLong();
+            }
+        } catch (IOException e) {
+            throw simulatorFailed(e);
+        }
     }
 
     /** The requests so far, and how many of them got 429. */
     public record Traffic(long requests, long limited) {}
 
     public Traffic traffic() {
-        JsonNode statuses = stats().path("statuses");
+        JsonNode statuses = gateway.stats().path("statuses");
         return new Traffic(
                 statuses.valueStream().mapToLong(JsonNode::asLong).sum(),
                 statuses.path("429").asLong(0));
-    }
-
-    public void latency(Duration call) {
-        call("PUT", "settings", "{\"latency_ms\": " + call.toMillis() + "}", JsonMapper.shared()::readTree);
     }
 
     /**
      * Returns the number of payments so far, or throws unless the charges are exactly those payments. It reads the
      * intents that are new since the last audit, and counts the charges of the older ones.
      */
-    public int audit() {
+    public int check() {
         int payments = acknowledged.size();
-        long wrong = call(
-                "GET",
-                "ledger",
-                answer -> answer.lines()
+        long wrong;
+try (BufferedReader ledger = gateway.streamLedger()) {
+wrong = ledger.lines()
                         .skip(linesAudited)
                         .map(this::readIntent)
                         .filter(intent -> intent.path("amount_received").asInt() > 0)
@@ -93,7 +91,10 @@ public final class ChargeAudit {
                                 || !acknowledged.remove(
                                         charge.path("payonce_id").asString(),
                                         charge.path("amount_received").asInt()))
-                        .count());
+                        .count();
+} catch (IOException e) {
+throw simulatorFailed(e);
+}
         chargesAudited += payments;
         if (wrong > 0 || !acknowledged.isEmpty() || charged() != chargesAudited) {
             throw new BenchException(
@@ -108,31 +109,7 @@ public final class ChargeAudit {
         return JsonMapper.shared().readTree(line);
     }
 
-    private JsonNode stats() {
-        return call("GET", "stats", JsonMapper.shared()::readTree);
-    }
-
-    private <T> T call(String method, String path, Function<BufferedReader, T> read) {
-        return call(method, path, "", read);
-    }
-
-    private <T> T call(String method, String path, String body, Function<BufferedReader, T> read) {
-        try {
-            HttpURLConnection connection = (HttpURLConnection)
-                    gatewayUrl.resolve("/_simulator/" + path).toURL().openConnection(Proxy.NO_PROXY);
-            connection.setRequestMethod(method);
-            connection.setConnectTimeout(CALL_LIMIT_MILLIS);
-            connection.setReadTimeout(CALL_LIMIT_MILLIS);
-            if (!body.isEmpty()) {
-                connection.setDoOutput(true);
-                connection.getOutputStream().write(body.getBytes(UTF_8));
-            }
-            try (BufferedReader answer =
-                    new BufferedReader(new InputStreamReader(connection.getInputStream(), UTF_8))) {
-                return read.apply(answer);
-            }
-        } catch (IOException e) {
-            throw new BenchException("The simulator failed: " + e.getMessage() + ".");
-        }
+    private static BenchException simulatorFailed(IOException e) {
+        return new BenchException("The simulator failed: " + e.getMessage() + ".");
     }
 }

@@ -5,7 +5,7 @@ import static java.net.HttpURLConnection.HTTP_OK;
 import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 
 import dev.payonce.bench.host.BenchException;
-import dev.payonce.bench.host.Pause;
+import dev.payonce.rig.Await;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Deque;
@@ -52,14 +52,14 @@ public final class Load {
 
     private final int port;
     private final String apiKey;
-    private final ChargeAudit ledger;
+    private final ChargeAudit audit;
     private final AtomicInteger posted = new AtomicInteger();
     private final AtomicInteger acknowledged = new AtomicInteger();
 
-    public Load(int port, String apiKey, ChargeAudit ledger) {
+    public Load(int port, String apiKey, ChargeAudit audit) {
         this.port = port;
         this.apiKey = apiKey;
-        this.ledger = ledger;
+        this.audit = audit;
     }
 
     public int acknowledged() {
@@ -68,7 +68,7 @@ public final class Load {
 
     /** Notes a payment that the gateway must charge, and returns its id. */
     public String acknowledge(String paymentId, int cents) {
-        ledger.acknowledge(paymentId, cents);
+        audit.acknowledge(paymentId, cents);
         acknowledged.incrementAndGet();
         return paymentId;
     }
@@ -90,18 +90,18 @@ public final class Load {
         int before = acknowledged();
         long end = System.nanoTime() + time.toNanos();
         Semaphore permits = new Semaphore(window);
-        long chargedBefore = ledger.charged();
+        long chargedBefore = audit.charged();
         Thread.startVirtualThread(() -> {
             try {
                 for (long seen = chargedBefore; System.nanoTime() - end < 0; ) {
-                    Pause.of(LEDGER_POLL);
-                    int more = Math.toIntExact(ledger.charged() - seen);
+                    Await.pause(LEDGER_POLL);
+                    int more = Math.toIntExact(audit.charged() - seen);
                     permits.release(more);
                     seen += more;
                 }
             } finally {
                 // Each client that waits needs a permit to see that the time is up.
-                Pause.until(end);
+                Await.pauseUntil(end);
                 permits.release(CONCURRENT_CLIENTS);
             }
         });
@@ -139,7 +139,7 @@ public final class Load {
         long start = System.nanoTime();
         // Each thread starts when it is due, since a long run has too many to start at once.
         LongStream dueTimes =
-                LongStream.rangeClosed(1, time.toNanos() / gap).map(number -> Pause.until(start + number * gap));
+                LongStream.rangeClosed(1, time.toNanos() / gap).map(number -> Await.pauseUntil(start + number * gap));
         concurrently(dueTimes, due -> {
             Client reused = idle.poll();
             Client client = reused == null ? new Client(port, apiKey) : reused;
@@ -165,7 +165,7 @@ public final class Load {
             if (tries == MAX_TRIES) {
                 throw BenchException.logged("The API keeps turning a payment away");
             }
-            Pause.of(RETRY_AFTER);
+            Await.pause(RETRY_AFTER);
         }
     }
 

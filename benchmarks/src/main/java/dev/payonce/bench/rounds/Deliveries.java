@@ -2,7 +2,7 @@ package dev.payonce.bench.rounds;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.payonce.bench.host.BenchException;
-import dev.payonce.bench.load.Api;
+import dev.payonce.bench.load.JsonApi;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.load.Until;
 import dev.payonce.bench.report.Figures;
@@ -78,7 +78,7 @@ final class Deliveries {
         return Load.Burst.since(start, payments).perSecond();
     }
 
-    private static void readFeed(Api api, Figures figures) {
+    private static void readFeed(JsonApi api, Figures figures) {
         String cursor = "";
         // The first pass warms it up.
         for (int pass = 0; pass < 2; pass++) {

@@ -3,7 +3,7 @@ package dev.payonce.bench.rounds;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.bench.host.Jcmd;
-import dev.payonce.bench.host.Pause;
+import dev.payonce.rig.Await;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.bench.systems.Role;
@@ -30,9 +30,9 @@ final class Overload {
         system.tables().slowInserts(STATEMENT);
         long start = System.nanoTime();
         CompletableFuture<Void> heap = CompletableFuture.runAsync(() -> {
-            Pause.until(start + time.dividedBy(PARTS).toNanos());
+            Await.pauseUntil(start + time.dividedBy(PARTS).toNanos());
             figures.add("live_heap_mb_early", Jcmd.liveMegabytes(api));
-            Pause.until(start + time.minus(time.dividedBy(PARTS)).toNanos());
+            Await.pauseUntil(start + time.minus(time.dividedBy(PARTS)).toNanos());
             figures.add("live_heap_mb_late", Jcmd.liveMegabytes(api));
         });
 

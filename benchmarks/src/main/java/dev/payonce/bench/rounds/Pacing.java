@@ -1,6 +1,6 @@
 package dev.payonce.bench.rounds;
 
-import dev.payonce.bench.host.Pause;
+import dev.payonce.rig.Await;
 import dev.payonce.bench.load.ChargeAudit;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.bench.systems.BulkRun;
@@ -34,13 +34,13 @@ final class Pacing {
         run.send(BACKLOG, Map.of());
         for (int times : new int[] {1, 10}) {
             int rate = Billing.DEFAULT_RATE * times;
-            system.ledger().limits(ACCOUNT_LIMIT * times, ENDPOINT_LIMIT * times);
+            system.gateway().limits(ACCOUNT_LIMIT * times, ENDPOINT_LIMIT * times);
             system.setRate(rate);
-            Pause.of(LEAD_IN);
-            ChargeAudit.Traffic before = system.ledger().traffic();
+            Await.pause(LEAD_IN);
+            ChargeAudit.Traffic before = system.audit().traffic();
             long start = System.nanoTime();
-            Pause.of(scale.multipliedBy(2));
-            ChargeAudit.Traffic after = system.ledger().traffic();
+            Await.pause(scale.multipliedBy(2));
+            ChargeAudit.Traffic after = system.audit().traffic();
             double requests = (double) (after.requests() - before.requests());
             double limited = (double) (after.limited() - before.limited());
             figures.add(
@@ -48,7 +48,7 @@ final class Pacing {
             figures.add("percent_429_at_" + rate, 100 * limited / requests);
         }
         run.cancel();
-        system.ledger().limits(0, 0);
+        system.gateway().limits(0, 0);
         system.setRate(0);
         run.finish();
         more.forEach(system::end);

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.payonce.bench.host.BenchException;
 import dev.payonce.bench.host.Jcmd;
-import dev.payonce.bench.host.Pause;
-import dev.payonce.bench.load.Api;
+import dev.payonce.rig.Await;
+import dev.payonce.bench.load.JsonApi;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.bench.systems.BulkRun;
 import dev.payonce.bench.systems.Role;
@@ -42,7 +42,7 @@ final class Reconciling {
     }
 
     private static void reconcile(RunningSystem system, Instant from, Instant to, int payments, Figures figures) {
-        Api admin = system.admin();
+        JsonApi admin = system.admin();
         long start = System.nanoTime();
         String path = "/admin/v1/reconciliations/"
                 + admin.send("POST", "/admin/v1/reconciliations", Map.of("from", from.toString(), "to", to.toString()))
@@ -67,7 +67,7 @@ final class Reconciling {
     /** The gateway's lists go by whole seconds. */
     private static Instant nextSecond() {
         Instant next = Instant.ofEpochSecond(Instant.now().getEpochSecond() + 1);
-        Pause.of(Duration.between(Instant.now(), next));
+        Await.pause(Duration.between(Instant.now(), next));
         return next;
     }
 }

@@ -29,6 +29,6 @@ final class Rivals {
         }
         system.reset();
         system.freeze();
-        system.ledger().audit();
+        system.audit().check();
     }
 }

@@ -22,7 +22,7 @@ final class SlowGateway {
         system.reset();
         system.thawOnlyApi();
         system.load().post(Load.CONCURRENT_CLIENTS, BACKLOG, Until.ACCEPTED);
-        system.ledger().latency(CALL);
+        system.gateway().latency((int) CALL.toMillis());
         system.thaw();
 
         system.awaitUnfinished(BACKLOG - MARGIN);
@@ -30,7 +30,7 @@ final class SlowGateway {
         system.awaitUnfinished(MARGIN);
         double perSecond = Load.Burst.since(start, BACKLOG - 2 * MARGIN).perSecond();
 
-        system.ledger().latency(system.network().gatewayCall());
+        system.gateway().latency((int) system.network().gatewayCall().toMillis());
         figures.add("payments_per_second", perSecond);
         figures.add("percent_of_ideal", 100 * perSecond * CALL.toSeconds() * CALLS_PER_PAYMENT / SLOTS);
         system.reset();

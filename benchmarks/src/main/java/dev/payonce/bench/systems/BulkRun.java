@@ -1,7 +1,7 @@
 package dev.payonce.bench.systems;
 
 import dev.payonce.bench.host.BenchException;
-import dev.payonce.bench.load.Api;
+import dev.payonce.bench.load.JsonApi;
 import dev.payonce.bench.load.Load;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,11 +15,11 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** A batch of renewals, sent in bulk requests by two clients. */
-public record BulkRun(RunningSystem system, Api api, String batch) {
+public record BulkRun(RunningSystem system, JsonApi api, String batch) {
     private static final int PER_REQUEST = 1000;
     private static final int CLIENTS = 2;
 
-    public BulkRun(RunningSystem system, Api api) {
+    public BulkRun(RunningSystem system, JsonApi api) {
         this(system, api, UUID.randomUUID().toString());
     }
 

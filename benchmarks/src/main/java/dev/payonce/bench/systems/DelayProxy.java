@@ -1,6 +1,7 @@
 package dev.payonce.bench.systems;
 
-import dev.payonce.bench.host.Pause;
+import dev.payonce.rig.TcpProxy;
+import dev.payonce.rig.Await;
 import dev.payonce.dev.process.Ports;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,41 +17,22 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Delays each request to a server on loopback. It parses nothing: a request is whatever follows an answer. */
 final class DelayProxy {
-    private static final int BACKLOG = 256;
     private static final int BUFFER_BYTES = 16 << 10;
 
-    private final ServerSocket listener = new ServerSocket(Ports.free(), BACKLOG, InetAddress.getLoopbackAddress());
-    private final int serverPort;
-    private final Duration delay;
+    private DelayProxy() {}
 
-    /** It serves until this process ends. */
-    DelayProxy(int serverPort, Duration delay) throws IOException {
-        this.serverPort = serverPort;
-        this.delay = delay;
-        Thread.startVirtualThread(this::accept);
-    }
-
-    URI url() {
-        return Ports.url(listener.getLocalPort());
-    }
-
-    private void accept() {
-        try {
-            while (true) {
-                Socket client = listener.accept();
-                Socket server = new Socket(Proxy.NO_PROXY);
-                server.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), serverPort));
-                AtomicBoolean answered = new AtomicBoolean(true);
-                Thread.startVirtualThread(() -> copy(server, client, () -> answered.set(true)));
-                Thread.startVirtualThread(() -> copy(client, server, () -> {
-                    if (answered.getAndSet(false)) {
-                        Pause.of(delay);
-                    }
-                }));
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** Returns its URL. It serves until this process ends. */
+    static URI start(int serverPort, Duration delay) {
+        TcpProxy proxy = new TcpProxy(() -> serverPort, (client, server) -> {
+            AtomicBoolean answered = new AtomicBoolean(true);
+            Thread.startVirtualThread(() -> copy(server, client, () -> answered.set(true)));
+            copy(client, server, () -> {
+                if (answered.getAndSet(false)) {
+                    Await.pause(delay);
+                }
+            });
+        });
+        return Ports.url(proxy.port());
     }
 
     private static void copy(Socket from, Socket to, Runnable beforeWrite) {

@@ -1,11 +1,13 @@
 package dev.payonce.bench.systems;
 
+import dev.payonce.rig.Api;
+import dev.payonce.rig.Gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.bench.host.BenchException;
 import dev.payonce.bench.host.Machine;
-import dev.payonce.bench.host.Pause;
-import dev.payonce.bench.load.Api;
+import dev.payonce.rig.Await;
+import dev.payonce.bench.load.JsonApi;
 import dev.payonce.bench.load.ChargeAudit;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.report.Figures;
@@ -27,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One running system, with a database and a queue of its own. */
 public final class RunningSystem {
-    public static final String WEBHOOK_SECRET = "whsec_bench";
-
     /** The hourly reconciliation would slow one round, and report the stored history as missing at the gateway. */
     private static final String NO_RECONCILIATION =
             "insert into shedlock values ('reconciliation', '2200-01-01', now(), 'bench')";
@@ -58,7 +58,7 @@ public final class RunningSystem {
     private final int port = Ports.free();
     private final int adminPort = Ports.free();
     private final String adminPassword = Accounts.newKey();
-    private final Api api;
+    private final JsonApi api;
     private final Tables tables;
     private final Load load;
     private final Map<Role, Child> services = new EnumMap<>(Role.class);
@@ -79,8 +79,8 @@ public final class RunningSystem {
         tables = connect();
         tables.execute(NO_RECONCILIATION);
         design.prepare(tables);
-        load = new Load(port, apiKey, servers.ledger());
-        api = new Api(Ports.url(port), "Bearer " + apiKey);
+        load = new Load(port, apiKey, servers.audit());
+        api = new JsonApi(Api.client(Ports.url(port), apiKey));
         for (Role role : design.roles()) {
             services.put(role, start(role));
         }
@@ -94,11 +94,11 @@ public final class RunningSystem {
         metricsUrls.putIfAbsent(role, Programs.metricsUrl(ownAdminPort));
         Program payonce = switch (role) {
             case API ->
-                Programs.api(url, port, adminPort, adminPassword).env("PAYONCE_GATEWAY_WEBHOOK_SECRET", WEBHOOK_SECRET);
+                Programs.api(url, port, adminPort, adminPassword).env("PAYONCE_GATEWAY_WEBHOOK_SECRET", Gateway.WEBHOOK_SECRET);
             case RELAY -> Programs.relay(url, ownAdminPort, queues);
-            case WORKER -> Programs.worker(url, ownAdminPort, queues, servers.gatewayUrl());
+            case WORKER -> Programs.worker(url, ownAdminPort, queues, servers.gateway().url());
             case APP ->
-                Programs.worker(url, adminPort, queues, servers.gatewayUrl())
+                Programs.worker(url, adminPort, queues, servers.gateway().url())
                         .env("PAYONCE_PORT", port)
                         .env("PAYONCE_ADMIN_USER", Programs.ADMIN_USER)
                         .env("PAYONCE_ADMIN_PASSWORD", adminPassword);
@@ -122,42 +122,33 @@ public final class RunningSystem {
         return servers.network();
     }
 
-    public ChargeAudit ledger() {
-        return servers.ledger();
+    public ChargeAudit audit() {
+        return servers.audit();
     }
 
     /** The client API, as the account that {@link #load} pays from. */
-    public Api api() {
+    public JsonApi api() {
         return api;
     }
 
-    public Api newAccount() {
-        return new Api(
-                api.url(),
-                "Bearer "
-                        + admin().send("POST", "/admin/v1/accounts", Map.of("name", "other"))
-                                .path("api_key")
-                                .asString());
+    public JsonApi newAccount() {
+        return new JsonApi(Api.client(Ports.url(port), admin().api().createAccount("other")));
     }
 
-    public Api admin() {
-        return new Api(
-                Ports.url(adminPort),
-                "Basic "
-                        + Base64.getEncoder()
-                                .encodeToString((Programs.ADMIN_USER + ":" + adminPassword).getBytes(UTF_8)));
+    public JsonApi admin() {
+        return new JsonApi(Api.admin(Ports.url(adminPort), adminPassword));
     }
 
-    public void logIn() {
-        admin().logIn(Programs.ADMIN_USER, adminPassword);
+    public Api logInToConsole() {
+        return Api.console(Ports.url(adminPort), adminPassword);
     }
 
     public Map<Role, URI> metricsUrls() {
         return metricsUrls;
     }
 
-    public URI gatewayUrl() {
-        return servers.gatewayUrl();
+    public Gateway gateway() {
+        return servers.gateway();
     }
 
     /** One more connection to its database. */
@@ -240,9 +231,9 @@ public final class RunningSystem {
 
     /** Asks the gateway, because polling the outbox would add to the work that is being measured. */
     public void awaitCharges() {
-        servers.ledger().expect(backlog());
+        servers.audit().expect(backlog());
         settled = load.acknowledged();
-        awaitZero(servers.ledger()::outstanding, LEDGER_POLL);
+        awaitZero(servers.audit()::outstanding, LEDGER_POLL);
     }
 
     public void awaitUnfinished(long atMost) {
@@ -254,8 +245,9 @@ public final class RunningSystem {
         thaw();
         settle();
         tables.empty();
-        servers.ledger().forgetKeys();
-        Pause.of(TIME_TO_RECONNECT);
+        // The keys would fill the simulator's memory, and slow the later rounds.
+        servers.gateway().forgetKeys();
+        Await.pause(TIME_TO_RECONNECT);
     }
 
     /**
@@ -276,7 +268,7 @@ public final class RunningSystem {
     }
 
     private long reportedCommits() {
-        Pause.until(frozenAtNanos + STATISTICS_LAG.toNanos());
+        Await.pauseUntil(frozenAtNanos + STATISTICS_LAG.toNanos());
         return tables.commits();
     }
 
@@ -308,7 +300,7 @@ public final class RunningSystem {
             } else if (System.nanoTime() - lastProgress > STALL_LIMIT.toNanos()) {
                 throw BenchException.logged("%s is stuck".formatted(name()));
             }
-            Pause.of(poll);
+            Await.pause(poll);
         }
     }
 }

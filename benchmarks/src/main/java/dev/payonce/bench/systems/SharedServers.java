@@ -1,5 +1,7 @@
 package dev.payonce.bench.systems;
 
+import dev.payonce.rig.MergedLog;
+import dev.payonce.rig.Gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.bench.host.BenchException;
@@ -34,14 +36,14 @@ public final class SharedServers implements AutoCloseable {
     /** The simulator keeps a long run's whole ledger, and its collector must not pause for long. */
     private static final String[] SIMULATOR_HEAP = {"-Xms4g", "-Xmx4g", "-Xmn64m"};
 
-    private final PrintStream log = new PrintStream(Files.newOutputStream(RunFiles.LOG), true, UTF_8);
+    private final MergedLog log = new MergedLog(RunFiles.LOG);
     private final Path folder = Files.createTempDirectory(RunFiles.FOLDER, "postgres-");
     private final List<Child> children = new CopyOnWriteArrayList<>();
-    private final URI gatewayUrl;
+    private final Gateway gateway;
     private final Child simulator;
     private final SqsServer sqs;
     private final Postgres postgres;
-    private final ChargeAudit ledger;
+    private final ChargeAudit audit;
 
     private final Network network;
     private final URI sqsUrl;
@@ -51,8 +53,8 @@ public final class SharedServers implements AutoCloseable {
         Child.killAllOnExit();
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         int port = Ports.free();
-        gatewayUrl = Ports.url(port);
-        ledger = new ChargeAudit(gatewayUrl);
+        gateway = new Gateway(Ports.url(port));
+        audit = new ChargeAudit(gateway);
         simulator = start("simulator", Programs.simulator(port).jvmOptions(SIMULATOR_HEAP));
         postgres = Postgres.start(
                 Ports.free(),
@@ -63,9 +65,9 @@ public final class SharedServers implements AutoCloseable {
         children.add(postgres.child());
         sqs = new SqsServer(Ports.free(), log("sqs"));
         children.add(sqs.child());
-        sqsUrl = network == Network.AWS ? new DelayProxy(sqs.url().getPort(), Network.SQS_CALL).url() : sqs.url();
+        sqsUrl = network == Network.AWS ? DelayProxy.start(sqs.url().getPort(), Network.SQS_CALL) : sqs.url();
         simulator.awaitReady();
-        ledger.latency(network.gatewayCall());
+        gateway.latency((int) network.gatewayCall().toMillis());
     }
 
     public Child start(String name, Program program) {
@@ -91,12 +93,12 @@ public final class SharedServers implements AutoCloseable {
         return network;
     }
 
-    public URI gatewayUrl() {
-        return gatewayUrl;
+    public Gateway gateway() {
+        return gateway;
     }
 
-    public ChargeAudit ledger() {
-        return ledger;
+    public ChargeAudit audit() {
+        return audit;
     }
 
     void addCpu(Map<String, Duration> cpu) {
@@ -113,7 +115,7 @@ public final class SharedServers implements AutoCloseable {
     }
 
     Consumer<String> log(String name) {
-        return line -> log.println(Instant.now() + " " + name + " | " + line);
+        return log.of(name);
     }
 
     // After Ctrl-C both the main thread and the shutdown hook come here.

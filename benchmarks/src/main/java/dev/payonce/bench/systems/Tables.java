@@ -1,5 +1,6 @@
 package dev.payonce.bench.systems;
 
+import dev.payonce.rig.Sql;
 import dev.payonce.bench.host.BenchException;
 import dev.payonce.dev.parts.Database;
 import java.sql.Connection;
@@ -12,16 +13,13 @@ import java.util.List;
 
 /** One system's database, as its owner sees it. */
 public final class Tables implements AutoCloseable {
-    private final Connection connection;
+    private final Sql sql;
     private final String workTable;
 
     Tables(Database database, String workTable) {
         this.workTable = workTable;
-        try {
-            connection = database.connect();
-        } catch (SQLException e) {
-            throw failure(e);
-        }
+        // A polled query is planned each time, because the tables go from empty to large and back.
+        sql = new Sql(database.ownerUrl() + "?prepareThreshold=0");
         // Emptying the tables can deadlock with a service's timed jobs. They run again, so they should be the victims.
         execute("set deadlock_timeout = '1min'");
     }
@@ -105,12 +103,8 @@ public final class Tables implements AutoCloseable {
         execute("drop function stall cascade");
     }
 
-    public void execute(String sql) {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        } catch (SQLException e) {
-            throw failure(e);
-        }
+    public void execute(String statement) {
+        column(statement);
     }
 
     public String text(String query) {
@@ -118,28 +112,15 @@ public final class Tables implements AutoCloseable {
     }
 
     public List<String> column(String query) {
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(query)) {
-            List<String> column = new ArrayList<>();
-            while (rows.next()) {
-                column.add(rows.getString(1));
-            }
-            return column;
-        } catch (SQLException e) {
-            throw failure(e);
+        try {
+            return sql.run(query).stream().map(String::valueOf).toList();
+        } catch (IllegalStateException e) {
+            throw new BenchException("PostgreSQL failed: " + e.getMessage());
         }
     }
 
     @Override
     public void close() {
-        try {
-            connection.close();
-        } catch (SQLException e) {
-            throw failure(e);
-        }
-    }
-
-    private static BenchException failure(SQLException e) {
-        return new BenchException("PostgreSQL failed: " + e.getMessage());
+        sql.close();
     }
 }

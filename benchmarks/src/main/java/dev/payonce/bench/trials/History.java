@@ -145,7 +145,7 @@ record History(Size size, int payments) {
         system.freeze();
         List<String> indexes = system.tables().column(INDEXES.formatted(false));
         system.tables().column(INDEXES.formatted(true)).forEach(system.tables()::execute);
-        run(system, List.of(ACCOUNTS.replace("$hook", system.gatewayUrl() + "/hooks")));
+        run(system, List.of(ACCOUNTS.replace("$hook", system.gateway().url() + "/hooks")));
         // As in production, vacuum lets later rows fill the gaps that large ones leave. Otherwise the measured payments
         // would
         // be scattered over all the old pages.

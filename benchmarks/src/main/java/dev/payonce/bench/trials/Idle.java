@@ -1,6 +1,6 @@
 package dev.payonce.bench.trials;
 
-import dev.payonce.bench.host.Pause;
+import dev.payonce.rig.Await;
 import dev.payonce.bench.load.Until;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.bench.report.Results;
@@ -28,7 +28,7 @@ final class Idle implements Trial {
         system.reset();
         for (int round = 0; round < sizes.rounds(); round++) {
             long before = system.tables().number(STATEMENTS);
-            Pause.of(quiet);
+            Await.pause(quiet);
             figures.add(
                     "statements_per_second",
                     (double) (system.tables().number(STATEMENTS) - before) / quiet.toSeconds());

@@ -1,11 +1,13 @@
 package dev.payonce.bench.trials;
 
+import dev.payonce.rig.Http.Reply;
+import dev.payonce.rig.Api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.bench.host.BenchException;
 import dev.payonce.bench.host.Jcmd;
-import dev.payonce.bench.load.Api;
+import dev.payonce.bench.load.JsonApi;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.bench.report.Results;
 import dev.payonce.bench.report.Series;
@@ -52,14 +54,14 @@ final class Interfaces implements Trial {
     @Override
     public void run(RunningSystem system, History history, Sizes sizes, Results results) {
         Figures figures = results.of(name(), history.size().system());
-        system.logIn();
+        Api console = system.logInToConsole();
         // The same unfinished work at either size, so that the pages about it have something to show.
         BulkRun waiting = new BulkRun(system, system.api());
         waiting.send(WAITING, BulkRun.nextWeek());
         system.tables().execute("update outbox set failures = 6, last_error = 'create: HTTP 502' where id % 100 = 0");
 
-        inRounds(new Reads(system, history).all(), sizes, figures);
-        export(system, figures);
+        inRounds(new Reads(system, new JsonApi(console), history).all(), sizes, figures);
+        export(system, console, figures);
         Writes writes = new Writes(system);
         inRounds(writes.all(), sizes, figures);
         inRounds(writes.reconciling(), sizes, figures);
@@ -86,14 +88,13 @@ final class Interfaces implements Trial {
         do {
             TimedRequest.Request request = timed.next().get();
             long start = System.nanoTime();
-            HttpResponse<InputStream> response = request.open();
-            String answer = Api.text(response);
+            Reply reply = request.sendOnce();
             millis.add((System.nanoTime() - start) / 1e6);
-            if (response.statusCode() / 100 != 2 || !answer.contains(timed.expectedText())) {
+            if (!reply.isSuccess() || !reply.body().contains(timed.expectedText())) {
                 System.err.printf(
                         "%s got %d, and should show %s.%n",
-                        request.path(), response.statusCode(), timed.expectedText());
-                figures.add(timed.name() + "_FAILED_with_status", response.statusCode());
+                        request.path(), reply.status(), timed.expectedText());
+                figures.add(timed.name() + "_FAILED_with_status", reply.status());
                 return;
             }
         } while (millis.size() < requests && System.nanoTime() - end < 0);
@@ -101,15 +102,14 @@ final class Interfaces implements Trial {
     }
 
     /** Of the largest account. The time leaves out the full collection for each sample of the heap. */
-    private static void export(RunningSystem system, Figures figures) {
+    private static void export(RunningSystem system, Api console, Figures figures) {
         Child api = requireNonNull(system.services().get(Role.API));
         String path = "/console/payments.csv?account=" + system.tables().text("select id from account where seq = 1");
         long expected = system.tables().number("select count(*) from payment where account_seq = 1");
         long rows = 0;
         long oldest = 0;
         long start = System.nanoTime();
-        try (BufferedReader csv = new BufferedReader(
-                new InputStreamReader(system.admin().open("GET", path, Map.of()).body(), UTF_8))) {
+        try (BufferedReader csv = console.stream(path)) {
             csv.readLine();
             for (; csv.readLine() != null; rows++) {
                 if (rows % ROWS_PER_PROBE == 0) {

@@ -1,9 +1,11 @@
 package dev.payonce.bench.trials;
 
+import dev.payonce.dev.process.Ports;
+import dev.payonce.rig.Api;
 import static java.time.ZoneOffset.UTC;
 
 import dev.payonce.api.http.Page;
-import dev.payonce.bench.load.Api;
+import dev.payonce.bench.load.JsonApi;
 import dev.payonce.bench.systems.RunningSystem;
 import dev.payonce.core.Hashes;
 import dev.payonce.core.ListPosition;
@@ -28,13 +30,15 @@ final class Reads {
 
     private final Random random = new Random(1);
     private final RunningSystem system;
+    private final JsonApi console;
     private final int payments;
     private final String account;
     private final String key;
     private final String unusedKey;
     private final String deep = Page.cursor(new ListPosition(History.daysAgo(DEEP_DAYS), 0));
 
-    Reads(RunningSystem system, History history) {
+    Reads(RunningSystem system, JsonApi console, History history) {
+        this.console = console;
         this.system = system;
         this.payments = history.payments();
         this.account = system.tables().text("select id from account where seq = 1");
@@ -57,7 +61,7 @@ final class Reads {
     }
 
     private List<TimedRequest> client() {
-        Api api = system.api();
+        JsonApi api = system.api();
         String endpoint = "/v1/webhook-endpoints/" + system.tables().text("select id from endpoint order by seq");
         JsonNode refund = api.get("/v1/refunds").at("/data/0");
         String feed = "/v1/events?cursor=";
@@ -88,7 +92,7 @@ final class Reads {
     }
 
     /** Each filter, which the client's list and the operator's have in common. */
-    private List<TimedRequest> lists(String prefix, Api api, String root) {
+    private List<TimedRequest> lists(String prefix, JsonApi api, String root) {
         String common = "=" + History.COMMON;
         return Stream.of(
                         new Filter("newest", PAYMENT, () -> "limit=100"),
@@ -123,7 +127,7 @@ final class Reads {
     }
 
     private List<TimedRequest> admin() {
-        Api admin = system.admin();
+        JsonApi admin = system.admin();
         String list = "/admin/v1/payments?";
         List<TimedRequest> timedRequests = new ArrayList<>(List.of(
                 TimedRequest.get("admin_list_account", PAYMENT, admin, () -> list + "account_id=" + account),
@@ -135,40 +139,40 @@ final class Reads {
                 TimedRequest.get("admin_attention", "failing", admin, () -> "/admin/v1/attention"),
                 TimedRequest.get("admin_audit", "127.0.0.1", admin, () -> "/admin/v1/audit"),
                 TimedRequest.get("admin_reconciliations", "data", admin, () -> "/admin/v1/reconciliations?limit=10")));
-        system.metricsUrls()
-                .forEach((role, url) ->
-                        timedRequests.add(TimedRequest.get("scrape_" + role, "jvm_", admin, url::toString)));
+        system.metricsUrls().forEach((role, url) -> {
+JsonApi service = new JsonApi(new Api(Ports.url(url.getPort()), Map.of()));
+timedRequests.add(TimedRequest.get("scrape_" + role, "jvm_", service, url::getPath));
+});
         return timedRequests;
     }
 
     private List<TimedRequest> console() {
-        Api admin = system.admin();
         String list = "/console/payments?";
         String search = list + "q=";
         return List.of(
-                TimedRequest.get("console_overview", "Running batches", admin, () -> "/console"),
-                TimedRequest.get("console_payments", ROW, admin, () -> "/console/payments"),
-                TimedRequest.get("console_deep_page", ROW, admin, () -> list + "cursor=" + deep),
-                TimedRequest.get("console_failed", ROW, admin, () -> list + "status=failed"),
-                TimedRequest.get("console_one_day", ROW, admin, () -> list + "from=%s&to=%1$s".formatted(anyDay())),
-                TimedRequest.get("console_search_id", ROW, admin, () -> search + id(anyHash())),
-                TimedRequest.get("console_search_reference", ROW, admin, () -> search + "order-" + anyNumber()),
-                TimedRequest.get("console_search_customer", ROW, admin, () -> search + anyCustomer()),
-                TimedRequest.get("console_search_intent", ROW, admin, () -> search + anyIntent()),
-                TimedRequest.get("console_search_common", ROW, admin, () -> search + History.COMMON),
-                TimedRequest.get("console_search_unused_key", "class=\"empty\"", admin, () -> search + unusedKey),
+                TimedRequest.get("console_overview", "Running batches", console, () -> "/console"),
+                TimedRequest.get("console_payments", ROW, console, () -> "/console/payments"),
+                TimedRequest.get("console_deep_page", ROW, console, () -> list + "cursor=" + deep),
+                TimedRequest.get("console_failed", ROW, console, () -> list + "status=failed"),
+                TimedRequest.get("console_one_day", ROW, console, () -> list + "from=%s&to=%1$s".formatted(anyDay())),
+                TimedRequest.get("console_search_id", ROW, console, () -> search + id(anyHash())),
+                TimedRequest.get("console_search_reference", ROW, console, () -> search + "order-" + anyNumber()),
+                TimedRequest.get("console_search_customer", ROW, console, () -> search + anyCustomer()),
+                TimedRequest.get("console_search_intent", ROW, console, () -> search + anyIntent()),
+                TimedRequest.get("console_search_common", ROW, console, () -> search + History.COMMON),
+                TimedRequest.get("console_search_unused_key", "class=\"empty\"", console, () -> search + unusedKey),
                 TimedRequest.get(
-                        "console_search_nothing", "No payment matches", admin, () -> search + "none-" + anyNumber()),
+                        "console_search_nothing", "No payment matches", console, () -> search + "none-" + anyNumber()),
                 TimedRequest.get(
                         "console_export_of_250",
                         "pay_",
-                        admin,
+                        console,
                         () -> "/console/payments.csv?q=run-1&account=" + account),
-                TimedRequest.get("console_payment", "Timeline", admin, () -> "/console/payments/" + id(recentHash())),
-                TimedRequest.get("console_attention", "keeps failing", admin, () -> "/console/attention"),
-                TimedRequest.get("console_accounts", "shop 20", admin, () -> "/console/accounts"),
-                TimedRequest.get("console_account", "API keys", admin, () -> "/console/accounts/" + account),
-                TimedRequest.get("console_audit", "127.0.0.1", admin, () -> "/console/audit"));
+                TimedRequest.get("console_payment", "Timeline", console, () -> "/console/payments/" + id(recentHash())),
+                TimedRequest.get("console_attention", "keeps failing", console, () -> "/console/attention"),
+                TimedRequest.get("console_accounts", "shop 20", console, () -> "/console/accounts"),
+                TimedRequest.get("console_account", "API keys", console, () -> "/console/accounts/" + account),
+                TimedRequest.get("console_audit", "127.0.0.1", console, () -> "/console/audit"));
     }
 
     private static String longAgo(String time) {

@@ -27,7 +27,7 @@ final class Snapshot implements Trial {
             for (int part = 0; part < PARTS; part++) {
                 system.load().postSteadily(halfLoad, sizes.hold().dividedBy(PARTS), Until.ACCEPTED);
                 system.awaitCharges();
-                system.ledger().forgetKeys();
+                system.gateway().forgetKeys();
             }
             system.tables().forgetStatements();
             topSpeed(system, sizes, whileOpen);
@@ -42,7 +42,7 @@ final class Snapshot implements Trial {
             sum += Cost.measure(system, figures, () -> system.saturate(sizes.scale(), system::awaitCharges))
                     .perSecond();
             system.settle();
-            system.ledger().forgetKeys();
+            system.gateway().forgetKeys();
         }
         figures.add("outbox_mb", system.tables().outboxMegabytes());
         return sum / sizes.rounds();

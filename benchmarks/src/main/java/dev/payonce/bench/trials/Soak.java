@@ -45,6 +45,6 @@ final class Soak implements Trial {
             figures.add("live_heap_mb_" + role, Jcmd.liveMegabytes(service));
         });
         system.settle();
-        system.ledger().forgetKeys();
+        system.gateway().forgetKeys();
     }
 }

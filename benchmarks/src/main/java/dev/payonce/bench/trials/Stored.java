@@ -37,7 +37,7 @@ final class Stored implements Trial {
         system.tables().execute("checkpoint");
         for (int round = 0; round < TIMES_ROUNDS * sizes.rounds(); round++) {
             Cost.measure(system, figures, () -> system.saturate(sizes.scale()));
-            system.ledger().forgetKeys();
+            system.gateway().forgetKeys();
         }
         system.logCostliestStatements();
         // With their indexes. Bytes for each payment are megabytes for a million.

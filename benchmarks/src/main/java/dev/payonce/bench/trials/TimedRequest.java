@@ -1,6 +1,7 @@
 package dev.payonce.bench.trials;
 
-import dev.payonce.bench.load.Api;
+import dev.payonce.rig.Http.Reply;
+import dev.payonce.bench.load.JsonApi;
 import java.io.InputStream;
 import java.net.http.HttpResponse;
 import java.util.List;
@@ -16,13 +17,13 @@ import tools.jackson.databind.JsonNode;
  */
 record TimedRequest(String name, String expectedText, Supplier<Request> next) {
     /** Headers come as name, value. */
-    record Request(Api api, String method, String path, Object body, List<String> headers) {
-        Request(Api api, String method, String path, Object body, String... headers) {
+    record Request(JsonApi api, String method, String path, Object body, List<String> headers) {
+        Request(JsonApi api, String method, String path, Object body, String... headers) {
             this(api, method, path, body, List.of(headers));
         }
 
-        HttpResponse<InputStream> open() {
-            return api.open(method, path, body, headers.toArray(String[]::new));
+        Reply sendOnce() {
+            return api.sendOnce(method, path, body, headers.toArray(String[]::new));
         }
 
         JsonNode send() {
@@ -30,7 +31,7 @@ record TimedRequest(String name, String expectedText, Supplier<Request> next) {
         }
     }
 
-    static TimedRequest get(String name, String expectedText, Api api, Supplier<String> path) {
+    static TimedRequest get(String name, String expectedText, JsonApi api, Supplier<String> path) {
         return new TimedRequest(name, expectedText, () -> new Request(api, "GET", path.get(), Map.of()));
     }
 }

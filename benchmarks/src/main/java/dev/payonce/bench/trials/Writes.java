@@ -1,9 +1,10 @@
 package dev.payonce.bench.trials;
 
+import dev.payonce.rig.Gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
-import dev.payonce.bench.load.Api;
+import dev.payonce.bench.load.JsonApi;
 import dev.payonce.bench.systems.BulkRun;
 import dev.payonce.bench.systems.RunningSystem;
 import dev.payonce.bench.trials.TimedRequest.Request;
@@ -33,8 +34,8 @@ final class Writes {
             returning 'fnd_' || seq""";
 
     private final RunningSystem system;
-    private final Api api;
-    private final Api admin;
+    private final JsonApi api;
+    private final JsonApi admin;
     private final BulkRun made;
 
     Writes(RunningSystem system) {
@@ -64,7 +65,7 @@ final class Writes {
         String paid = "/v1/payments/" + id(repeated);
         String event = api.get(paid + "/events").at("/data/0/id").asString();
         String endpoints = "/v1/webhook-endpoints";
-        Map<String, String> endpoint = Map.of("url", system.gatewayUrl() + "/hooks");
+        Map<String, String> endpoint = Map.of("url", system.gateway().url() + "/hooks");
         String existingEndpoint = system.tables().text("select id from endpoint order by seq");
 
         return List.of(
@@ -195,7 +196,7 @@ final class Writes {
                                 "pi_" + History.hash(100).substring(8))));
         long now = Instant.now().getEpochSecond();
         byte[] signature = Hashes.hmac(
-                RunningSystem.WEBHOOK_SECRET.getBytes(UTF_8),
+                Gateway.WEBHOOK_SECRET.getBytes(UTF_8),
                 now + ".",
                 JsonMapper.shared().writeValueAsBytes(event));
         return new Request(
@@ -207,7 +208,7 @@ final class Writes {
                 "t=" + now + ",v1=" + HexFormat.of().formatHex(signature));
     }
 
-    private static Request post(Api api, String path) {
+    private static Request post(JsonApi api, String path) {
         return new Request(api, "POST", path, Map.of());
     }
 
