@@ -1,7 +1,7 @@
 package dev.payonce.rig;
 
-import java.util.concurrent.locks.LockSupport;
 import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** Waits for a condition. Deadlines are generous: they catch what never happens, and measure nothing. */

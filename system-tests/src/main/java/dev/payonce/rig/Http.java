@@ -1,11 +1,11 @@
 package dev.payonce.rig;
 
-import java.io.InputStreamReader;
-import java.io.InputStream;
-import java.io.BufferedReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -16,6 +16,8 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -30,6 +32,22 @@ public final class Http {
             .proxy(HttpClient.Builder.NO_PROXY)
             .executor(Runnable::run)
             .build();
+
+    private static volatile BiConsumer<Request, Reply> observer = (_, _) -> {};
+
+    public record Request(
+            String method,
+            URI url,
+            Map<String, String> headers,
+            @Nullable String body) {
+        public @Nullable String header(String name) {
+            return headers.entrySet().stream()
+                    .filter(header -> header.getKey().equalsIgnoreCase(name))
+                    .map(Map.Entry::getValue)
+                    .findFirst()
+                    .orElse(null);
+        }
+    }
 
     public record Reply(int status, HttpHeaders headers, String body) {
         public JsonNode json() {
@@ -60,6 +78,11 @@ public final class Http {
 
     private Http() {}
 
+    /** From now on, the observer sees each request that {@link #send} gets a reply to, on the sender's thread. */
+    public static void observe(BiConsumer<Request, Reply> next) {
+        observer = next;
+    }
+
     public static Reply get(URI url) {
         return send("GET", url, null, Map.of(), PATIENT);
     }
@@ -67,17 +90,22 @@ public final class Http {
     /** A body that is a string is sent as it is, and any other as JSON. */
     public static Reply send(
             String method, URI url, @Nullable Object body, Map<String, String> headers, Duration timeout) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(url).timeout(timeout);
-        if (body == null) {
-            request.method(method, BodyPublishers.noBody());
-        } else {
-            String text =
-                    body instanceof String given ? given : JsonMapper.shared().writeValueAsString(body);
-            request.method(method, BodyPublishers.ofString(text)).header("Content-Type", "application/json");
+        String text = body == null || body instanceof String
+                ? (String) body
+                : JsonMapper.shared().writeValueAsString(body);
+        Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        all.putAll(headers);
+        if (text != null) {
+            all.putIfAbsent("Content-Type", "application/json");
         }
-        headers.forEach(request::setHeader);
+        HttpRequest.Builder request = HttpRequest.newBuilder(url)
+                .timeout(timeout)
+                .method(method, text == null ? BodyPublishers.noBody() : BodyPublishers.ofString(text));
+        all.forEach(request::setHeader);
         HttpResponse<String> response = exchange(request.build(), BodyHandlers.ofString(UTF_8));
-        return new Reply(response.statusCode(), response.headers(), response.body());
+        Reply reply = new Reply(response.statusCode(), response.headers(), response.body());
+        observer.accept(new Request(method, url, all, text), reply);
+        return reply;
     }
 
     /** A GET that must succeed, and whose body is too long to keep in memory. The caller closes it. */

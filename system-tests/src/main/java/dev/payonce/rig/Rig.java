@@ -1,23 +1,17 @@
 package dev.payonce.rig;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.payonce.dev.parts.Database;
 import dev.payonce.dev.parts.Programs;
 import dev.payonce.dev.parts.Queues;
 import dev.payonce.dev.process.Ports;
 import dev.payonce.rig.Http.Reply;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.payonce.sharing;
 
-import dev.payonce.rig.Api;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.audit.Auditor;
 import dev.payonce.dev.parts.Postgres;
+import dev.payonce.rig.Api;
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Feed;

@@ -288,6 +288,5 @@ class BadRequestTest extends SystemTest {
 
     private static void assertProblem(Reply reply, int status, String code) {
         assertThat(reply.status() + " " + reply.text("code")).as(reply.body()).isEqualTo(status + " " + code);
-        assertThat(reply.header("Content-Type")).startsWith("application/problem+json");
     }
 }

@@ -3,6 +3,8 @@ package dev.payonce.system;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.openapi.RawHttp;
+import dev.payonce.rig.Http;
 import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
@@ -204,32 +206,40 @@ class LifecycleTest extends SystemTest {
     @Test
     void hundredsOfChunkedRequestsAtOnceAreWeighedByWhatTheyHold() throws IOException {
         List<Socket> sockets = new ArrayList<>();
+        List<Http.Request> requests = new ArrayList<>();
         try {
             for (int i = 0; i < 200; i++) {
                 sockets.add(new Socket(api.url().getHost(), api.url().getPort()));
                 String body =
                         JsonMapper.shared().writeValueAsString(Order.good().body());
-                String request = String.join(
-                        "\r\n",
-                        "POST /v1/payments HTTP/1.1",
-                        "Host: localhost",
-                        "Connection: close",
-                        "Authorization: Bearer " + client.apiKey(),
-                        "Idempotency-Key: " + i,
-                        "Content-Type: application/json",
-                        "Transfer-Encoding: chunked",
-                        "",
-                        Integer.toHexString(body.length()),
-                        body,
-                        "");
-                sockets.getLast().getOutputStream().write(request.getBytes(UTF_8));
+                requests.add(new Http.Request(
+                        "POST",
+                        api.url().resolve("/v1/payments"),
+                        Map.of(
+                                "Host",
+                                "localhost",
+                                "Connection",
+                                "close",
+                                "Authorization",
+                                "Bearer " + client.apiKey(),
+                                "Idempotency-Key",
+                                Integer.toString(i),
+                                "Content-Type",
+                                "application/json",
+                                "Transfer-Encoding",
+                                "chunked"),
+                        body));
+                String chunk = Integer.toHexString(body.length()) + "\r\n" + body + "\r\n";
+                sockets.getLast()
+                        .getOutputStream()
+                        .write((RawHttp.head(requests.getLast(), "HTTP/1.1") + chunk).getBytes(UTF_8));
             }
             for (Socket socket : sockets) {
                 socket.getOutputStream().write("0\r\n\r\n".getBytes(UTF_8));
             }
-            for (Socket socket : sockets) {
-                assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
-                        .startsWith("HTTP/1.1 202");
+            for (int i = 0; i < sockets.size(); i++) {
+                assertThat(RawHttp.readReply(sockets.get(i), requests.get(i)).status())
+                        .isEqualTo(202);
             }
         } finally {
             for (Socket socket : sockets) {

@@ -3,6 +3,7 @@ package dev.payonce.system;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.openapi.RawHttp;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Gateway.Fault;
 import dev.payonce.rig.Http;
@@ -11,7 +12,6 @@ import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
 import dev.payonce.rig.Sql;
 import java.io.IOException;
-import java.net.Socket;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -327,23 +327,11 @@ class PaymentsApiTest extends SystemTest {
 
     /** Over a plain socket, because Java's HTTP client sends only ASCII in a header. */
     private JsonNode byHeader(String path, String key, Object body) throws IOException {
-        String json = JsonMapper.shared().writeValueAsString(body);
-        try (Socket socket = new Socket(api.url().getHost(), api.url().getPort())) {
-            socket.setSoTimeout((int) Http.PATIENT.toMillis());
-            socket.getOutputStream()
-                    .write(String.join(
-                                    "\r\n",
-                                    "POST " + path + " HTTP/1.0",
-                                    "Authorization: Bearer " + client.apiKey(),
-                                    "Idempotency-Key: " + key,
-                                    "Content-Type: application/json",
-                                    "Content-Length: " + json.length(),
-                                    "",
-                                    json)
-                            .getBytes(UTF_8));
-            String answer = new String(socket.getInputStream().readAllBytes(), UTF_8);
-            return JsonMapper.shared().readTree(answer.substring(answer.indexOf("\r\n\r\n")));
-        }
+        return RawHttp.post(
+                        api.url().resolve(path),
+                        Map.of("Authorization", "Bearer " + client.apiKey(), "Idempotency-Key", key),
+                        JsonMapper.shared().writeValueAsString(body))
+                .json();
     }
 
     private JsonNode inBulk(String key, Map<String, Object> body) {

@@ -10,6 +10,7 @@ import dev.payonce.audit.Rules;
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Feed;
+import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Receiver;
 import dev.payonce.rig.Slow;
@@ -25,7 +26,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Today's {@code dev} on the data folder of the first release. It is one scenario, since a start takes many seconds. */
 @Slow
@@ -115,11 +115,11 @@ class UpgradeTest {
                 .toList();
         for (JsonNode request : release.replays()) {
             String key = request.path("key").stringValue(null);
-            String answer =
+            Reply answer =
                     dev.post(text(request, "path"), key, request.path("body").toString());
-            JsonNode body = JsonMapper.shared().readTree(answer.substring(answer.indexOf("\r\n\r\n")));
+            JsonNode body = answer.json();
 
-            assertThat(answer)
+            assertThat(answer.body() + " Idempotent-Replayed: " + answer.header("Idempotent-Replayed"))
                     .as(request.toString())
                     .contains(key == null ? "\"replayed\":true" : "Idempotent-Replayed: true")
                     .doesNotContain("\"replayed\":false");

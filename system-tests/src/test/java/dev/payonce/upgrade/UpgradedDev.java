@@ -10,6 +10,7 @@ import dev.payonce.dev.process.Child;
 import dev.payonce.dev.process.Ports;
 import dev.payonce.dev.process.Program;
 import dev.payonce.install.RunningDev;
+import dev.payonce.openapi.RawHttp;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Gateway;
 import dev.payonce.rig.Http;
@@ -17,13 +18,12 @@ import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Sql;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -102,20 +102,13 @@ final class UpgradedDev implements AutoCloseable {
                 Http.PATIENT);
     }
 
-    /** Returns the answer with its headers. It uses a socket, since the JDK's client sends no header in UTF-8. */
-    String post(String path, @Nullable String key, String body) throws IOException {
-        String request = "POST " + path + " HTTP/1.0\r\n"
-                + "Authorization: Bearer " + text("api_key") + "\r\n"
-                + (key == null ? "" : "Idempotency-Key: " + key + "\r\n")
-                + "Content-Type: application/json\r\n"
-                + "Content-Length: " + body.getBytes(UTF_8).length + "\r\n\r\n"
-                + body;
-        try (Socket socket =
-                new Socket(InetAddress.getLoopbackAddress(), url("api_url").getPort())) {
-            socket.setSoTimeout((int) Http.PATIENT.toMillis());
-            socket.getOutputStream().write(request.getBytes(UTF_8));
-            return new String(socket.getInputStream().readAllBytes(), UTF_8);
+    /** Over a socket, since the JDK's client sends no header in UTF-8. */
+    Reply post(String path, @Nullable String key, String body) throws IOException {
+        Map<String, String> headers = new HashMap<>(Map.of("Authorization", "Bearer " + text("api_key")));
+        if (key != null) {
+            headers.put("Idempotency-Key", key);
         }
+        return RawHttp.post(url("api_url").resolve(path), headers, body);
     }
 
     @Override

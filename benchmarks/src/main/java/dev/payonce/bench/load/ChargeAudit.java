@@ -1,21 +1,14 @@
 package dev.payonce.bench.load;
 
-import java.io.InputStream;
-import java.net.URLConnection;
-import dev.payonce.rig.Gateway;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.payonce.bench.host.BenchException;
+import dev.payonce.rig.Gateway;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.net.HttpURLConnection;
+import java.io.InputStream;
 import java.net.Proxy;
-import java.net.URI;
-import java.time.Duration;
+import java.net.URLConnection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -54,7 +47,8 @@ public final class ChargeAudit {
      */
     long charged() {
         try {
-            URLConnection stats = gateway.url().resolve("/_simulator/stats").toURL().openConnection(Proxy.NO_PROXY);
+            URLConnection stats =
+                    gateway.url().resolve("/_simulator/stats").toURL().openConnection(Proxy.NO_PROXY);
             stats.setConnectTimeout(CALL_LIMIT_MILLIS);
             stats.setReadTimeout(CALL_LIMIT_MILLIS);
             try (InputStream answer = stats.getInputStream()) {
@@ -82,19 +76,19 @@ public final class ChargeAudit {
     public int check() {
         int payments = acknowledged.size();
         long wrong;
-try (BufferedReader ledger = gateway.streamLedger()) {
-wrong = ledger.lines()
-                        .skip(linesAudited)
-                        .map(this::readIntent)
-                        .filter(intent -> intent.path("amount_received").asInt() > 0)
-                        .filter(charge -> !charge.path("currency").asString().equals("usd")
-                                || !acknowledged.remove(
-                                        charge.path("payonce_id").asString(),
-                                        charge.path("amount_received").asInt()))
-                        .count();
-} catch (IOException e) {
-throw simulatorFailed(e);
-}
+        try (BufferedReader ledger = gateway.streamLedger()) {
+            wrong = ledger.lines()
+                    .skip(linesAudited)
+                    .map(this::readIntent)
+                    .filter(intent -> intent.path("amount_received").asInt() > 0)
+                    .filter(charge -> !charge.path("currency").asString().equals("usd")
+                            || !acknowledged.remove(
+                                    charge.path("payonce_id").asString(),
+                                    charge.path("amount_received").asInt()))
+                    .count();
+        } catch (IOException e) {
+            throw simulatorFailed(e);
+        }
         chargesAudited += payments;
         if (wrong > 0 || !acknowledged.isEmpty() || charged() != chargesAudited) {
             throw new BenchException(

@@ -3,12 +3,12 @@ package dev.payonce.bench.rounds;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.bench.host.Jcmd;
-import dev.payonce.rig.Await;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.bench.systems.Role;
 import dev.payonce.bench.systems.RunningSystem;
 import dev.payonce.dev.process.Child;
+import dev.payonce.rig.Await;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 

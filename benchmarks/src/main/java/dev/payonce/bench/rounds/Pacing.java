@@ -1,12 +1,12 @@
 package dev.payonce.bench.rounds;
 
-import dev.payonce.rig.Await;
 import dev.payonce.bench.load.ChargeAudit;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.bench.systems.BulkRun;
 import dev.payonce.bench.systems.Role;
 import dev.payonce.bench.systems.RunningSystem;
 import dev.payonce.dev.process.Child;
+import dev.payonce.rig.Await;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

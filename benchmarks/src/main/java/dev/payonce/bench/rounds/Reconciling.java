@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.payonce.bench.host.BenchException;
 import dev.payonce.bench.host.Jcmd;
-import dev.payonce.rig.Await;
 import dev.payonce.bench.load.JsonApi;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.bench.systems.BulkRun;
 import dev.payonce.bench.systems.Role;
 import dev.payonce.bench.systems.RunningSystem;
+import dev.payonce.rig.Await;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

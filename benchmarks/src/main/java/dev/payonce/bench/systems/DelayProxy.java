@@ -1,15 +1,10 @@
 package dev.payonce.bench.systems;
 
-import dev.payonce.rig.TcpProxy;
-import dev.payonce.rig.Await;
 import dev.payonce.dev.process.Ports;
+import dev.payonce.rig.Await;
+import dev.payonce.rig.TcpProxy;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;

@@ -1,14 +1,9 @@
 package dev.payonce.bench.systems;
 
-import dev.payonce.rig.Api;
-import dev.payonce.rig.Gateway;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.payonce.bench.host.BenchException;
 import dev.payonce.bench.host.Machine;
-import dev.payonce.rig.Await;
-import dev.payonce.bench.load.JsonApi;
 import dev.payonce.bench.load.ChargeAudit;
+import dev.payonce.bench.load.JsonApi;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.dev.Accounts;
@@ -18,9 +13,11 @@ import dev.payonce.dev.parts.Queues;
 import dev.payonce.dev.process.Child;
 import dev.payonce.dev.process.Ports;
 import dev.payonce.dev.process.Program;
+import dev.payonce.rig.Api;
+import dev.payonce.rig.Await;
+import dev.payonce.rig.Gateway;
 import java.net.URI;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -94,9 +91,11 @@ public final class RunningSystem {
         metricsUrls.putIfAbsent(role, Programs.metricsUrl(ownAdminPort));
         Program payonce = switch (role) {
             case API ->
-                Programs.api(url, port, adminPort, adminPassword).env("PAYONCE_GATEWAY_WEBHOOK_SECRET", Gateway.WEBHOOK_SECRET);
+                Programs.api(url, port, adminPort, adminPassword)
+                        .env("PAYONCE_GATEWAY_WEBHOOK_SECRET", Gateway.WEBHOOK_SECRET);
             case RELAY -> Programs.relay(url, ownAdminPort, queues);
-            case WORKER -> Programs.worker(url, ownAdminPort, queues, servers.gateway().url());
+            case WORKER ->
+                Programs.worker(url, ownAdminPort, queues, servers.gateway().url());
             case APP ->
                 Programs.worker(url, adminPort, queues, servers.gateway().url())
                         .env("PAYONCE_PORT", port)

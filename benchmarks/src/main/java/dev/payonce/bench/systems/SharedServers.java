@@ -1,9 +1,5 @@
 package dev.payonce.bench.systems;
 
-import dev.payonce.rig.MergedLog;
-import dev.payonce.rig.Gateway;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.payonce.bench.host.BenchException;
 import dev.payonce.bench.host.Machine;
 import dev.payonce.bench.host.RunFiles;
@@ -16,13 +12,13 @@ import dev.payonce.dev.parts.SqsServer;
 import dev.payonce.dev.process.Child;
 import dev.payonce.dev.process.Ports;
 import dev.payonce.dev.process.Program;
+import dev.payonce.rig.Gateway;
+import dev.payonce.rig.MergedLog;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -1,14 +1,9 @@
 package dev.payonce.bench.systems;
 
-import dev.payonce.rig.Sql;
 import dev.payonce.bench.host.BenchException;
 import dev.payonce.dev.parts.Database;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
+import dev.payonce.rig.Sql;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 
 /** One system's database, as its owner sees it. */

@@ -1,12 +1,12 @@
 package dev.payonce.bench.trials;
 
-import dev.payonce.rig.Await;
 import dev.payonce.bench.load.Until;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.bench.report.Results;
 import dev.payonce.bench.systems.RunningSystem;
 import dev.payonce.bench.systems.Sizes;
 import dev.payonce.dev.parts.Postgres;
+import dev.payonce.rig.Await;
 import java.time.Duration;
 
 /** What the services ask of the database when there is no work, and how soon they then finish a payment. */

@@ -1,8 +1,5 @@
 package dev.payonce.bench.trials;
 
-import dev.payonce.rig.Http.Reply;
-import dev.payonce.rig.Api;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.bench.host.BenchException;
@@ -16,16 +13,14 @@ import dev.payonce.bench.systems.Role;
 import dev.payonce.bench.systems.RunningSystem;
 import dev.payonce.bench.systems.Sizes;
 import dev.payonce.dev.process.Child;
+import dev.payonce.rig.Api;
+import dev.payonce.rig.Http.Reply;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** Each endpoint and page, one request at a time, on a small history and a large one. Neither should be the slower. */
 final class Interfaces implements Trial {
@@ -92,8 +87,7 @@ final class Interfaces implements Trial {
             millis.add((System.nanoTime() - start) / 1e6);
             if (!reply.isSuccess() || !reply.body().contains(timed.expectedText())) {
                 System.err.printf(
-                        "%s got %d, and should show %s.%n",
-                        request.path(), reply.status(), timed.expectedText());
+                        "%s got %d, and should show %s.%n", request.path(), reply.status(), timed.expectedText());
                 figures.add(timed.name() + "_FAILED_with_status", reply.status());
                 return;
             }

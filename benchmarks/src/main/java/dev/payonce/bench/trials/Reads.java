@@ -1,7 +1,5 @@
 package dev.payonce.bench.trials;
 
-import dev.payonce.dev.process.Ports;
-import dev.payonce.rig.Api;
 import static java.time.ZoneOffset.UTC;
 
 import dev.payonce.api.http.Page;
@@ -10,6 +8,8 @@ import dev.payonce.bench.systems.RunningSystem;
 import dev.payonce.core.Hashes;
 import dev.payonce.core.ListPosition;
 import dev.payonce.core.payments.PaymentId;
+import dev.payonce.dev.process.Ports;
+import dev.payonce.rig.Api;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -140,9 +140,9 @@ final class Reads {
                 TimedRequest.get("admin_audit", "127.0.0.1", admin, () -> "/admin/v1/audit"),
                 TimedRequest.get("admin_reconciliations", "data", admin, () -> "/admin/v1/reconciliations?limit=10")));
         system.metricsUrls().forEach((role, url) -> {
-JsonApi service = new JsonApi(new Api(Ports.url(url.getPort()), Map.of()));
-timedRequests.add(TimedRequest.get("scrape_" + role, "jvm_", service, url::getPath));
-});
+            JsonApi service = new JsonApi(new Api(Ports.url(url.getPort()), Map.of()));
+            timedRequests.add(TimedRequest.get("scrape_" + role, "jvm_", service, url::getPath));
+        });
         return timedRequests;
     }
 

@@ -1,9 +1,7 @@
 package dev.payonce.bench.trials;
 
-import dev.payonce.rig.Http.Reply;
 import dev.payonce.bench.load.JsonApi;
-import java.io.InputStream;
-import java.net.http.HttpResponse;
+import dev.payonce.rig.Http.Reply;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -1,6 +1,5 @@
 package dev.payonce.bench.trials;
 
-import dev.payonce.rig.Gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
@@ -9,6 +8,7 @@ import dev.payonce.bench.systems.BulkRun;
 import dev.payonce.bench.systems.RunningSystem;
 import dev.payonce.bench.trials.TimedRequest.Request;
 import dev.payonce.core.Hashes;
+import dev.payonce.rig.Gateway;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
