@@ -1,5 +1,5 @@
 @import dev.payonce.core.operations.RecentActivity.Slice
-@import dev.payonce.outbox.Pace
+@import dev.payonce.outbox.LaneSwitches
 @param PageContext context
 @param OverviewPage.Model model
 !{var gateway = model.gateway();}
@@ -62,7 +62,7 @@
         <form class="row" method="post" action="/console/gateway/rate">
           @template.csrf(context = context)
           <label class="grow">Requests a second, 0 for no limit
-            <input type="number" name="rate" min="0" max="${Pace.MAX_RATE}" value="${gateway.rate()}" required>
+            <input type="number" name="rate" min="0" max="${LaneSwitches.MAX_RATE}" value="${gateway.rate()}" required>
           </label>
           <button>Set rate</button>
         </form>

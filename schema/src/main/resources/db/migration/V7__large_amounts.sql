@@ -3,8 +3,8 @@ create table compatibility (oldest_schema_version integer primary key);
 
 insert into compatibility values (9);
 
--- Services that were built for schema 6 do not look at that table. Without these two names they can neither pass the
--- gate nor write an event, and so can change no payment.
+-- Services that were built for schema 6 do not look at that table. Without these two names they can neither get a
+-- send permission nor write an event, and so can change no payment.
 drop function pass_gate;
 alter table feed rename column shift to xid_shift;
 

@@ -25,7 +25,7 @@ begin
 end
 $$;
 
--- Apart from the lane's row, which every mark reads and which should therefore have few old versions.
+-- A table of its own, because every write of a mark reads the lane's row, which should therefore have few old versions.
 create table heartbeat (
     lane            lane_name primary key,
     -- Advances only in a checked incarnation, so whatever has been lost was committed after it.
@@ -96,7 +96,7 @@ alter table outbox
     drop constraint outbox_priority_check,
     add constraint outbox_priority_check check (priority between 0 and 3);
 
--- In rising order of the claim to be a payment's own intent.
+-- Of several intents that carry one payment's id, the payment adopts the one whose stage is latest in this list.
 create type intent_stage as enum ('unconfirmed', 'ended', 'takes_money');
 
 alter table lost_intent
@@ -108,7 +108,7 @@ create index lost_intent_to_offer on lost_intent (id) where not offered;
 
 -- A write that lets money move calls this, and so shares the lock until it commits. A function reads with a snapshot
 -- of its own, taken after the wait, so it sees the pause that it waited for. Returns the most urgent priority that is
--- held back: every one, in an incarnation that has not been checked.
+-- paused: every one, in an incarnation that has not been checked.
 create function pass_gate(built_for_schema integer) returns integer language plpgsql as $$
 begin
     perform pg_advisory_xact_lock_shared(hashtext('payonce gate'));

@@ -48,7 +48,7 @@ $$;
 -- Schema 6 let an authorization that landed late outlive the cancel of its batch.
 update batch_cancel set swept = false where swept;
 
--- It also left the intents of failed payments open. These rows cancel them, as bulk work with a flow of its own.
+-- Schema 6 also left the intents of failed payments open. These rows cancel them, as bulk work with a flow of its own.
 insert into outbox (id, kind, flow, priority)
 select seq, 'payment', 0, 2 from payment where status in ('failed', 'canceled') and gateway_reference is not null
 on conflict do nothing;

@@ -19,7 +19,7 @@ begin
     -- An acknowledged payment is on disk, whatever the server's default.
     'synchronous_commit = on',
     'default_transaction_isolation = ''read committed''',
-    -- A frozen process cannot keep its locks, and nobody waits long for one that tries.
+    -- A frozen process cannot keep its locks, and nobody waits long for a lock.
     'idle_in_transaction_session_timeout = ''5s''',
     'lock_timeout = ''2s''',
     'statement_timeout = ''5s''',

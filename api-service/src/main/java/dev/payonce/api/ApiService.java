@@ -13,12 +13,10 @@ import dev.payonce.core.operations.AuditLog;
 import dev.payonce.core.operations.ConsoleSessions;
 import dev.payonce.core.operations.PaymentHistories;
 import dev.payonce.core.payments.GatewayLimits;
-import dev.payonce.core.payments.GroupedIntake;
-import dev.payonce.core.payments.Intake;
-import dev.payonce.core.payments.PaymentActions;
-import dev.payonce.core.payments.PaymentInserts;
 import dev.payonce.core.payments.Payments;
 import dev.payonce.core.payments.UsedIds;
+import dev.payonce.core.payments.store.PaymentActions;
+import dev.payonce.core.payments.store.PaymentInserts;
 import dev.payonce.core.reconciliation.Reconciliations;
 import dev.payonce.core.refunds.RefundIntake;
 import dev.payonce.core.refunds.RefundResends;
@@ -26,13 +24,13 @@ import dev.payonce.core.refunds.Refunds;
 import dev.payonce.core.requests.BulkIntake;
 import dev.payonce.core.requests.KeySpellings;
 import dev.payonce.core.requests.PaymentParser;
-import dev.payonce.core.restores.KnownIntents;
 import dev.payonce.core.restores.Restores;
 import dev.payonce.core.search.PaymentSearch;
 import dev.payonce.core.webhooks.DestinationPolicy;
 import dev.payonce.core.webhooks.Endpoints;
+import dev.payonce.outbox.LaneStatus;
+import dev.payonce.outbox.LaneSwitches;
 import dev.payonce.outbox.Outbox;
-import dev.payonce.outbox.Pace;
 import dev.payonce.platform.Settings;
 import dev.payonce.platform.StartupException;
 import dev.payonce.platform.db.Database;
@@ -53,7 +51,8 @@ import org.springframework.context.annotation.Import;
 @Import({
     ServiceConfiguration.class,
     Outbox.class,
-    Pace.class,
+    LaneSwitches.class,
+    LaneStatus.class,
     Accounts.class,
     Payments.class,
     PaymentInserts.class,
@@ -72,7 +71,6 @@ import org.springframework.context.annotation.Import;
     Endpoints.class,
     Reconciliations.class,
     Restores.class,
-    KnownIntents.class,
     RefundResends.class,
     PaymentSearch.class,
     PaymentHistories.class,
@@ -93,11 +91,6 @@ public class ApiService {
     @Bean
     GatewayEvent.Reader gatewayEventReader(Database database) {
         return new StripeWebhooks(database::now);
-    }
-
-    @Bean
-    Intake intake(PaymentInserts inserts, MeterRegistry meters) {
-        return new GroupedIntake(inserts, meters);
     }
 
     @Bean

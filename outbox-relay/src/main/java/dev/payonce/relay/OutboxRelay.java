@@ -1,7 +1,8 @@
 package dev.payonce.relay;
 
+import dev.payonce.outbox.GatewayProblems;
 import dev.payonce.outbox.Lane;
-import dev.payonce.outbox.Pace;
+import dev.payonce.outbox.LaneSwitches;
 import dev.payonce.platform.PeriodicTask;
 import dev.payonce.platform.Settings;
 import dev.payonce.platform.db.Database;
@@ -23,7 +24,7 @@ import software.amazon.awssdk.services.sqs.SqsAsyncClient;
 /** Publishes due outbox rows to SQS. Any number may run. */
 @SpringBootConfiguration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import({ServiceConfiguration.class, Pace.class})
+@Import({ServiceConfiguration.class, LaneSwitches.class, GatewayProblems.class})
 public class OutboxRelay {
     /** Stripe admits 25 requests a second to each endpoint, and a charge calls two. */
     private static final int DEFAULT_RATE = 40;
@@ -46,8 +47,8 @@ public class OutboxRelay {
     }
 
     @Bean
-    Relay payments(Settings settings, Database database, Pace pace, Queues queues) {
-        pace.configure(settings.integer("PAYONCE_GATEWAY_RATE", DEFAULT_RATE, 0, Pace.MAX_RATE));
+    Relay payments(Settings settings, Database database, LaneSwitches switches, Queues queues) {
+        switches.configure(settings.integer("PAYONCE_GATEWAY_RATE", DEFAULT_RATE, 0, LaneSwitches.MAX_RATE));
         return new Relay(Lane.payments(database), queues.payments(), PAYMENTS_IDLE_POLL);
     }
 
@@ -57,8 +58,8 @@ public class OutboxRelay {
     }
 
     @Bean
-    PeriodicTask queueMonitor(Queues queues, Pace pace) {
-        QueueMonitor monitor = new QueueMonitor(List.of(queues.payments(), queues.webhooks()), pace);
+    PeriodicTask queueMonitor(Queues queues, GatewayProblems problems) {
+        QueueMonitor monitor = new QueueMonitor(List.of(queues.payments(), queues.webhooks()), problems);
         return new PeriodicTask("report on the queues", Duration.ZERO, QUEUE_CHECK, monitor::check);
     }
 

@@ -11,7 +11,7 @@ import software.amazon.awssdk.services.sqs.model.SqsException;
 /** What the latest calls to one queue say of it, in words that stay the same for as long as the fault does. */
 final class QueueHealth {
     /**
-     * Rows that were not sent come due again within 10 s. If no send has failed for much longer, there is nothing left
+     * Rows that were not sent come due again within a lease. If no send has failed for much longer, there is nothing left
      * to send, and only a read can tell how the queue is.
      */
     private static final Duration SEND_FAILURE_COUNTS_FOR = Duration.ofSeconds(30);
@@ -20,7 +20,7 @@ final class QueueHealth {
     private final String variable;
     private final LongSupplier nanoTime;
 
-    // Apart, because a read that works proves no permission to send.
+    // Reads and sends are tracked apart, because a read that works does not prove the permission to send.
     private @Nullable String readProblem;
     private @Nullable String sendProblem;
     private long sendFailedNanos;

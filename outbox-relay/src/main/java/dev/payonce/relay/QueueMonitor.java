@@ -2,7 +2,8 @@ package dev.payonce.relay;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.payonce.outbox.Pace;
+import dev.payonce.outbox.GatewayProblems;
+import dev.payonce.schema.generated.enums.ProblemKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -13,14 +14,14 @@ final class QueueMonitor {
     private static final Logger log = LoggerFactory.getLogger(QueueMonitor.class);
 
     private final List<QueueSender> queues;
-    private final Pace pace;
+    private final GatewayProblems gatewayProblems;
 
     /** Empty for no problem. Null before the first report, which clears what an earlier relay left. */
     private @Nullable String reported;
 
-    QueueMonitor(List<QueueSender> queues, Pace pace) {
+    QueueMonitor(List<QueueSender> queues, GatewayProblems gatewayProblems) {
         this.queues = queues;
-        this.pace = pace;
+        this.gatewayProblems = gatewayProblems;
     }
 
     /** One pass. If the database is away, the next one reports. */
@@ -34,7 +35,7 @@ final class QueueMonitor {
         if (problems.isEmpty() && problems.equals(reported)) {
             return;
         }
-        pace.reportQueue(problems.isEmpty() ? null : problems);
+        gatewayProblems.report(ProblemKind.queue, problems.isEmpty() ? null : problems);
         if (problems.isEmpty() && reported != null) {
             log.info("The queues work again");
         }

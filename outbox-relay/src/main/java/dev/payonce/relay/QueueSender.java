@@ -145,7 +145,7 @@ final class QueueSender {
             try {
                 depth();
             } catch (CompletionException recorded) {
-                // It is in the answer.
+                // The health has recorded it, and returns it below.
             }
         }
         return health.problem();
@@ -169,7 +169,7 @@ final class QueueSender {
                 .map(Integer::valueOf);
     }
 
-    /** The gauge of dead letters comes here every 10 s, so a relay with nothing to send notices a fault too. */
+    /** The gauge of dead letters calls this every 10 s, so a relay with nothing to send notices a fault too. */
     private Optional<String> ownAttribute(QueueAttributeName name) {
         try {
             Optional<String> value = attribute(url, name);

@@ -41,8 +41,8 @@ public final class Relay implements SmartLifecycle {
 
     /** Publishes the rows that are due, and returns the pause before the next pass. */
     public Duration pass() throws InterruptedException {
-        Lane.Turn turn = lane.publish(QueueSender.MAX_IDS_PER_SEND);
-        int sent = send(turn.rows());
+        Lane.Published published = lane.publish(QueueSender.MAX_IDS_PER_SEND);
+        int sent = send(published.rows());
         if (sent > 0) {
             lastWorkNanos = System.nanoTime();
         }
@@ -51,8 +51,8 @@ public final class Relay implements SmartLifecycle {
         }
         // Nothing more can go now. Pause for a tenth of the time since something last could.
         long idleNanos = System.nanoTime() - lastWorkNanos;
-        return Duration.ofNanos(
-                Math.clamp(Math.max(idleNanos / 10, turn.rest().toNanos()), MIN_PAUSE.toNanos(), maxPause.toNanos()));
+        return Duration.ofNanos(Math.clamp(
+                Math.max(idleNanos / 10, published.pause().toNanos()), MIN_PAUSE.toNanos(), maxPause.toNanos()));
     }
 
     private Duration resendOverdue() throws InterruptedException {
@@ -97,7 +97,7 @@ public final class Relay implements SmartLifecycle {
         loops.execute(() -> repeat(this::resendOverdue));
     }
 
-    /** Lets the passes and then their sends finish, so that no row waits out its time in the queue. */
+    /** Lets the passes and then their sends finish, so that no row is left queued without a message. */
     @Override
     public void stop() {
         running = false;

@@ -1,100 +1,81 @@
 package dev.payonce.outbox;
 
-import static dev.payonce.schema.generated.Tables.OUTBOX;
 import static java.util.stream.Collectors.toMap;
 
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.GroupCommit;
 import dev.payonce.platform.db.GroupCommit.RowLocks;
+import dev.payonce.platform.db.SqlFile;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
- * Lets workers' concurrent writes share one statement, in which each takes effect only if its lease still holds.
+ * Lets workers' concurrent writes share one statement, in which each takes effect only if its lease is still valid.
  *
- * <p>The statement is a store's own. It reads the writes from {@code $changes}, locks each one's subject and then its
- * outbox row with {@code $wait} after the lock's clause, and gathers those whose {@code lease} is the locked row's in
- * {@code judged}, each with a {@code verdict}. Only those judged {@code 'granted'} are {@code held}, and its other writes
- * depend on {@code held}.
+ * <p>The statement is a store's own file. It takes {@link #columns()} and the store's further arrays, locks each
+ * subject and then its outbox row, and returns a {@link Verdict} for each write that has passed the fence.
  */
 public final class FencedWrites<W extends FencedWrites.Write> implements AutoCloseable {
-    // Writes use arrays of keys and no join, because a join that is planned while its table is small scans the table.
-    private static final String STATEMENT = """
-            with judged as materialized ($judge),
-            held as materialized (select * from judged where verdict = 'granted'),
-            finished as (delete from outbox where id = any(array(select id from held where finishes))),
-            postponed as (
-                update outbox set state = 'waiting', lease = null, (due_at, priority, last_error, failures) =
-                    (select now() + after, priority, error, case when error is null then 0 else failures + 1 end
-                     from held where held.id = outbox.id)
-                where id = any(array(select id from held where after is not null))),
-            $writes
-            select id, lease, verdict from judged
-            """;
-
     public interface Write {
         Lease lease();
 
         NextStep next();
     }
 
-    private final Database database;
-    private final ArrayColumns<W> columns;
-    private final String statement;
-    private final String skipping;
+    public record Verdict(long id, long token, String verdict) {}
+
+    /** A file in its two forms: a group skips the rows that are locked, and a write that runs alone waits for them. */
+    public record Statement(SqlFile<Verdict> skipping, SqlFile<Verdict> waiting) {
+        public static Statement load(Class<?> beside, String file, Map<String, ?> constants) {
+            Function<RowLocks, SqlFile<Verdict>> form = locks ->
+                    SqlFile.load(beside, file, Verdict.class, constants, Map.of("SKIP_LOCKED_IN_GROUP", locks));
+            return new Statement(form.apply(RowLocks.SKIP), form.apply(RowLocks.WAIT));
+        }
+    }
+
     private final GroupCommit<W, String> group;
 
-    /** The columns that every write has, for a store to add its own to. */
+    /** The arrays that every such statement takes. */
     public static <W extends Write> ArrayColumns<W> columns() {
         return new ArrayColumns<W>()
-                .and("id", "bigint", write -> write.lease().id())
-                .and("lease", "bigint", write -> write.lease().token())
-                .and("finishes", "boolean", write -> write.next() instanceof NextStep.Finish)
-                .and("after", "interval", write -> write.next() instanceof NextStep.Later later ? later.after() : null)
-                .and("error", "text", write -> write.next() instanceof NextStep.Later later ? later.error() : null)
+                .and("id", write -> write.lease().id())
+                .and("token", write -> write.lease().token())
+                .and("finishes", write -> write.next() instanceof NextStep.Finish)
+                .and("after", write -> write.next() instanceof NextStep.Later later ? later.after() : null)
+                .and("error", write -> write.next() instanceof NextStep.Later later ? later.error() : null)
                 .and(
                         "priority",
-                        "smallint",
                         write -> write.next() instanceof NextStep.Later later
                                 ? later.priority().rank()
                                 : null);
     }
 
-    /** A store's part of the statement: the query that judges, and its writes as further {@code with} items. */
-    public record Sql<W>(String name, ArrayColumns<W> columns, String judge, String writes) {}
-
     /** At most {@code slots} attempts run at once, each with one write at a time. */
-    public FencedWrites(Database database, Sql<W> sql, int slots, MeterRegistry meters) {
-        String text = STATEMENT
-                .replace("$judge", sql.judge())
-                .replace("$writes", sql.writes())
-                .replace("$changes", sql.columns().unnest("change"));
-        this.database = database;
-        this.columns = sql.columns();
-        this.statement = text.replace("$wait", "");
-        this.skipping = text.replace("$wait", "skip locked");
-        this.group = new GroupCommit<>(sql.name(), slots, meters, this::writeAll);
+    public FencedWrites(
+            String name,
+            Statement statement,
+            ArrayColumns<W> columns,
+            Database database,
+            int slots,
+            MeterRegistry meters) {
+        this.group = new GroupCommit<>(name, slots, meters, (writes, locks) -> {
+            SqlFile<Verdict> form = locks == RowLocks.SKIP ? statement.skipping() : statement.waiting();
+            Map<List<Long>, String> verdicts = database.statement(form.with(columns, writes)::fetch).stream()
+                    .collect(toMap(row -> List.of(row.id(), row.token()), Verdict::verdict));
+            return writes.stream()
+                    .map(Write::lease)
+                    .map(lease -> Optional.ofNullable(verdicts.get(List.of(lease.id(), lease.token()))))
+                    .toList();
+        });
     }
 
-    /** The verdict, after the commit. Empty if the lease has passed on, and then nothing is written. */
+    /** The verdict, after the commit. Empty if the lease is no longer valid, and then nothing is written. */
     public Optional<String> submit(W write) {
         return group.submit(write);
-    }
-
-    private List<Optional<String>> writeAll(List<W> writes, RowLocks locks) {
-        Map<List<Long>, String> verdicts = database
-                .statement(sql -> sql.resultQuery(locks == RowLocks.SKIP ? skipping : statement, columns.of(writes))
-                        .coerce(OUTBOX.ID, OUTBOX.LEASE, OUTBOX.LAST_ERROR)
-                        .fetch())
-                .stream()
-                .collect(toMap(row -> List.of(row.value1(), row.value2()), row -> row.value3()));
-        return writes.stream()
-                .map(write -> Optional.ofNullable(
-                        verdicts.get(List.of(write.lease().id(), write.lease().token()))))
-                .toList();
     }
 
     @Override

@@ -3,23 +3,13 @@ package dev.payonce.outbox;
 import static dev.payonce.schema.generated.Tables.GATEWAY_PROBLEM;
 
 import dev.payonce.platform.db.Database;
+import dev.payonce.platform.db.SqlFile;
 import dev.payonce.schema.generated.enums.ProblemKind;
 import org.jspecify.annotations.Nullable;
 
 /** What keeps work from the gateway and needs a person: a key of another account, a missing queue or permission. */
 public record GatewayProblems(Database database) {
-    /** SQL for the problems that still count. */
-    public static final String CURRENT = "(select * from gateway_problem where (expires_at < now()) is not true)";
-
-    /** A process repeats a problem with its key or its queue, so one that has been replaced is soon forgotten. */
-    private static final String REPORT = """
-            insert into gateway_problem as known (kind, reason, expires_at)
-            select kind, reason, case when kind <> 'events' then now() + interval '30 seconds' end
-            from (select ?::problem_kind as kind, ?::text as reason) given
-            on conflict (kind) do update
-            set reason = excluded.reason, expires_at = excluded.expires_at,
-                since = case when known.expires_at < now() then now() else known.since end
-            """;
+    private static final SqlFile<Void> REPORT = SqlFile.load(GatewayProblems.class, "report-problem.sql", Void.class);
 
     /** A null reason ends the problem. */
     public void report(ProblemKind kind, @Nullable String reason) {
@@ -27,6 +17,6 @@ public record GatewayProblems(Database database) {
                 ? sql.deleteFrom(GATEWAY_PROBLEM)
                         .where(GATEWAY_PROBLEM.KIND.eq(kind))
                         .execute()
-                : sql.execute(REPORT, kind.getLiteral(), reason));
+                : REPORT.with("kind", kind).with("reason", reason).execute(sql));
     }
 }

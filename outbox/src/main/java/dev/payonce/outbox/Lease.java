@@ -1,13 +1,11 @@
 package dev.payonce.outbox;
 
-import static dev.payonce.schema.generated.Tables.OUTBOX;
-
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
-import org.jooq.Record;
 
 /**
- * A worker's hold on an outbox row. Its writes count only while the row still has this token.
+ * A worker's right to an outbox row for a limited time. Each of its writes is fenced: it takes effect only while the
+ * row still has this token.
  *
  * @param failures the tries in a row that went wrong before this one
  */
@@ -18,11 +16,6 @@ public record Lease(long id, long token, int failures) {
     private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
     private static final Duration MAX_BACKOFF = Duration.ofMinutes(10);
     private static final int MAX_DOUBLINGS = 12;
-
-    /** Reads a row of {@link Outbox#CLAIM}. */
-    public static Lease of(Record row) {
-        return new Lease(row.get(OUTBOX.ID), row.get(OUTBOX.LEASE), row.get(OUTBOX.FAILURES));
-    }
 
     /**
      * How long to wait after this try failed. It doubles at first and then grows by a second each time, so the wait

@@ -9,9 +9,6 @@ public enum Priority {
     /** Never published. The row waits for an operator to release a restore. */
     HELD(3);
 
-    /** SQL for the rank of a row with a {@code bulk} column. */
-    public static final String AS_ASKED = "case when bulk then %d else %d end".formatted(BULK.rank, INTERACTIVE.rank);
-
     private final int rank;
 
     Priority(int rank) {

@@ -1,10 +1,7 @@
 package dev.payonce.core;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.Map;
 import org.jooq.JSON;
-import org.jooq.Table;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -29,12 +26,5 @@ public final class JsonColumns {
         return stored == null
                 ? Map.of()
                 : JsonMapper.shared().readerForMapOf(String.class).readValue(stored.data());
-    }
-
-    /** A table's columns as this release knows them. Unlike a star, the list survives a migration that adds one. */
-    public static String columns(Table<?> table) {
-        return table.fieldStream()
-                .map(field -> table.getName() + "." + field.getName())
-                .collect(joining(", "));
     }
 }

@@ -1,10 +1,10 @@
 package dev.payonce.worker;
 
 import dev.payonce.core.charges.ChargeStore;
-import dev.payonce.core.charges.GroupedChargeStore;
 import dev.payonce.core.gateway.Gateway;
 import dev.payonce.core.gateway.GatewayCallMetrics;
 import dev.payonce.core.gateway.GatewayHealth;
+import dev.payonce.core.payments.store.GroupedChargeStore;
 import dev.payonce.core.refunds.RefundStore;
 import dev.payonce.core.restores.DeploymentId;
 import dev.payonce.core.webhooks.DeliveryStore;

@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.payonce.api.http.Body;
 import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.requests.Fields;
-import dev.payonce.outbox.Pace;
+import dev.payonce.outbox.LaneStatus;
+import dev.payonce.outbox.LaneSwitches;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -17,17 +18,17 @@ import org.springframework.web.bind.annotation.RequestMapping;
 /** The gateway's state, rate and pause switch, for operators. */
 @Controller
 @RequestMapping("/admin/v1/gateway")
-record GatewayController(Pace pace, OperatorActions actions) {
+record GatewayController(LaneStatus laneStatus, OperatorActions actions) {
     @GetMapping
     GatewayView show() {
-        return GatewayView.of(pace.state());
+        return GatewayView.of(laneStatus.read());
     }
 
     @PatchMapping
     GatewayView setRate(Actor actor, Body body) throws IOException {
         Fields fields = body.fields();
         fields.require("rate");
-        Integer rate = fields.integer("rate", 0, Pace.MAX_RATE, "requests a second (0 for no limit)");
+        Integer rate = fields.integer("rate", 0, LaneSwitches.MAX_RATE, "requests a second (0 for no limit)");
         fields.check();
         actions.setRate(actor, requireNonNull(rate));
         return show();

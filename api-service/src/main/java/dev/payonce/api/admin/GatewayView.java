@@ -1,6 +1,6 @@
 package dev.payonce.api.admin;
 
-import dev.payonce.outbox.Pace;
+import dev.payonce.outbox.LaneStatus;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ public record GatewayView(
         long scheduled,
         @Nullable Instant oldestDueAt,
         @Nullable String lastError) {
-    public static GatewayView of(Pace.State lane) {
+    public static GatewayView of(LaneStatus.State lane) {
         boolean allPaused = lane.paused();
         Long currentRate = lane.currentRate() == null ? null : Math.round(lane.currentRate());
         boolean slowed = currentRate != null && currentRate != lane.rate();

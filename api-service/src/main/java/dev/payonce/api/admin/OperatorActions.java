@@ -10,15 +10,14 @@ import dev.payonce.core.operations.AuditLog;
 import dev.payonce.core.operations.AuditLog.Action;
 import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.payments.Payment;
-import dev.payonce.core.payments.PaymentActions;
+import dev.payonce.core.payments.store.PaymentActions;
 import dev.payonce.core.reconciliation.Reconciliations;
 import dev.payonce.core.refunds.Refund;
 import dev.payonce.core.refunds.RefundId;
 import dev.payonce.core.refunds.RefundResends;
 import dev.payonce.core.refunds.Refunds;
-import dev.payonce.core.restores.KnownIntents;
 import dev.payonce.core.restores.Restores;
-import dev.payonce.outbox.Pace;
+import dev.payonce.outbox.LaneSwitches;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -29,13 +28,12 @@ import org.springframework.stereotype.Component;
 @Component
 public record OperatorActions(
         AuditLog audit,
-        Pace pace,
+        LaneSwitches switches,
         Accounts accounts,
         PaymentActions payments,
         StatusChecks statusChecks,
         Reconciliations reconciliations,
         Restores restores,
-        KnownIntents knownIntents,
         Refunds refunds,
         RefundResends resends) {
     public static final int MAX_REASON = 1000;
@@ -46,19 +44,19 @@ public record OperatorActions(
     public void pause(Actor by, boolean bulkOnly, @Nullable String reason) {
         audit.around(
                 new Action(by, bulkOnly ? "gateway.pause_bulk" : "gateway.pause", null, reason),
-                () -> pace.pause(bulkOnly, reason));
+                () -> switches.pause(bulkOnly, reason));
     }
 
     public void resume(Actor by, boolean bulkOnly, @Nullable String reason) {
         audit.around(
                 new Action(by, bulkOnly ? "gateway.resume_bulk" : "gateway.resume", null, reason),
-                () -> pace.resume(bulkOnly));
+                () -> switches.resume(bulkOnly));
     }
 
     public void setRate(Actor by, int rate) {
         audit.around(
                 new Action(by, "gateway.set_rate", null, rate == 0 ? "no limit" : rate + " a second"),
-                () -> pace.setRate(rate));
+                () -> switches.setRate(rate));
     }
 
     public Accounts.NewAccount createAccount(Actor by, String name) {
@@ -98,7 +96,7 @@ public record OperatorActions(
     /** Returns whether a worker has read the payment from the gateway before the timeout. */
     public boolean sync(Actor by, Payment payment, Duration timeout) throws InterruptedException {
         audit.around(new Action(by, "payment.sync", payment.id().toString(), null), () -> {
-            statusChecks.payments(List.of(payment.seq()));
+            statusChecks.request(List.of(payment.seq()));
             statusChecks.retryNow(payment.seq());
         });
         long start = System.nanoTime();
@@ -133,7 +131,7 @@ public record OperatorActions(
     }
 
     public void acceptKey(Actor by) {
-        audit.around(new Action(by, "gateway.accept_key", null, null), knownIntents::acceptKey);
+        audit.around(new Action(by, "gateway.accept_key", null, null), switches::acceptKey);
     }
 
     public Refund resend(Actor by, String id) {

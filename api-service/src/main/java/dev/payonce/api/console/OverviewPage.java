@@ -10,7 +10,8 @@ import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.operations.RecentActivity;
 import dev.payonce.core.operations.RecentActivity.Slice;
 import dev.payonce.core.restores.Restores;
-import dev.payonce.outbox.Pace;
+import dev.payonce.outbox.LaneStatus;
+import dev.payonce.outbox.LaneSwitches;
 import dev.payonce.platform.db.Database;
 import java.time.Instant;
 import java.util.List;
@@ -45,15 +46,16 @@ final class OverviewPage {
     }
 
     private final Database database;
-    private final Pace pace;
+    private final LaneStatus laneStatus;
     private final Restores restores;
     private final OperatorActions actions;
     private final RecentActivity activity;
     private final CachedFigure<List<RunningBatches.Batch>> batches;
     private final CachedFigure<Attention.Report> attention;
 
-    OverviewPage(Database database, Pace pace, Restores restores, Attention attention, OperatorActions actions) {
-        this.pace = pace;
+    OverviewPage(
+            Database database, LaneStatus laneStatus, Restores restores, Attention attention, OperatorActions actions) {
+        this.laneStatus = laneStatus;
         this.restores = restores;
         this.database = database;
         this.actions = actions;
@@ -66,7 +68,12 @@ final class OverviewPage {
     HtmlPage show() {
         Instant now = database.now();
         Model model = new Model(
-                now, GatewayView.of(pace.state()), unreleased(), activity.recent(now), batches.get(), attention.get());
+                now,
+                GatewayView.of(laneStatus.read()),
+                unreleased(),
+                activity.recent(now),
+                batches.get(),
+                attention.get());
         return new HtmlPage("overview", Map.of("model", model));
     }
 
@@ -92,8 +99,8 @@ final class OverviewPage {
     @PostMapping("/gateway/rate")
     Reply setRate(Actor actor, Form form) {
         String rate = form.text("rate", OperatorActions.MAX_NAME);
-        if (rate == null || !rate.matches("\\d{1,9}") || Integer.parseInt(rate) > Pace.MAX_RATE) {
-            throw Form.invalid("rate", "must be a whole number from 0 to " + Formats.number(Pace.MAX_RATE));
+        if (rate == null || !rate.matches("\\d{1,9}") || Integer.parseInt(rate) > LaneSwitches.MAX_RATE) {
+            throw Form.invalid("rate", "must be a whole number from 0 to " + Formats.number(LaneSwitches.MAX_RATE));
         }
         actions.setRate(actor, Integer.parseInt(rate));
         return FlashMessage.RATE_SET.at(ConsoleSecurity.HOME);

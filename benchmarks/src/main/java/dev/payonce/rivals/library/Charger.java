@@ -1,7 +1,6 @@
 package dev.payonce.rivals.library;
 
 import dev.payonce.core.charges.ChargeRequest;
-import dev.payonce.core.events.Announce;
 import dev.payonce.core.gateway.Answer;
 import dev.payonce.core.gateway.Gateway;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -18,16 +17,15 @@ record Charger(Gateway gateway, JdbcTemplate jdbc) {
             where seq = ? and succeeded_at is null
             returning gateway_reference
             """;
-    private static final String SETTLE =
-            """
+    private static final String SETTLE = """
             with settled as (
                 update payment
                 set status = 'succeeded', amount_captured = amount, succeeded_at = now(),
                     version = version + 1, updated_at = now()
                 where seq = ? and succeeded_at is null
-                returning %s)
-            %s
-            """.formatted(Announce.PAYMENT_COLUMNS, Announce.payments("settled", "'payment.succeeded'"));
+                returning *)
+            insert into event select (payment_event(settled.*, 'payment.succeeded', (select transaction_number()))).* from settled
+            """;
 
     void chargeAndSettle(String json) {
         Job job = Job.parse(json);

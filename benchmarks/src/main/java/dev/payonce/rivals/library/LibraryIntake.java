@@ -2,7 +2,6 @@ package dev.payonce.rivals.library;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.payonce.core.events.Announce;
 import dev.payonce.core.payments.Acceptance;
 import dev.payonce.core.payments.Intake;
 import dev.payonce.core.payments.Payments;
@@ -17,25 +16,25 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** One commit: a statement for the payment and its event, and the library's own. It stores what the benchmarks send. */
 record LibraryIntake(JdbcTemplate jdbc, TransactionTemplate transaction, Scheduling scheduling, Payments payments)
         implements Intake {
-    private static final String INSERT =
-            """
+    private static final String INSERT = """
             with created as (
                 insert into payment (
                     id, fingerprint, account_seq, api_key_seq, idempotency_key, amount, currency, payment_method,
                     bulk, manual)
                 values (?, ?, ?, ?, ?, ?, ?, ?, false, false)
                 on conflict (id) do nothing
-                returning %s),
-            announced as (%s)
+                returning *),
+            events as (
+                insert into event select (payment_event(created.*, 'payment.created', (select transaction_number()))).* from created)
             select seq, updated_at from created
-            """.formatted(Announce.PAYMENT_COLUMNS, Announce.payments("created", "'payment.created'"));
+            """;
 
     private record Row(long seq, Instant at) {}
 
     @Override
     public Acceptance accept(Submission submission) {
         return requireNonNull(transaction.execute(_ -> insert(submission)))
-                .orElseGet(() -> submission.met(
+                .orElseGet(() -> submission.against(
                         payments.find(submission.caller(), submission.id()).orElseThrow()));
     }
 

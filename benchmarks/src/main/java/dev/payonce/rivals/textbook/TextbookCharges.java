@@ -8,12 +8,13 @@ import dev.payonce.core.charges.ChargeStore;
 import dev.payonce.core.charges.ChargeUpdate;
 import dev.payonce.core.charges.Claim;
 import dev.payonce.core.charges.SendPermission;
-import dev.payonce.core.events.Announce;
 import dev.payonce.core.payments.Status;
+import dev.payonce.core.payments.store.GroupedChargeStore;
 import dev.payonce.outbox.Lease;
 import dev.payonce.outbox.NextStep;
 import dev.payonce.outbox.Outbox;
 import dev.payonce.platform.db.Database;
+import dev.payonce.schema.Migration;
 import java.util.List;
 import java.util.Optional;
 import org.jooq.DSLContext;
@@ -21,11 +22,16 @@ import org.jooq.DSLContext;
 /** One transaction for each claim, each mark and each settlement. */
 final class TextbookCharges implements ChargeStore {
     private static final String LOCK = """
-            select case when ? then %s else 'granted' end from payment, outbox
+            select case when ? then send_permission(payment.*, (select pass_gate(%d)), (select held_before()))
+                else 'granted' end
+            from payment, outbox
             where payment.seq = ? and outbox.id = payment.seq and outbox.lease = ? for update
-            """.formatted(SendPermission.OF_PAYMENT);
+            """.formatted(Migration.VERSION);
 
-    private static final String ANNOUNCE = Announce.payments("payment where seq = ?", "'payment.' || status");
+    private static final String INSERT_EVENT = """
+            insert into event select (payment_event(payment.*, 'payment.' || status, (select transaction_number()))).*
+            from payment where seq = ?
+            """;
 
     private final Database database;
 
@@ -35,7 +41,7 @@ final class TextbookCharges implements ChargeStore {
 
     @Override
     public List<Claim> claim(List<Long> outboxIds) {
-        return database.statement(sql -> Claim.all(sql, outboxIds));
+        return GroupedChargeStore.claim(database, outboxIds);
     }
 
     @Override
@@ -78,7 +84,7 @@ final class TextbookCharges implements ChargeStore {
                 .where(PAYMENT.SEQ.eq(change.lease().id()))
                 .execute();
         if (change.hasEvent()) {
-            sql.execute(ANNOUNCE, change.lease().id());
+            sql.execute(INSERT_EVENT, change.lease().id());
         }
     }
 }

@@ -3,7 +3,6 @@ package dev.payonce.rivals.textbook;
 import static dev.payonce.schema.generated.Tables.OUTBOX;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 
-import dev.payonce.core.events.Announce;
 import dev.payonce.core.payments.Acceptance;
 import dev.payonce.core.payments.Intake;
 import dev.payonce.core.payments.PaymentRequest;
@@ -17,7 +16,10 @@ import org.jooq.DSLContext;
 
 /** One transaction for each payment. It stores only the fields that the benchmarks send. */
 final class TextbookIntake implements Intake {
-    private static final String ANNOUNCE = Announce.payments("payment where seq = ?", "'payment.created'");
+    private static final String INSERT_EVENT = """
+            insert into event select (payment_event(payment.*, 'payment.created', (select transaction_number()))).*
+            from payment where seq = ?
+            """;
 
     private final Database database;
     private final Payments payments;
@@ -30,7 +32,7 @@ final class TextbookIntake implements Intake {
     @Override
     public Acceptance accept(Submission submission) {
         return database.transaction(sql -> insert(sql, submission))
-                .orElseGet(() -> submission.met(
+                .orElseGet(() -> submission.against(
                         payments.find(submission.caller(), submission.id()).orElseThrow()));
     }
 
@@ -55,7 +57,7 @@ final class TextbookIntake implements Intake {
             return Optional.empty();
         }
         long seq = created.value1();
-        sql.execute(ANNOUNCE, seq);
+        sql.execute(INSERT_EVENT, seq);
         sql.insertInto(OUTBOX)
                 .set(OUTBOX.ID, seq)
                 .set(OUTBOX.KIND, OutboxKind.payment)

@@ -34,8 +34,7 @@ public class TextbookWorker {
         return _ -> queue.listen(
                 Stripe.slots(settings),
                 id -> charges.claim(List.of(Long.valueOf(id)))
-                        .forEach(claim -> new ChargeAttempt(
-                                        charges, gateway, backoff, () -> false, claim, claim.progress())
-                                .run()));
+                        .forEach(claim ->
+                                new ChargeAttempt(charges, gateway, backoff, () -> false, claim.payment()).run()));
     }
 }

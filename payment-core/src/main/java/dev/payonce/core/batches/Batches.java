@@ -3,8 +3,7 @@ package dev.payonce.core.batches;
 import static dev.payonce.schema.generated.Tables.BATCH_CANCEL;
 
 import dev.payonce.core.accounts.Caller;
-import dev.payonce.core.payments.Cancellations;
-import dev.payonce.core.payments.Refusal;
+import dev.payonce.core.payments.store.Cancellations;
 import dev.payonce.platform.db.Database;
 import java.time.Instant;
 import java.util.Optional;
@@ -33,7 +32,7 @@ public final class Batches {
             limit %2$d
             """.formatted("account_seq = account and batch = name and created_at <= until", Cancellations.CHUNK);
 
-    private static final String SWEEP = Cancellations.cancel(STOPPABLE.formatted("for no key update skip locked"));
+    private static final String SWEEP = STOPPABLE.formatted("for no key update skip locked");
 
     // An accept that began before the cancel has committed or timed out within this time.
     private static final String SWEPT = """
@@ -54,7 +53,7 @@ public final class Batches {
     public void cancel(Caller caller, String batch, int chunks) {
         int account = caller.accountSeq();
         Optional<Instant> canceledAt = database.transaction(sql -> {
-            Refusal.refuseCancelUnlessChecked(sql);
+            Cancellations.refuseUnlessChecked(sql);
             sql.execute("select close_gate()");
             return sql.resultQuery(BAR, account, batch, account, batch)
                     .coerce(BATCH_CANCEL.CANCELED_AT)
@@ -88,8 +87,9 @@ public final class Batches {
     }
 
     private boolean sweep(int account, String batch, Instant canceledAt) {
-        return database.statement(sql -> sql.fetch(SWEEP, account, batch, canceledAt.toString()))
-                        .size()
+        return database.transaction(sql -> Cancellations.cancel(
+                        sql,
+                        sql.fetch(SWEEP, account, batch, canceledAt.toString()).getValues(0, Long.class)))
                 == Cancellations.CHUNK;
     }
 }

@@ -27,7 +27,7 @@ public record ChargeState(
         long captured) {
 
     public ChargeState {
-        require(!confirmMayHaveBeenSent || intent != null, "A mark names its intent.");
+        require(!confirmMayHaveBeenSent || intent != null, "A marked payment needs an intent.");
         require(
                 confirmMayHaveBeenSent
                         || !(status == Status.UNKNOWN || status == Status.AUTHORIZED || status == Status.SUCCEEDED),
@@ -35,7 +35,7 @@ public record ChargeState(
         require(status != Status.FAILED || failure != null, "A failure has its reason.");
     }
 
-    /** Money is about to move. */
+    /** A confirm or a capture is about to be sent. */
     public ChargeState mark() {
         return new ChargeState(status, createRound, intent, true, requested, failure, 0);
     }
@@ -52,7 +52,7 @@ public record ChargeState(
                 0);
     }
 
-    /** The only confirm that was sent was turned away unread. */
+    /** The gateway refused the only confirm that was sent, without acting on it. */
     public ChargeState unmark() {
         return new ChargeState(status, createRound, intent, false, requested, failure, 0);
     }
@@ -73,7 +73,7 @@ public record ChargeState(
         return become(status, requireNonNullElse(failure, reason));
     }
 
-    /** The client has canceled the payment's batch. */
+    /** As if the client had canceled this payment, because it has canceled its batch. */
     public ChargeState withCancelRequested() {
         return new ChargeState(status, createRound, intent, confirmMayHaveBeenSent, PaymentAction.cancel, failure, 0);
     }
@@ -83,7 +83,7 @@ public record ChargeState(
     }
 
     public boolean hasEndedUnpaid() {
-        return status == Status.FAILED || status == Status.CANCELED;
+        return Status.UNPAID.contains(status);
     }
 
     public ChargeState authorize() {

@@ -3,14 +3,14 @@ package dev.payonce.core.charges;
 import java.util.List;
 import java.util.Optional;
 
-/** A worker's way to payments. The benchmarks hold a second one, which commits each payment alone. */
+/** A worker's reads and writes of payments. The benchmarks have a second implementation, which commits each alone. */
 public interface ChargeStore {
     /** Leases those of the outbox rows that are queued, of whatever kind. */
     List<Claim> claim(List<Long> outboxIds);
 
     /**
-     * Commits the change if the verdict is {@link SendPermission#GRANTED}. Any other can meet a change that moves money, denies a
-     * charge or records an authorization. Empty if the lease has passed on, and then too nothing is written.
+     * Commits the update if it answers {@link SendPermission#GRANTED}. It can refuse one that moves money, denies a
+     * charge or records an authorization. Empty if the lease is no longer valid, and then too nothing is written.
      */
-    Optional<SendPermission> writeIfLeased(ChargeUpdate change);
+    Optional<SendPermission> writeIfLeased(ChargeUpdate update);
 }

@@ -13,7 +13,7 @@ import dev.payonce.outbox.NextStep;
 public record ChargeUpdate(Lease lease, ChargeState before, ChargeState after, NextStep next, boolean movesMoney)
         implements FencedWrites.Write {
     public ChargeUpdate {
-        if (after.status() != before.status() && !before.status().next().contains(after.status())) {
+        if (after.status() != before.status() && !before.status().canBecome(after.status())) {
             throw new IllegalStateException(
                     "A payment cannot go from " + before.status() + " to " + after.status() + ".");
         }

@@ -1,64 +1,53 @@
 package dev.payonce.core.charges;
 
+import static dev.payonce.schema.generated.Tables.OUTBOX;
+import static dev.payonce.schema.generated.Tables.REFUND;
+
+import dev.payonce.core.payments.Status;
 import dev.payonce.outbox.Outbox;
 import dev.payonce.outbox.Priority;
 import dev.payonce.platform.db.Database;
-import dev.payonce.schema.generated.enums.OutboxKind;
+import dev.payonce.platform.db.SqlFile;
 import java.util.Collection;
+import org.jooq.Condition;
 import org.jooq.DSLContext;
+import org.jooq.impl.DSL;
 
-/** Has payments and refunds read from the gateway again. News from outside does no more than this. */
-public final class StatusChecks {
-    // Nothing can have happened to a payment that is not marked, and one that has failed or been canceled stays so.
-    private static final String PAYMENTS = Outbox.wake(OutboxKind.payment, """
-            select seq, account_seq from payment
-            where seq = any(?::bigint[]) and marked and status not in ('failed', 'canceled')""");
+/** Has payments and refunds read from the gateway again. An event from the gateway causes no more than this. */
+public record StatusChecks(Database database) {
+    private static final SqlFile<Void> REQUEST = SqlFile.load(
+            StatusChecks.class, "request-status-checks.sql", Void.class, Outbox.SQL_CONSTANTS, Status.SQL_CONSTANTS);
 
-    private static final String REFUNDS = Outbox.wake(
-            OutboxKind.refund,
-            "select seq, account_seq from refund where seq = any(?::bigint[]) and status <> 'failed'");
+    /** Adding zero keeps the planner on the primary key, and off the index of failing rows. */
+    private static final Condition HAS_FAILED = OUTBOX.FAILURES.plus(0).gt(0);
 
-    private static final String WORK_OF_PAYMENT =
-            "id = any(array(select seq from refund where payment_seq = ? union all select ?))";
-
-    // Here and below, the odd forms keep the planner on the primary key.
-    private static final String RETRY = Outbox.hurry(WORK_OF_PAYMENT + " and (failures > 0) is true");
-
-    private static final String BEING_READ = """
-            select from outbox
-            where %s and priority = %d and (state::text <> 'waiting' or due_at <= now() or failures > 0)
-            """.formatted(WORK_OF_PAYMENT, Priority.STATUS_CHECK.rank());
-
-    private final Database database;
-
-    public StatusChecks(Database database) {
-        this.database = database;
-    }
-
-    public void payments(Collection<Long> seqs) {
+    /** The seqs are those of payments or of refunds, which one sequence numbers. */
+    public void request(Collection<Long> seqs) {
         if (!seqs.isEmpty()) {
-            database.statement(sql -> sql.execute(PAYMENTS, (Object) seqs.toArray(Long[]::new)));
+            database.statement(sql -> request(sql, seqs));
         }
     }
 
-    public void refunds(Collection<Long> seqs) {
-        if (!seqs.isEmpty()) {
-            database.statement(sql -> refunds(sql, seqs));
-        }
+    public static int request(DSLContext sql, Collection<Long> seqs) {
+        return REQUEST.with("seqs", seqs).execute(sql);
     }
 
     /** Ends the wait after a failed try, of the payment and of its refunds. Returns how many were waiting. */
     public int retryNow(long paymentSeq) {
-        return database.statement(sql -> sql.execute(RETRY, paymentSeq, paymentSeq));
+        return new Outbox(database).makeDueIfWaiting(workOf(paymentSeq).and(HAS_FAILED));
     }
 
-    /** Whether a look at the payment, or at one of its refunds, has yet to succeed. */
+    /** Whether a status check of the payment, or of one of its refunds, has yet to succeed. */
     public boolean isBeingRead(long paymentSeq) {
-        return database.statement(sql -> sql.fetch(BEING_READ, paymentSeq, paymentSeq))
-                .isNotEmpty();
+        return database.statement(sql -> sql.fetchExists(
+                OUTBOX,
+                workOf(paymentSeq),
+                OUTBOX.PRIORITY.eq((short) Priority.STATUS_CHECK.rank()),
+                DSL.or(Outbox.IS_WAITING.not(), OUTBOX.DUE_AT.le(DSL.currentInstant()), HAS_FAILED)));
     }
 
-    public static int refunds(DSLContext sql, Collection<Long> seqs) {
-        return sql.execute(REFUNDS, (Object) seqs.toArray(Long[]::new));
+    private static Condition workOf(long paymentSeq) {
+        var refunds = DSL.select(REFUND.SEQ).from(REFUND).where(REFUND.PAYMENT_SEQ.eq(paymentSeq));
+        return OUTBOX.ID.eq(DSL.any(DSL.arrayAppend(DSL.array(refunds), paymentSeq)));
     }
 }

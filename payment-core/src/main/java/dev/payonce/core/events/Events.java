@@ -96,7 +96,8 @@ public record Events(Database database) {
     public Map<Event.Key, Supplier<Event>> byKey(List<Event.Key> keys) {
         return rows(keys, Integer.MAX_VALUE).stream()
                 .collect(toMap(
-                        row -> new Event.Key(row.event().getSubject(), row.event().getVersion()),
+                        row -> new Event.Key(
+                                row.event().getSubject(), row.event().getVersion()),
                         row -> row::decode));
     }
 

@@ -1,7 +1,7 @@
 package dev.payonce.core.gateway;
 
 import dev.payonce.outbox.Lane;
-import dev.payonce.outbox.Pace;
+import dev.payonce.outbox.RateLimiter;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -66,14 +66,15 @@ public final class GatewayHealth {
     }
 
     /** Sums up the calls since the last report. Empty if there was no call. */
-    public synchronized Optional<Pace.Report> takeReport() {
+    public synchronized Optional<RateLimiter.Report> takeReport() {
         if (calls == 0) {
             return Optional.empty();
         }
         double share = rateLimited == 0 ? 1 : Math.max(DEEPEST_CUT, HEADROOM * (calls - rateLimited) / calls);
         // A worker whose calls all failed, but only a few, cannot tell whether the gateway is down.
         Boolean down = isDown() ? Boolean.TRUE : failuresInARow < calls ? Boolean.FALSE : null;
-        Pace.Report report = new Pace.Report(extraCalls, share, down, refusal == null ? error : refusal.reason());
+        RateLimiter.Report report =
+                new RateLimiter.Report(extraCalls, share, down, refusal == null ? error : refusal.reason());
         calls = 0;
         rateLimited = 0;
         extraCalls = 0;

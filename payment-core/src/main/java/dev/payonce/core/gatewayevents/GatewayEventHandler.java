@@ -31,7 +31,7 @@ public record GatewayEventHandler(Payments payments, Refunds refunds, StatusChec
         }
         if (payment.request().manual() && payment.requested() == null && change.ended()) {
             // Somebody else ended it. A worker that has just read it as authorized would not read it again for a day.
-            statusChecks.payments(List.of(payment.seq()));
+            statusChecks.request(List.of(payment.seq()));
         } else {
             outbox.makeDueIfWaiting(List.of(payment.seq()));
         }
@@ -45,9 +45,9 @@ public record GatewayEventHandler(Payments payments, Refunds refunds, StatusChec
         if (ours.isPresent() && !change.failed()) {
             outbox.makeDueIfWaiting(List.of(ours.get().seq()));
         } else if (ours.isPresent()) {
-            statusChecks.refunds(List.of(ours.get().seq()));
+            statusChecks.request(List.of(ours.get().seq()));
         } else if (change.refundedOrDisputed()) {
-            statusChecks.payments(List.of(payment.seq()));
+            statusChecks.request(List.of(payment.seq()));
         }
     }
 }

@@ -2,12 +2,12 @@ package dev.payonce.core.payments;
 
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 import static java.util.stream.Collectors.toMap;
-import static org.jooq.SQLDialect.POSTGRES;
 import static org.jooq.impl.DSL.any;
 
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
+import dev.payonce.platform.db.SqlFile;
 import dev.payonce.schema.generated.tables.records.PaymentRecord;
 import java.util.Collection;
 import java.util.List;
@@ -15,25 +15,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jooq.DSLContext;
-import org.jooq.impl.DSL;
 
 /** Reads payments by their keys. */
-public final class Payments {
+public record Payments(Database database) {
+    private static final SqlFile<PaymentRecord> NEWER =
+            SqlFile.load(Payments.class, "newer-payments.sql", PaymentRecord.class, Map.of("COLUMNS", PAYMENT));
+
     private static final ArrayColumns<Payment> SEEN =
-            new ArrayColumns<Payment>().and("seq", "bigint", Payment::seq).and("version", "int", Payment::version);
-
-    // The limit keeps each a lookup by key, whatever the planner makes of the table's size.
-    private static final String NEWER =
-            """
-            select newer.* from %s, lateral (
-                select %s from payment where seq = seen.seq and version > seen.version limit 1) newer
-            """.formatted(SEEN.unnest("seen"), DSL.using(POSTGRES).render(DSL.list(PAYMENT.fields())));
-
-    private final Database database;
-
-    public Payments(Database database) {
-        this.database = database;
-    }
+            new ArrayColumns<Payment>().and("seq", Payment::seq).and("version", Payment::version);
 
     /** Empty also if the payment is another account's. */
     public Optional<Payment> find(Caller caller, PaymentId id) {
@@ -54,10 +43,7 @@ public final class Payments {
 
     /** The current version of each one that has changed. */
     public Map<PaymentId, Payment> newerThan(List<Payment> seen) {
-        return database
-                .statement(sql ->
-                        sql.resultQuery(NEWER, SEEN.of(seen)).coerce(PAYMENT).fetch())
-                .stream()
+        return database.statement(NEWER.with(SEEN, seen)::fetch).stream()
                 .map(Payment::of)
                 .collect(toMap(Payment::id, payment -> payment, (same, _) -> same));
     }

@@ -1,7 +1,5 @@
 package dev.payonce.core.payments;
 
-import org.jooq.DSLContext;
-
 /** A valid request that the payment's present state does not allow. Nothing has been written. */
 public final class Refusal extends RuntimeException {
     public enum Kind {
@@ -26,13 +24,5 @@ public final class Refusal extends RuntimeException {
 
     public Kind kind() {
         return kind;
-    }
-
-    /** After a restore, a payment that looks untouched may have been charged. */
-    public static void refuseCancelUnlessChecked(DSLContext sql) {
-        if (!sql.fetchSingle("select is_checked()").get(0, boolean.class)) {
-            throw new Refusal(
-                    Kind.CHECKING, "The database has restarted, and a worker is checking that it has lost nothing.");
-        }
     }
 }

@@ -3,7 +3,6 @@ package dev.payonce.core.payments;
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.platform.telemetry.Traces;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,7 @@ public record Submission(
                 Traces.current());
     }
 
-    /** The payment that this submission has just created. It has an intent only if it has adopted a lost one. */
+    /** The payment that has just been created from this submission. It has an intent only if it has adopted a lost one. */
     public Acceptance created(long seq, Instant at, @Nullable String intent) {
         Status status = intent == null ? Status.PENDING : Status.PROCESSING;
         return new Acceptance.Created(new Payment(
@@ -50,18 +49,11 @@ public record Submission(
      * What this submission means, given that its key already has a payment. A request may come once alone and once in
      * bulk: it is the same if its priority is, or if it left the priority to the default both times.
      */
-    public Acceptance met(Payment existing) {
+    public Acceptance against(Payment existing) {
         UUID stored = existing.fingerprint();
         boolean same = stored.equals(fingerprint)
                 || (existing.request().bulk() == request.bulk()
                         && (stored.equals(request.fingerprint(true)) || stored.equals(request.fingerprint(false))));
         return same ? new Acceptance.Replayed(existing) : new Acceptance.KeyReused(existing.id());
     }
-
-    /** Its claim on a {@code unique_key}, if it makes one. */
-    Optional<UniqueKey> uniqueKey() {
-        return Optional.ofNullable(request.labels().uniqueKey()).map(key -> new UniqueKey(caller.accountSeq(), key));
-    }
-
-    record UniqueKey(int accountSeq, String value) {}
 }

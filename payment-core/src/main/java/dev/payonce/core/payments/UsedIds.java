@@ -1,5 +1,6 @@
 package dev.payonce.core.payments;
 
+import static dev.payonce.schema.generated.Tables.HEARTBEAT;
 import static dev.payonce.schema.generated.Tables.LOST_INTENT;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 import static dev.payonce.schema.generated.Tables.REFUND;
@@ -7,25 +8,20 @@ import static org.jooq.impl.DSL.any;
 import static org.jooq.impl.DSL.select;
 
 import dev.payonce.platform.db.Database;
+import dev.payonce.schema.generated.Routines;
 import java.util.Collection;
 import java.util.Set;
 import java.util.UUID;
 
 /** Tells which ids are in use: by a payment, by a refund, or by the intent of a payment that a restore has lost. */
-public final class UsedIds {
-    private final Database database;
-
-    public UsedIds(Database database) {
-        this.database = database;
-    }
-
+public record UsedIds(Database database) {
     /**
      * Whether every id that was given out before the last migration is known. A backup from before it may lack some, until
      * a worker's first check has found their intents.
      */
     public boolean knowsAllFromBeforeMigration() {
-        return database.statement(sql -> sql.fetchSingle("select is_checked() or location is not null from heartbeat"))
-                .get(0, boolean.class);
+        return database.statement(
+                sql -> sql.fetchExists(HEARTBEAT, HEARTBEAT.LOCATION.isNotNull().or(Routines.isChecked())));
     }
 
     public Set<UUID> among(Collection<UUID> ids) {

@@ -1,3 +1,4 @@
+/** What a payment is: its request, its statuses and their transitions, and reading it by its keys. */
 @NullMarked
 package dev.payonce.core.payments;
 

@@ -51,7 +51,7 @@ public final class RefundIntake implements AutoCloseable {
 
     /** Returns after the commit, or throws a {@link Refusal}. */
     public Accepted accept(RefundRequest request) {
-        // The second try finds a twin that was sent to another payment at the same moment.
+        // The second try finds a refund with the same key that was made for another payment at the same moment.
         Verdict verdict = group.submit(request)
                 .or(() -> group.submit(request))
                 .orElseThrow(() -> new OverloadedException("Its key is being used by another request."));
@@ -70,11 +70,11 @@ public final class RefundIntake implements AutoCloseable {
         IdentityHashMap<RefundRequest, Verdict> verdicts = new IdentityHashMap<>();
         Map<RefundId, NewRefund> fresh = new HashMap<>();
         for (RefundRequest request : requests) {
-            RefundRecord twin = known.get(request.id().hash());
+            RefundRecord earlier = known.get(request.id().hash());
             PaymentRecord payment = untouched.remove(request.payment().seq());
             try {
-                if (twin != null) {
-                    verdicts.put(request, replay(twin, request));
+                if (earlier != null) {
+                    verdicts.put(request, replay(earlier, request));
                 } else if (payment != null && !fresh.containsKey(request.id())) {
                     fresh.put(request.id(), NewRefund.of(request, amount(sql, payment, request)));
                 }
@@ -82,8 +82,8 @@ public final class RefundIntake implements AutoCloseable {
                 verdicts.put(request, new Refused(refusal));
             }
         }
-        for (Refund booked : NewRefund.book(sql, List.copyOf(fresh.values()))) {
-            verdicts.put(requireNonNull(fresh.get(booked.id())).asked(), new Accepted(booked, false));
+        for (Refund created : NewRefund.insert(sql, List.copyOf(fresh.values()))) {
+            verdicts.put(requireNonNull(fresh.get(created.id())).asked(), new Accepted(created, false));
         }
         return requests.stream()
                 .map(request -> Optional.ofNullable(verdicts.get(request)))

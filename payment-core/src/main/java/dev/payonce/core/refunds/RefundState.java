@@ -30,7 +30,7 @@ public record RefundState(
         return unseen(status, round + 1, false, false);
     }
 
-    /** The round's only send was turned away. If the gateway has stored that, the old key would only replay it. */
+    /** The gateway refused the round's only send without acting on it. If the gateway has stored that, the old key would only replay it. */
     public RefundState unmark(boolean withNewKey) {
         return unseen(Status.PROCESSING, round + (withNewKey ? 1 : 0), false, false);
     }
@@ -49,7 +49,7 @@ public record RefundState(
         return new RefundState(Status.FAILED, round, mayHaveBeenSent, closed, mayCompleteLate, reference, reason);
     }
 
-    /** Takes the gateway's word. A success is not taken back by anything short of a failure. */
+    /** Takes the gateway's status, except that only a failure can follow a success. */
     public RefundState follow(GatewayRefund seen) {
         Status next = status == Status.SUCCEEDED && seen.status() == Status.PROCESSING ? status : seen.status();
         return new RefundState(next, round, mayHaveBeenSent, closed, mayCompleteLate, seen.id(), seen.failure());

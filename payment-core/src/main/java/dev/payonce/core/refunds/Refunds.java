@@ -21,13 +21,7 @@ import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /** Reads refunds. */
-public final class Refunds {
-    private final Database database;
-
-    public Refunds(Database database) {
-        this.database = database;
-    }
-
+public record Refunds(Database database) {
     /** Empty also if the refund is another account's. */
     public Optional<Refund> find(Caller caller, RefundId id) {
         return database.statement(sql -> sql.fetchOptional(REFUND, REFUND.ID.eq(id.hash())))

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.payments.Acceptance;
-import dev.payonce.core.payments.PaymentInserts;
 import dev.payonce.core.payments.PaymentRequest;
 import dev.payonce.core.payments.Submission;
+import dev.payonce.core.payments.store.PaymentInserts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

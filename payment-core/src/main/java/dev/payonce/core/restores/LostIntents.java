@@ -4,11 +4,10 @@ import static dev.payonce.schema.generated.Tables.LOST_INTENT;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 
 import dev.payonce.core.payments.PaymentId;
-import dev.payonce.outbox.Outbox;
+import dev.payonce.core.payments.store.PaymentRepairs;
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.IntentStage;
-import dev.payonce.schema.generated.enums.OutboxKind;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +32,6 @@ public final class LostIntents {
             .and("currency", "text", Lost::currency)
             .and("stage", "intent_stage", each -> each.stage().getLiteral());
 
-    private static final String UNMARKED = "not marked and status in ('pending', 'processing')";
-
     private static final String REMEMBER = """
             insert into lost_intent as kept (id, intent, amount, currency, stage)
             select distinct on (id) * from %s order by id, stage desc
@@ -44,33 +41,19 @@ public final class LostIntents {
             where excluded.stage > kept.stage
             """.formatted(LOST.unnest("lost"));
 
-    private static final String MARK = """
-            marked as (
-                update payment set version = version + 1, updated_at = now(), status = 'processing', marked = true,
-                    gateway_reference = coalesce(gateway_reference, (select intent from chunk where chunk.id = payment.id))
-                where id = any(array(select id from chunk)) and (%s) is true
-                returning seq, account_seq),
-            woken as (%s)
-            select count(*) from chunk
-            """.formatted(UNMARKED, Outbox.wake(OutboxKind.payment, "table marked"));
-
     private static final String ADOPT = """
-            with chunk as (
-                update lost_intent set offered = true
-                where id = any(array(select id from lost_intent where not offered order by id limit %d for update))
-                returning id, intent),
-            %s
-            """.formatted(CHUNK, MARK);
+            update lost_intent set offered = true
+            where id = any(array(select id from lost_intent where not offered order by id limit %d for update))
+            returning id, intent
+            """.formatted(CHUNK);
 
     private static final String MARK_STORED = """
-            with chunk as materialized (
-                select stored.* from account, lateral (
-                    select id, gateway_reference as intent from payment
-                    where account_seq = account.seq and status = 'processing'
-                      and (not marked and gateway_reference is not null) is true offset 0) stored
-                limit %d),
-            %s
-            """.formatted(CHUNK, MARK);
+            select stored.* from account, lateral (
+                select id, gateway_reference as intent from payment
+                where account_seq = account.seq and status = 'processing'
+                  and (not marked and gateway_reference is not null) is true offset 0) stored
+            limit %d
+            """.formatted(CHUNK);
 
     /** What the database knows of the payment whose id an intent carries. */
     public enum Owner {
@@ -89,7 +72,7 @@ public final class LostIntents {
 
     /** The returned function answers for each of the ids. */
     public Function<PaymentId, Owner> owners(Collection<PaymentId> ids) {
-        Field<Boolean> unmarked = DSL.field(DSL.condition(UNMARKED));
+        Field<Boolean> unmarked = DSL.field(PaymentRepairs.UNMARKED);
         Map<UUID, Boolean> found = database.statement(sql -> sql.select(PAYMENT.ID, unmarked)
                 .from(PAYMENT)
                 .where(PAYMENT.ID.eq(DSL.any(hashes(ids))))
@@ -138,7 +121,13 @@ public final class LostIntents {
     }
 
     private boolean markSome(String statement) {
-        return database.statement(sql -> sql.fetchSingle(statement)).get(0, int.class) > 0;
+        return database.transaction(sql -> {
+            Map<UUID, String> found = sql.resultQuery(statement)
+                    .coerce(LOST_INTENT.ID, LOST_INTENT.INTENT)
+                    .fetchMap(LOST_INTENT.ID, LOST_INTENT.INTENT);
+            PaymentRepairs.mark(sql, found);
+            return !found.isEmpty();
+        });
     }
 
     private static UUID[] hashes(Collection<PaymentId> ids) {

@@ -1,8 +1,5 @@
 package dev.payonce.core.webhooks;
 
-import static dev.payonce.schema.generated.Tables.ENDPOINT;
-import static dev.payonce.schema.generated.Tables.OUTBOX;
-
 import dev.payonce.core.ClientJson;
 import dev.payonce.core.events.Event;
 import dev.payonce.core.events.Events;
@@ -13,6 +10,7 @@ import dev.payonce.outbox.Outbox;
 import dev.payonce.outbox.Priority;
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
+import dev.payonce.platform.db.SqlFile;
 import dev.payonce.schema.generated.enums.EventType;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -24,8 +22,6 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
-import org.jooq.Field;
-import org.jooq.Record;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's way to webhooks. */
@@ -41,16 +37,15 @@ public final class DeliveryStore implements AutoCloseable {
 
     private static final int GONE = 410;
 
-    private static final String CLAIM = """
-            with claimed as (%s)
-            select claimed.*, found.* from claimed left join lateral (
-                select url, secret from endpoint where seq = claimed.flow and secret is not null and disabled_at is null
-                limit 1) found on true
-            """.formatted(Outbox.CLAIM);
+    private static final SqlFile<Claimed> CLAIM =
+            SqlFile.load(DeliveryStore.class, "claim-deliveries.sql", Claimed.class, Outbox.SQL_CONSTANTS);
 
-    private static final List<Field<?>> COLUMNS = Stream.concat(
-                    Outbox.CLAIMED.stream(), Stream.of(ENDPOINT.URL, ENDPOINT.SECRET))
-            .toList();
+    private static final FencedWrites.Statement RECORD =
+            FencedWrites.Statement.load(DeliveryStore.class, "record-deliveries.sql", Map.of());
+
+    /** The URL and the secret are null if the endpoint is deleted or disabled. */
+    private record Claimed(
+            Lease lease, int endpointSeq, Event.Key event, Instant claimedAt, String url, String secret) {}
 
     /** One event, ready to send. */
     @SuppressWarnings("ArrayRecordComponent") // The body is signed and sent, and never compared.
@@ -96,29 +91,14 @@ public final class DeliveryStore implements AutoCloseable {
     }
 
     private static final ArrayColumns<Try> TRIES = FencedWrites.<Try>columns()
-            .and("endpoint_seq", "int", each -> each.webhook().endpointSeq())
-            .and("attempt", "int", each -> each.lease().failures() + 1)
-            .and("event_id", "text", each -> each.message().id())
-            .and("event_type", "event_type", each -> each.message().type().getLiteral())
-            .and("duration_ms", "int", each -> each.took().toMillis())
-            .and("status_code", "int", Try::status)
-            .and("problem", "text", Try::error)
-            .and("disables", "boolean", Try::disables);
-
-    private static final String JUDGE = """
-            select change.*, 'granted' as verdict
-            from $changes, lateral (select lease from outbox where id = change.id for update $wait) work
-            where work.lease = change.lease
-            """;
-
-    private static final String WRITES = """
-            recorded as (
-                insert into delivery (endpoint_seq, attempt, event_id, event_type, duration_ms, status_code, error, next_try_at)
-                select endpoint_seq, attempt, event_id, event_type, duration_ms, status_code, problem, now() + after from held),
-            disabled as (
-                update endpoint set disabled_at = coalesce(disabled_at, now())
-                where seq = any(array(select endpoint_seq from held where disables)))
-            """;
+            .and("endpoint_seq", each -> each.webhook().endpointSeq())
+            .and("attempt", each -> each.lease().failures() + 1)
+            .and("event_id", each -> each.message().id())
+            .and("event_type", each -> each.message().type().getLiteral())
+            .and("duration_ms", each -> each.took().toMillis())
+            .and("status_code", Try::status)
+            .and("problem", Try::error)
+            .and("disables", Try::disables);
 
     private final Database database;
     private final Events events;
@@ -127,30 +107,27 @@ public final class DeliveryStore implements AutoCloseable {
     public DeliveryStore(Database database, int slots, MeterRegistry meters) {
         this.database = database;
         this.events = new Events(database);
-        this.writes =
-                new FencedWrites<>(database, new FencedWrites.Sql<>("webhook", TRIES, JUDGE, WRITES), slots, meters);
+        this.writes = new FencedWrites<>("webhook", RECORD, TRIES, database, slots, meters);
     }
 
     /** Leases those of the outbox rows that are queued. */
     public List<Webhook> claim(List<Long> outboxIds) {
-        List<Record> rows = database.statement(sql -> sql.resultQuery(CLAIM, (Object) outboxIds.toArray(Long[]::new))
-                .coerce(COLUMNS)
-                .fetch());
+        List<Claimed> rows = database.statement(CLAIM.with("ids", outboxIds)::fetch);
         Map<Event.Key, Supplier<Message>> messages = new HashMap<>();
         rows.stream()
-                .filter(row -> row.get(ENDPOINT.URL) != null)
-                .map(DeliveryStore::key)
+                .filter(row -> row.url() != null)
+                .map(Claimed::event)
                 .distinct()
                 .gather(Gatherers.windowFixed(EVENTS_PER_READ))
                 .forEach(keys -> events.byKey(keys).forEach((key, event) -> messages.put(key, render(event))));
         return rows.stream()
                 .map(row -> new Webhook(
-                        Lease.of(row),
-                        row.get(OUTBOX.FLOW),
-                        row.get(Outbox.CLAIMED_AT),
-                        row.get(ENDPOINT.URL),
-                        row.get(ENDPOINT.SECRET),
-                        row.get(ENDPOINT.URL) == null ? null : messages.get(key(row))))
+                        row.lease(),
+                        row.endpointSeq(),
+                        row.claimedAt(),
+                        row.url(),
+                        row.secret(),
+                        row.url() == null ? null : messages.get(row.event())))
                 .toList();
     }
 
@@ -174,10 +151,6 @@ public final class DeliveryStore implements AutoCloseable {
                 throw undecodable;
             };
         }
-    }
-
-    private static Event.Key key(Record row) {
-        return new Event.Key(row.get(OUTBOX.EVENT_SUBJECT), row.get(OUTBOX.EVENT_VERSION));
     }
 
     @Override

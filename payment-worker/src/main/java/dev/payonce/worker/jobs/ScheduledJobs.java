@@ -4,10 +4,10 @@ import dev.payonce.core.batches.BatchTotals;
 import dev.payonce.core.batches.Batches;
 import dev.payonce.core.gateway.GatewayHealth;
 import dev.payonce.core.operations.Retention;
-import dev.payonce.core.payments.Cancellations;
+import dev.payonce.core.payments.store.Cancellations;
 import dev.payonce.core.reconciliation.Reconciliations;
 import dev.payonce.core.restores.Heartbeats;
-import dev.payonce.outbox.Pace;
+import dev.payonce.outbox.RateLimiter;
 import dev.payonce.platform.PeriodicTask;
 import dev.payonce.platform.db.Database;
 import dev.payonce.worker.restores.KeyCheck;
@@ -33,9 +33,9 @@ public class ScheduledJobs {
 
     @Bean
     PeriodicTask healthReports(GatewayHealth health, Database database) {
-        Pace pace = new Pace(database);
+        RateLimiter rateLimiter = new RateLimiter(database);
         return new PeriodicTask(
-                "report on the gateway", REPORT_EVERY, () -> health.takeReport().ifPresent(pace::report));
+                "report on the gateway", REPORT_EVERY, () -> health.takeReport().ifPresent(rateLimiter::report));
     }
 
     @Bean

@@ -6,7 +6,7 @@ import dev.payonce.core.charges.ChargeRequest;
 import dev.payonce.core.charges.ChargeState;
 import dev.payonce.core.charges.ChargeStore;
 import dev.payonce.core.charges.ChargeUpdate;
-import dev.payonce.core.charges.Claim;
+import dev.payonce.core.charges.ClaimedPayment;
 import dev.payonce.core.charges.SendPermission;
 import dev.payonce.core.gateway.Answer.Authorized;
 import dev.payonce.core.gateway.Answer.CallError;
@@ -55,32 +55,27 @@ public final class ChargeAttempt {
     private final Gateway gateway;
     private final Backoff backoff;
     private final BooleanSupplier shuttingDown;
-    private final Claim claim;
+    private final ClaimedPayment payment;
     private final ChargeRequest request;
     private ChargeState state;
     private boolean leftIntentOpen;
 
     public ChargeAttempt(
-            ChargeStore store,
-            Gateway gateway,
-            Backoff backoff,
-            BooleanSupplier shuttingDown,
-            Claim claim,
-            ChargeState state) {
+            ChargeStore store, Gateway gateway, Backoff backoff, BooleanSupplier shuttingDown, ClaimedPayment payment) {
         this.store = store;
         this.gateway = gateway;
         this.backoff = backoff;
         this.shuttingDown = shuttingDown;
-        this.claim = claim;
-        this.request = claim.order();
-        this.state = state;
+        this.payment = payment;
+        this.request = payment.request();
+        this.state = payment.state();
     }
 
     public boolean run() {
         if (state.confirmMayHaveBeenSent()) {
             return checkStatus();
         }
-        return ifPermitted(claim.gate(), state, () -> state.intent() == null ? create() : confirm(intent()));
+        return ifPermitted(payment.permission(), state, () -> state.intent() == null ? create() : confirm(intent()));
     }
 
     /** The state that was last committed. */
@@ -121,7 +116,7 @@ public final class ChargeAttempt {
     }
 
     private boolean capture() {
-        return markThenSend(state, () -> switch (gateway.capture(intent(), claim.toCapture())) {
+        return markThenSend(state, () -> switch (gateway.capture(intent(), payment.toCapture())) {
             case Authorized _ -> checkLater("capture: the amount is still only held");
             case Intent intent -> actOn(intent);
             case Declined declined -> cancelIntent(state.withCancelReason(declined.failure()));
@@ -142,7 +137,7 @@ public final class ChargeAttempt {
             case Charged charged -> succeed(charged);
             case Canceled canceled -> commit(state.end(canceled.failure()), NextStep.FINISH);
             case NeedsCardholder needs -> cancelIntent(state.withCancelReason(needs.failure()));
-            case Processing processing -> commit(state, ProcessingWait.after(claim, processing));
+            case Processing processing -> commit(state, ProcessingWait.after(payment, processing));
             case Unconfirmed _, Authorized _ when state.intentIsToBeCanceled() -> cancelIntent(state);
             case Unconfirmed _ -> confirm(intent());
             case Authorized authorized -> state.requested() == null ? recordAuthorization(authorized) : capture();
@@ -165,7 +160,7 @@ public final class ChargeAttempt {
             case GRANTED -> step.getAsBoolean();
             case PAUSED -> postpone(unsent);
             case HELD -> awaitRelease(unsent);
-            case TOO_EARLY -> commit(unsent, new NextStep.Later(claim.untilScheduled(), claim.priority(), null));
+            case TOO_EARLY -> commit(unsent, new NextStep.Later(payment.untilScheduled(), payment.priority(), null));
             case EXPIRED ->
                 unsent.confirmMayHaveBeenSent()
                         ? cancelIntent(unsent.withCancelReason(Failure.EXPIRED))
@@ -190,10 +185,10 @@ public final class ChargeAttempt {
     /** The write is refused if the batch has been canceled meanwhile, and the authorization is then voided. */
     private boolean recordAuthorization(Authorized authorized) {
         Instant lapse = authorized.lapsesAt();
-        Duration wait = lapse == null || !lapse.isAfter(claim.claimedAt())
+        Duration wait = lapse == null || !lapse.isAfter(payment.claimedAt())
                 ? CHECK_IF_LAPSE_IS_UNKNOWN
                 : Collections.min(
-                        List.of(Duration.between(claim.claimedAt(), lapse).plusSeconds(2), AUTHORIZATION_CHECK));
+                        List.of(Duration.between(payment.claimedAt(), lapse).plusSeconds(2), AUTHORIZATION_CHECK));
         return commit(state.authorize(), Backoff.statusCheckIn(wait));
     }
 
@@ -216,12 +211,12 @@ public final class ChargeAttempt {
     private boolean postpone(ChargeState unsent) {
         return (unsent.confirmMayHaveBeenSent() && unsent.status() != Status.AUTHORIZED)
                 ? retry(unsent, "it cannot go on while money is held")
-                : commit(unsent, Backoff.duringPause(claim.priority()));
+                : commit(unsent, Backoff.duringPause(payment.priority()));
     }
 
     /** A restore holds the payment until an operator releases it. */
     private boolean awaitRelease(ChargeState unsent) {
-        Duration poll = Backoff.clamp(claim.unchangedFor().dividedBy(4), MIN_HELD_POLL, MAX_HELD_POLL);
+        Duration poll = Backoff.clamp(payment.unchangedFor().dividedBy(4), MIN_HELD_POLL, MAX_HELD_POLL);
         return commit(
                 unsent,
                 unsent.confirmMayHaveBeenSent()
@@ -235,9 +230,9 @@ public final class ChargeAttempt {
     }
 
     private boolean retry(ChargeState next, String reason) {
-        Priority priority = next.confirmMayHaveBeenSent() ? Priority.STATUS_CHECK : claim.priority();
+        Priority priority = next.confirmMayHaveBeenSent() ? Priority.STATUS_CHECK : payment.priority();
         return commit(
-                next, backoff.afterFailure(claim.lease(), priority, request.id() + " is " + next.status(), reason));
+                next, backoff.afterFailure(payment.lease(), priority, request.id() + " is " + next.status(), reason));
     }
 
     private boolean commit(ChargeState after, NextStep next) {
@@ -252,7 +247,7 @@ public final class ChargeAttempt {
 
     /** Writes nothing unless it returns {@code GRANTED}. Empty if the lease was lost. */
     private Optional<SendPermission> write(ChargeState after, NextStep next, boolean movesMoney) {
-        var permission = store.writeIfLeased(new ChargeUpdate(claim.lease(), state, after, next, movesMoney));
+        var permission = store.writeIfLeased(new ChargeUpdate(payment.lease(), state, after, next, movesMoney));
         if (permission.equals(Optional.of(SendPermission.GRANTED))) {
             state = after;
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.payonce.core.charges.ChargeState;
 import dev.payonce.core.charges.ChargeStore;
 import dev.payonce.core.charges.Claim;
+import dev.payonce.core.charges.ClaimedPayment;
 import dev.payonce.core.gateway.Answer;
 import dev.payonce.core.gateway.Gateway;
 import dev.payonce.core.gateway.GatewayHealth;
@@ -89,20 +90,25 @@ public final class GatewayWork implements Work {
 
     private boolean attemptPayment(Claim claim) {
         claim.paymentId().ifPresent(id -> Traces.tag("payment_id", id));
-        ChargeState state = claim.progress();
+        ClaimedPayment payment = claim.payment();
+        ChargeState state = payment.state();
         return switch (state.status()) {
-            case PENDING, PROCESSING, UNKNOWN, AUTHORIZED -> charge(claim, state);
+            case PENDING, PROCESSING, UNKNOWN, AUTHORIZED -> charge(payment);
             case SUCCEEDED -> recordRefundsAndDispute(claim.lease(), requireNonNull(state.intent()));
-            case FAILED, CANCELED -> openIntents.cancel(claim, state);
+            case FAILED, CANCELED -> openIntents.cancel(payment, state);
         };
     }
 
-    private boolean charge(Claim claim, ChargeState before) {
+    private boolean charge(ClaimedPayment payment) {
         long start = System.nanoTime();
-        ChargeAttempt attempt = new ChargeAttempt(charges, gateway, backoff, () -> shuttingDown, claim, before);
+        ChargeAttempt attempt = new ChargeAttempt(charges, gateway, backoff, () -> shuttingDown, payment);
         boolean leaseWasValid = attempt.run();
-        outcomes.record(claim, before.status(), attempt.state().status(), Duration.ofNanos(System.nanoTime() - start));
-        return attempt.leftIntentOpen() ? openIntents.cancel(claim, attempt.state()) : leaseWasValid;
+        outcomes.record(
+                payment,
+                payment.state().status(),
+                attempt.state().status(),
+                Duration.ofNanos(System.nanoTime() - start));
+        return attempt.leftIntentOpen() ? openIntents.cancel(payment, attempt.state()) : leaseWasValid;
     }
 
     /** An intent that the gateway does not have is left for reconciliation to report. */

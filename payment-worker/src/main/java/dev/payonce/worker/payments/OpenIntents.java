@@ -3,7 +3,7 @@ package dev.payonce.worker.payments;
 import dev.payonce.core.charges.ChargeState;
 import dev.payonce.core.charges.ChargeStore;
 import dev.payonce.core.charges.ChargeUpdate;
-import dev.payonce.core.charges.Claim;
+import dev.payonce.core.charges.ClaimedPayment;
 import dev.payonce.core.gateway.Answer;
 import dev.payonce.core.gateway.Gateway;
 import dev.payonce.core.gateway.GatewayIntent;
@@ -20,19 +20,19 @@ import dev.payonce.schema.generated.enums.FindingKind;
  */
 record OpenIntents(ChargeStore charges, Gateway gateway, Backoff backoff, Findings findings) {
     /** False if the lease was lost. */
-    boolean cancel(Claim claim, ChargeState ended) {
+    boolean cancel(ClaimedPayment payment, ChargeState ended) {
         String intent = ended.intent();
-        NextStep next = intent == null ? NextStep.FINISH : cancel(claim, ended.status(), intent);
-        return charges.writeIfLeased(new ChargeUpdate(claim.lease(), ended, ended, next, false))
+        NextStep next = intent == null ? NextStep.FINISH : cancel(payment, ended.status(), intent);
+        return charges.writeIfLeased(new ChargeUpdate(payment.lease(), ended, ended, next, false))
                 .isPresent();
     }
 
-    private NextStep cancel(Claim claim, Status status, String intent) {
+    private NextStep cancel(ClaimedPayment payment, Status status, String intent) {
         Answer answer = gateway.cancel(intent);
         if (answer instanceof Answer.Canceled) {
             return NextStep.FINISH;
         }
-        String id = claim.order().id().toString();
+        String id = payment.request().id().toString();
         return switch (gateway.lists().intent(intent).map(GatewayIntent::state).orElse(null)) {
             // An intent that the gateway does not have can charge nothing.
             case null -> NextStep.FINISH;
@@ -42,11 +42,11 @@ record OpenIntents(ChargeStore charges, Gateway gateway, Backoff backoff, Findin
                 findings.raise(new Finding(FindingKind.status_differs, id, null, intent, detail));
                 yield NextStep.FINISH;
             }
-            case Answer.Processing processing -> ProcessingWait.after(claim, processing);
+            case Answer.Processing processing -> ProcessingWait.after(payment, processing);
             case Answer.Unconfirmed _, Answer.NeedsCardholder _, Answer.Authorized _ -> {
                 String reason = answer instanceof Answer.CallError error ? error.reason() : "the intent is unchanged";
                 String state = id + " is " + status + " with its intent open";
-                yield backoff.afterFailure(claim.lease(), Priority.STATUS_CHECK, state, "cancel: " + reason);
+                yield backoff.afterFailure(payment.lease(), Priority.STATUS_CHECK, state, "cancel: " + reason);
             }
         };
     }

@@ -1,6 +1,6 @@
 package dev.payonce.worker.payments;
 
-import dev.payonce.core.charges.Claim;
+import dev.payonce.core.charges.ClaimedPayment;
 import dev.payonce.core.payments.Status;
 import dev.payonce.outbox.Priority;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -31,10 +31,10 @@ final class OutcomeMetrics {
     }
 
     /** Records the time only if this attempt gave the payment its first outcome, so a capture is not timed. */
-    void record(Claim claim, Status before, Status after, Duration took) {
-        Timer timer = (claim.priority() == Priority.BULK ? bulk : interactive).get(after);
+    void record(ClaimedPayment payment, Status before, Status after, Duration took) {
+        Timer timer = (payment.priority() == Priority.BULK ? bulk : interactive).get(after);
         if (timer != null && !OUTCOMES.contains(before)) {
-            timer.record(claim.waited().plus(took));
+            timer.record(payment.waited().plus(took));
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.payonce.worker.payments;
 
-import dev.payonce.core.charges.Claim;
+import dev.payonce.core.charges.ClaimedPayment;
 import dev.payonce.core.gateway.Answer;
 import dev.payonce.outbox.NextStep;
 import java.time.Duration;
@@ -17,10 +17,10 @@ final class ProcessingWait {
 
     private ProcessingWait() {}
 
-    static NextStep.Later after(Claim claim, Answer.Processing processing) {
+    static NextStep.Later after(ClaimedPayment payment, Answer.Processing processing) {
         // The claim shows the payment as it was before this attempt, which may itself have sent the confirm.
-        Duration waited = claim.progress().confirmMayHaveBeenSent() ? claim.unchangedFor() : Duration.ZERO;
-        return Backoff.statusCheckIn(of(claim.claimedAt(), waited, processing.completesAt()));
+        Duration waited = payment.unchangedFor();
+        return Backoff.statusCheckIn(of(payment.claimedAt(), waited, processing.completesAt()));
     }
 
     /** Waits until the time that the gateway has named. Without one, the total wait doubles with each read. */

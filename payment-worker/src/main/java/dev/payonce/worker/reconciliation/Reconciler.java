@@ -133,7 +133,7 @@ public final class Reconciler {
                 .map(GatewayLists.Dispute::intent)
                 .filter(Objects::nonNull)
                 .toList();
-        statusChecks.payments(payments.byIntent(intents).values().stream()
+        statusChecks.request(payments.byIntent(intents).values().stream()
                 .filter(payment -> !payment.balance().disputed())
                 .map(Payment::seq)
                 .toList());
@@ -162,8 +162,8 @@ public final class Reconciler {
         if (run.repairs()) {
             lostIntents.remember(comparison.lost);
         }
-        statusChecks.payments(comparison.paymentsToCheck);
-        statusChecks.refunds(comparison.refundsToCheck);
+        statusChecks.request(comparison.paymentsToCheck);
+        statusChecks.request(comparison.refundsToCheck);
         run.record(comparison.findings, comparison.matched);
         return run.advance(bookmark, comparison.matched.size());
     }

@@ -20,7 +20,7 @@ import dev.payonce.core.restores.LostIntents;
 import dev.payonce.core.restores.LostIntents.Lost;
 import dev.payonce.core.restores.LostIntents.Owner;
 import dev.payonce.core.restores.RestoreHolds;
-import dev.payonce.outbox.Pace;
+import dev.payonce.outbox.LaneSwitches;
 import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.IntentStage;
 import java.time.Duration;
@@ -69,7 +69,7 @@ public final class RestoreCheck {
         this.check = check;
         this.start = check.start();
         this.from = start.checkedThrough().minus(MARGIN);
-        this.lister = new ParallelLister(check, new Pace(database).rate());
+        this.lister = new ParallelLister(check, new LaneSwitches(database).rate());
         this.lostIntents = new LostIntents(database);
     }
 
@@ -199,7 +199,7 @@ public final class RestoreCheck {
             }
         }
         new StatusChecks(database)
-                .payments(new Payments(database)
+                .request(new Payments(database)
                         .byIntent(intents).values().stream().map(Payment::seq).toList());
     }
 

@@ -23,7 +23,7 @@ import org.jooq.exception.DataAccessException;
 public final class GroupCommit<I, O> implements AutoCloseable {
     private static final int MAX_GROUP = 256;
 
-    /** Longer than the role's lock timeout, so that a group which waits for a lock sheds nobody behind it. */
+    /** Longer than the role's lock timeout, so that callers queued behind a group that waits for a lock do not time out. */
     private static final Duration MAX_QUEUE_TIME = Duration.ofSeconds(3);
 
     /** The pool times out only reads. An interrupt also ends a write that is stuck on a silent connection. */
@@ -64,7 +64,7 @@ public final class GroupCommit<I, O> implements AutoCloseable {
         if (!queue.offer(waiter)) {
             throw new OverloadedException("Too many writes are waiting for the database.");
         }
-        // Alone, a bad or locked item holds up only its own caller.
+        // An item that its group did not take runs alone, so that a bad or locked one delays only its own caller.
         return await(waiter)
                 .or(() -> statement.run(List.of(item), RowLocks.WAIT).getFirst());
     }

@@ -16,8 +16,8 @@ import org.slf4j.LoggerFactory;
 public final class ReadReplica implements ReadSource, AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(ReadReplica.class);
 
-    /** Finding out that it is still away costs a query seconds, so one query does that in this time. */
-    private static final Duration REST = Duration.ofSeconds(10);
+    /** A query needs seconds to find out that the replica is still away, so only one tries in this time. */
+    private static final Duration RETRY_EVERY = Duration.ofSeconds(10);
 
     private static final String STATEMENT_TIMEOUT = "57014";
 
@@ -58,7 +58,7 @@ public final class ReadReplica implements ReadSource, AutoCloseable {
                 answered();
                 return result;
             } catch (DataAccessException e) {
-                // The replica is there to keep a query this heavy from the primary.
+                // A query that timed out is too heavy to be sent to the primary as well.
                 if (e.sqlState().equals(STATEMENT_TIMEOUT)) {
                     throw e;
                 }
@@ -70,7 +70,7 @@ public final class ReadReplica implements ReadSource, AutoCloseable {
     }
 
     private synchronized boolean takeTry() {
-        if (away && System.nanoTime() - lastTryNanos < REST.toNanos()) {
+        if (away && System.nanoTime() - lastTryNanos < RETRY_EVERY.toNanos()) {
             return false;
         }
         lastTryNanos = System.nanoTime();

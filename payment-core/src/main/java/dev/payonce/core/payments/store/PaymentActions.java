@@ -1,58 +1,35 @@
-package dev.payonce.core.payments;
+package dev.payonce.core.payments.store;
 
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.core.JsonColumns;
-import dev.payonce.core.charges.SendPermission;
-import dev.payonce.core.events.Announce;
-import dev.payonce.outbox.Outbox;
-import dev.payonce.outbox.Priority;
+import dev.payonce.core.payments.GatewayLimits;
+import dev.payonce.core.payments.Payment;
+import dev.payonce.core.payments.Payments;
+import dev.payonce.core.payments.Refusal;
+import dev.payonce.core.payments.Status;
 import dev.payonce.platform.db.Database;
-import dev.payonce.schema.generated.enums.OutboxKind;
+import dev.payonce.platform.db.SqlFile;
+import dev.payonce.schema.generated.Routines;
 import dev.payonce.schema.generated.enums.PaymentAction;
 import dev.payonce.schema.generated.enums.PaymentStatus;
 import dev.payonce.schema.generated.tables.records.PaymentRecord;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.IntPredicate;
 import org.jooq.DSLContext;
-import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a client can do to a payment that exists. Each action locks the payment's row, so it and a worker's mark, or two
- * actions, happen one after the other.
+ * What a client can do to a payment that exists. Each action locks the payment's row, so it comes wholly before or after
+ * any other action and any write of a worker.
  */
-public final class PaymentActions {
-    private static final String CAPTURE = """
-            with altered as (
-                update payment set version = version + 1, updated_at = now(), requested = 'capture', amount_to_capture = ?
-                where seq = ? returning %s),
-            announced as (%s)
-            %s
-            """.formatted(
-                    Announce.PAYMENT_COLUMNS,
-                    Announce.payments("altered", "'payment.updated'"),
-                    Outbox.wake(OutboxKind.payment, Priority.AS_ASKED, "table altered"));
-
-    private static final String CANCEL = Cancellations.cancel("select seq from payment where seq = ?");
-
-    private static final String REPLACE_METADATA = """
-            with altered as (
-                update payment set version = version + 1, updated_at = now(), metadata = ?::json
-                where seq = ? returning %s)
-            %s
-            """.formatted(
-            Announce.PAYMENT_COLUMNS, Announce.payments("altered", "'payment.updated'", "coalesce(?::json, '{}')"));
-
-    private final Database database;
-    private final GatewayLimits limits;
-
-    public PaymentActions(Database database, GatewayLimits limits) {
-        this.database = database;
-        this.limits = limits;
-    }
+public record PaymentActions(Database database, GatewayLimits limits) {
+    private static final SqlFile<Void> CAPTURE = SqlFile.load(PaymentActions.class, "request-capture.sql", Void.class);
+    private static final SqlFile<Void> REPLACE_METADATA =
+            SqlFile.load(PaymentActions.class, "replace-metadata.sql", Void.class);
 
     /** Captures a part, or with null the whole amount. */
     public Payment capture(Payment payment, @Nullable Long part) {
@@ -69,10 +46,10 @@ public final class PaymentActions {
             require(
                     row.getStatus() == PaymentStatus.authorized && row.getFailure() == null,
                     "Only an authorization can be captured, and this payment is " + row.getStatus() + ".");
-            require(
-                    !sql.fetchExists(PAYMENT, PAYMENT.SEQ.eq(row.getSeq()).and(SendPermission.BATCH_IS_CANCELED)),
-                    "Its batch has been canceled.");
-            sql.execute(CAPTURE, amount, row.getSeq());
+            Boolean batchIsCanceled =
+                    sql.fetchValue(Routines.batchIsCanceled(row.getAccountSeq(), row.getBatch(), row.getCreatedAt()));
+            require(!Boolean.TRUE.equals(batchIsCanceled), "Its batch has been canceled.");
+            CAPTURE.with("seq", row.getSeq()).with("amount", amount).execute(sql);
         });
     }
 
@@ -82,9 +59,9 @@ public final class PaymentActions {
                 return;
             }
             require(row.getRequested() == null, "Its capture has been asked for already.");
-            Refusal.refuseCancelUnlessChecked(sql);
+            Cancellations.refuseUnlessChecked(sql);
             require(
-                    sql.fetch(CANCEL, row.getSeq()).isNotEmpty(),
+                    Cancellations.cancel(sql, List.of(row.getSeq())) == 1,
                     Status.of(row.getStatus()).isFinal()
                             ? "It has " + row.getStatus() + " already."
                             : "Its charge is under way and can no longer be stopped. Wait for its outcome.");
@@ -97,11 +74,11 @@ public final class PaymentActions {
             if (!expected.test(row.getVersion())) {
                 throw new Refusal(Refusal.Kind.STALE, "The payment is now at version " + row.getVersion() + ".");
             }
-            sql.execute(
-                    REPLACE_METADATA,
-                    DSL.val(JsonColumns.pairs(metadata), PAYMENT.METADATA),
-                    row.getSeq(),
-                    DSL.val(row.getMetadata(), PAYMENT.METADATA));
+            REPLACE_METADATA
+                    .with("seq", row.getSeq())
+                    .with("metadata", JsonColumns.pairs(metadata))
+                    .with("old_metadata", row.getMetadata())
+                    .execute(sql);
         });
     }
 

@@ -1,0 +1,22 @@
+-- Records the tries whose leases are still valid, and finishes or postpones their outbox rows, as write-charges.sql does.
+with change as (
+    select unnest(:id::bigint[]) as id, unnest(:token::bigint[]) as token, unnest(:finishes::boolean[]) as finishes,
+        unnest(:after::interval[]) as after, unnest(:error::text[]) as error, unnest(:priority::smallint[]) as priority,
+        unnest(:endpoint_seq::int[]) as endpoint_seq, unnest(:attempt::int[]) as attempt, unnest(:event_id::text[]) as event_id,
+        unnest(:event_type::event_type[]) as event_type, unnest(:duration_ms::int[]) as duration_ms,
+        unnest(:status_code::int[]) as status_code, unnest(:problem::text[]) as problem, unnest(:disables::boolean[]) as disables),
+granted as materialized (
+    select change.* from change, lateral (select lease from outbox where id = change.id for update :SKIP_LOCKED_IN_GROUP) work
+    where work.lease = change.token),
+finished as (delete from outbox where id = any(array(select id from granted where finishes))),
+postponed as (
+    update outbox set state = 'waiting', lease = null, (due_at, priority, last_error, failures) =
+        (select now() + after, priority, error, failures_after(failures, error) from granted where granted.id = outbox.id)
+    where id = any(array(select id from granted where after is not null))),
+recorded as (
+    insert into delivery (endpoint_seq, attempt, event_id, event_type, duration_ms, status_code, error, next_try_at)
+    select endpoint_seq, attempt, event_id, event_type, duration_ms, status_code, problem, now() + after from granted),
+disabled as (
+    update endpoint set disabled_at = coalesce(disabled_at, now())
+    where seq = any(array(select endpoint_seq from granted where disables)))
+select id, token, 'granted' as verdict from granted
