@@ -1,7 +1,6 @@
 package dev.payonce.rivals.library;
 
 import dev.payonce.platform.Settings;
-import dev.payonce.platform.db.Database;
 import dev.payonce.rivals.Libraries;
 import dev.payonce.rivals.Sqs;
 import dev.payonce.rivals.Stripe;
@@ -31,17 +30,10 @@ public class NamastackApp {
             "namastack.outbox.multicaster.enabled", "false",
             // It is frozen while the others are measured.
             "namastack.outbox.instance.stale-instance-timeout", "24h",
-            "namastack.outbox.jdbc.schema-initialization.enabled", "false",
-            // Its bean named outbox takes the place of Payonce's.
-            "spring.main.allow-bean-definition-overriding", "true");
+            "namastack.outbox.jdbc.schema-initialization.enabled", "false");
 
     public static void main(String[] args) {
         LibraryApp.run(NamastackApp.class, TUNING, Libraries.NAMASTACK, Libraries.TRANSACTIONS, Libraries.AWS);
-    }
-
-    @Bean
-    dev.payonce.outbox.Outbox payonceOutbox(Database database) {
-        return new dev.payonce.outbox.Outbox(database);
     }
 
     @Bean
