@@ -21,6 +21,21 @@
       <groupId>dev.payonce</groupId>
       <artifactId>gateway-stripe</artifactId>
       <version>${project.version}</version>
+      <!-- The API uses Stripe's limits and webhook format. It never calls Stripe. -->
+      <exclusions>
+        <exclusion>
+          <groupId>com.stripe</groupId>
+          <artifactId>stripe-java</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.code.gson</groupId>
+          <artifactId>gson</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.httpcomponents.client5</groupId>
+          <artifactId>httpclient5</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>

@@ -26,6 +26,12 @@
       <artifactId>api-service</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Named here, or Maven would take it from api-service, without the libraries that the worker needs. -->
+    <dependency>
+      <groupId>dev.payonce</groupId>
+      <artifactId>gateway-stripe</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.payonce</groupId>
       <artifactId>payment-worker</artifactId>

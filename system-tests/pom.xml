@@ -33,6 +33,13 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Named here, or Maven would take it from api-service, without the libraries that the worker needs. -->
+    <dependency>
+      <groupId>dev.payonce</groupId>
+      <artifactId>gateway-stripe</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.payonce</groupId>
       <artifactId>payment-worker</artifactId>
