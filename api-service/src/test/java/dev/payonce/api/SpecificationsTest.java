@@ -5,6 +5,11 @@ import static org.springframework.core.annotation.AnnotatedElementUtils.findMerg
 
 import dev.payonce.api.http.Body;
 import dev.payonce.api.http.Query;
+import dev.payonce.core.accounts.Accounts.Account;
+import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.operations.AuditLog.Actor;
+import dev.payonce.core.payments.Payment;
+import dev.payonce.core.search.OwnedPayment;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -24,12 +29,32 @@ class SpecificationsTest {
 
     private record Route(String method, String path, boolean query, boolean body) {}
 
+    private record Handler(String method, String path, List<Class<?>> takes) {
+        Route route() {
+            return new Route(method, unnamed(path), takes.contains(Query.class), takes.contains(Body.class));
+        }
+    }
+
     @Test
     void theyListEveryRouteWithTheInputThatItTakes() throws Exception {
         List<Route> specified = new ArrayList<>(routes("openapi.json"));
         specified.addAll(routes("admin-openapi.json"));
 
-        assertThat(specified).containsExactlyInAnyOrderElementsOf(handled());
+        assertThat(specified)
+                .containsExactlyInAnyOrderElementsOf(
+                        handlers().stream().map(Handler::route).toList());
+    }
+
+    /** A parameter is what checks the API key, and the operator's types would find any account's objects. */
+    @Test
+    void everyClientRouteTakesItsCallerAndNoneOfTheOperatorsTypes() throws Exception {
+        assertThat(handlers())
+                .filteredOn(handler ->
+                        handler.path().startsWith("/v1/") && !handler.path().equals(STRIPES_WEBHOOK))
+                .isNotEmpty()
+                .allSatisfy(handler -> assertThat(handler.takes())
+                        .containsAnyOf(Caller.class, Payment.class)
+                        .doesNotContain(OwnedPayment.class, Account.class, Actor.class));
     }
 
     private static List<Route> routes(String file) throws IOException {
@@ -54,25 +79,20 @@ class SpecificationsTest {
         return routes;
     }
 
-    private static List<Route> handled() throws ClassNotFoundException {
-        List<Route> routes = new ArrayList<>();
+    private static List<Handler> handlers() throws ClassNotFoundException {
+        List<Handler> handlers = new ArrayList<>();
         for (var bean :
                 new ClassPathScanningCandidateComponentProvider(true).findCandidateComponents("dev.payonce.api")) {
             Class<?> type = Class.forName(bean.getBeanClassName());
             for (Method method : type.getDeclaredMethods()) {
                 RequestMapping mapping = findMergedAnnotation(method, RequestMapping.class);
                 String path = path(findMergedAnnotation(type, RequestMapping.class)) + path(mapping);
-                List<Class<?>> takes = List.of(method.getParameterTypes());
                 if (mapping != null && path.matches("(/admin)?/v1/.*")) {
-                    routes.add(new Route(
-                            mapping.method()[0].name(),
-                            unnamed(path),
-                            takes.contains(Query.class),
-                            takes.contains(Body.class)));
+                    handlers.add(new Handler(mapping.method()[0].name(), path, List.of(method.getParameterTypes())));
                 }
             }
         }
-        return routes;
+        return handlers;
     }
 
     private static String path(@Nullable RequestMapping mapping) {
