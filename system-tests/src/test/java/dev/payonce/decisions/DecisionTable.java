@@ -3,8 +3,8 @@ package dev.payonce.decisions;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.core.charges.GroupedChargeStore;
 import dev.payonce.core.gateway.GatewayHealth;
+import dev.payonce.core.payments.store.GroupedChargeStore;
 import dev.payonce.core.refunds.RefundStore;
 import dev.payonce.platform.db.ConnectionPool;
 import dev.payonce.platform.db.Database;
@@ -57,7 +57,7 @@ abstract class DecisionTable {
     /** The payment or refund that an attempt works on. */
     record Subject(long seq, String kind, String intent, String refundId) {}
 
-    private final MeterRegistry meters = new SimpleMeterRegistry();
+    private MeterRegistry meters;
     private DatabaseServer server;
     private Database database;
     private GroupedChargeStore charges;
@@ -70,6 +70,7 @@ abstract class DecisionTable {
         var urls = server.database("payonce");
         sql = new Sql(urls.ownerUrl());
         database = new Database(ConnectionPool.open(urls.serviceUrl(), 2));
+        meters = new SimpleMeterRegistry();
         charges = new GroupedChargeStore(database, 1, meters);
         refunds = new RefundStore(database, 1, meters);
     }
