@@ -1,18 +1,34 @@
 package dev.payonce.system;
 
+import static com.tngtech.archunit.base.DescribedPredicate.anyElementThat;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.payonce.dev.process.Checkout;
+import dev.payonce.platform.db.ReadSource;
+import dev.payonce.platform.db.SqlFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.web.bind.annotation.RequestMapping;
 
-/** The dependency arrows. */
+/** Which code may use which. */
 class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .importPaths(Stream.of(
@@ -29,6 +45,17 @@ class ArchitectureTest {
                             "system-tests")
                     .map(module -> Checkout.root().resolve(module, "target", "classes"))
                     .toList());
+
+    /** The packages that are deployed, without the generated classes, which refer to each other. */
+    private static final JavaClasses PRODUCT = CLASSES.that(resideInAnyPackage(
+            "dev.payonce.schema",
+            "dev.payonce.platform..",
+            "dev.payonce.outbox..",
+            "dev.payonce.core..",
+            "dev.payonce.stripe..",
+            "dev.payonce.api..",
+            "dev.payonce.relay..",
+            "dev.payonce.worker.."));
 
     @ParameterizedTest
     @CsvSource({
@@ -81,5 +108,66 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .haveSimpleNameStartingWith("Payment")
                 .check(CLASSES);
+    }
+
+    @Test
+    void noPackageIsPartOfACycle() {
+        slices().matching("dev.payonce.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheStripeModuleHasClassesNamedAfterStripe() {
+        classes()
+                .that()
+                .haveNameMatching("(?i).*stripe.*")
+                .should()
+                .resideInAPackage("dev.payonce.stripe")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void servicesUseTheStripeModuleOnlyWhereTheyAreWired() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.payonce.stripe")
+                .and()
+                .areNotMetaAnnotatedWith(SpringBootConfiguration.class)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.payonce.stripe")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void controllersTakeAndReturnNoServletObject() {
+        var servlet = resideInAPackage("jakarta.servlet..");
+        noMethods()
+                .that()
+                .areMetaAnnotatedWith(RequestMapping.class)
+                .should()
+                .haveRawParameterTypes(anyElementThat(servlet))
+                .orShould()
+                .haveRawReturnType(servlet)
+                .check(PRODUCT);
+    }
+
+    /** Stores live in the outbox and in payment-core. Anything else may only catch their exceptions. */
+    @ParameterizedTest
+    @ValueSource(strings = {"api", "relay", "worker", "stripe", "core.gateway", "core.requests", "core.money"})
+    void packageRunsNoSql(String name) {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.payonce." + name + "..")
+                .should()
+                .dependOnClassesThat(
+                        resideInAnyPackage("org.jooq..", "java.sql..", "dev.payonce.schema.generated.tables..")
+                                .or(type(SqlFile.class))
+                                .and(not(assignableTo(Exception.class))))
+                .orShould()
+                .callMethodWhere(target(owner(assignableTo(ReadSource.class)))
+                        .and(target(nameMatching("statement|transaction"))))
+                .orShould()
+                .callMethodWhere(target(owner(resideInAPackage("org.springframework.jdbc.."))))
+                .check(PRODUCT);
     }
 }
