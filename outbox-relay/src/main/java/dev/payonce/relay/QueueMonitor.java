@@ -3,7 +3,6 @@ package dev.payonce.relay;
 import static java.util.stream.Collectors.joining;
 
 import dev.payonce.outbox.GatewayProblems;
-import dev.payonce.schema.generated.enums.ProblemKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,7 +34,7 @@ final class QueueMonitor {
         if (problems.isEmpty() && problems.equals(reported)) {
             return;
         }
-        gatewayProblems.report(ProblemKind.queue, problems.isEmpty() ? null : problems);
+        gatewayProblems.reportQueue(problems.isEmpty() ? null : problems);
         if (problems.isEmpty() && reported != null) {
             log.info("The queues work again");
         }

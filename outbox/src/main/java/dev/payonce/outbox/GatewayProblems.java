@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 public record GatewayProblems(Database database) {
     private static final SqlFile<Void> REPORT = SqlFile.load(GatewayProblems.class, "report-problem.sql", Void.class);
 
+    /** Says why a relay cannot publish, or with null that it can again. */
+    public void reportQueue(@Nullable String reason) {
+        report(ProblemKind.queue, reason);
+    }
+
     /** A null reason ends the problem. */
     public void report(ProblemKind kind, @Nullable String reason) {
         database.statement(sql -> reason == null
