@@ -44,9 +44,8 @@ final class OutcomePoller<I, T> {
 
         @Bean
         OutcomePoller<RefundId, Refund> refundPoller(Admission admission, Refunds refunds) {
-            Function<List<Refund>, Map<RefundId, Refund>> reread =
-                    seen -> refunds.byId(seen.stream().map(Refund::id).toList());
-            return new OutcomePoller<>(admission, new Kind<>(Refund::id, Refund::hasOutcome, _ -> 0, reread));
+            return new OutcomePoller<>(
+                    admission, new Kind<>(Refund::id, Refund::hasOutcome, _ -> 0, refunds::newerThan));
         }
     }
 

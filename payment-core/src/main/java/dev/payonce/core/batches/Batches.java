@@ -1,95 +1,107 @@
 package dev.payonce.core.batches;
 
 import static dev.payonce.schema.generated.Tables.BATCH_CANCEL;
+import static dev.payonce.schema.generated.Tables.PAYMENT;
+import static org.jooq.impl.DSL.select;
 
+import dev.payonce.core.Queries;
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.payments.Status;
 import dev.payonce.core.payments.store.Cancellations;
 import dev.payonce.platform.db.Database;
-import java.time.Instant;
+import dev.payonce.platform.db.SqlFile;
+import dev.payonce.schema.generated.Routines;
+import dev.payonce.schema.generated.tables.records.BatchCancelRecord;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jooq.Condition;
+import org.jooq.Record1;
+import org.jooq.Select;
+import org.jooq.SelectForUpdateStep;
 import org.jooq.impl.DSL;
 
 /** Cancels the payments of an account that share a {@code batch}. */
-public final class Batches {
-    private static final String BAR = """
-            insert into batch_cancel (account_seq, batch, canceled_at)
-            select ?, ?, clock_timestamp() where exists (select from payment where account_seq = ? and batch = ?)
-            on conflict (account_seq, batch) do update set canceled_at = excluded.canceled_at, swept = false
-            returning canceled_at
-            """;
+public record Batches(Database database) {
+    /** An accept that began before a cancel has committed or timed out within this time. */
+    private static final Duration ACCEPTS_END_WITHIN = Duration.ofSeconds(10);
 
-    // The heads of three runs of an index. An authorization leaves its run once its void has been asked for.
-    private static final String STOPPABLE =
-            """
-            select seq from (select {0}::int as account, {1}::text collate "C" as name, {2}::timestamptz as until) given, lateral (
-                select * from (
-                    select seq from payment where %1$s and status = 'pending' and not marked order by created_at %%1$s) a
-                union all select * from (
-                    select seq from payment where %1$s and status = 'processing' and not marked order by created_at %%1$s) b
-                union all select * from (
-                    select seq from payment where %1$s and status = 'authorized' and requested is null
-                    order by created_at %%1$s) c) runs
-            limit %2$d
-            """.formatted("account_seq = account and batch = name and created_at <= until", Cancellations.CHUNK);
+    private static final int BATCHES_PER_SWEEP = 100;
 
-    private static final String SWEEP = STOPPABLE.formatted("for no key update skip locked");
-
-    // An accept that began before the cancel has committed or timed out within this time.
-    private static final String SWEPT = """
-            update batch_cancel set swept = true
-            where not exists (%s) and (account_seq, batch, canceled_at) = ({0}, {1}, {2}::timestamptz) and canceled_at < now() - interval '10 seconds'
-            """.formatted(STOPPABLE.formatted(""));
-
-    private final Database database;
-
-    public Batches(Database database) {
-        this.database = database;
-    }
+    private static final SqlFile<BatchCancelRecord> RECORD =
+            SqlFile.load(Batches.class, "record-cancel.sql", BatchCancelRecord.class);
 
     /**
-     * Returns once no payment that the batch has so far can be marked any more. It cancels the first chunks itself, so
+     * Returns once none of the batch's present payments can be marked any more. It cancels the first chunks itself, so
      * a small batch is done at once, and leaves the rest to {@link #sweepSome}.
      */
     public void cancel(Caller caller, String batch, int chunks) {
-        int account = caller.accountSeq();
-        Optional<Instant> canceledAt = database.transaction(sql -> {
+        Optional<BatchCancelRecord> cancel = database.transaction(sql -> {
             Cancellations.refuseUnlessChecked(sql);
-            sql.execute("select close_gate()");
-            return sql.resultQuery(BAR, account, batch, account, batch)
-                    .coerce(BATCH_CANCEL.CANCELED_AT)
-                    .fetchOptional(BATCH_CANCEL.CANCELED_AT);
+            Routines.closeGate(sql.configuration());
+            return RECORD.with("account", caller.accountSeq()).with("batch", batch).fetch(sql).stream()
+                    .findFirst();
         });
-        boolean more = canceledAt.isPresent();
+        boolean more = cancel.isPresent();
         for (int chunk = 0; more && chunk < chunks; chunk++) {
-            more = sweep(account, batch, canceledAt.orElseThrow());
+            more = cancelChunk(cancel.orElseThrow());
         }
     }
 
     /** Cancels a chunk of each batch whose cancel is unfinished. Returns whether there may be more. */
     public boolean sweepSome() {
         boolean more = false;
-        for (var row : database.statement(sql -> sql.selectFrom(BATCH_CANCEL)
-                .where("not swept")
+        for (BatchCancelRecord cancel : database.statement(sql -> sql.selectFrom(BATCH_CANCEL)
+                .where(DSL.not(BATCH_CANCEL.SWEPT))
                 .orderBy(BATCH_CANCEL.CANCELED_AT)
-                .limit(DSL.inline(100))
+                .limit(DSL.inline(BATCHES_PER_SWEEP))
                 .fetch())) {
-            if (sweep(row.getAccountSeq(), row.getBatch(), row.getCanceledAt())) {
+            if (cancelChunk(cancel)) {
                 more = true;
             } else {
-                database.statement(sql -> sql.execute(
-                        SWEPT,
-                        row.getAccountSeq(),
-                        row.getBatch(),
-                        row.getCanceledAt().toString()));
+                finishIfNoneLeft(cancel);
             }
         }
         return more;
     }
 
-    private boolean sweep(int account, String batch, Instant canceledAt) {
-        return database.transaction(sql -> Cancellations.cancel(
-                        sql,
-                        sql.fetch(SWEEP, account, batch, canceledAt.toString()).getValues(0, Long.class)))
-                == Cancellations.CHUNK;
+    private boolean cancelChunk(BatchCancelRecord cancel) {
+        var chunk = cancelable(cancel, range -> range.forNoKeyUpdate().skipLocked());
+        return database.transaction(sql -> Cancellations.cancel(sql, sql.fetchValues(chunk))) == Cancellations.CHUNK;
+    }
+
+    /** The time must match too, because the batch may have been canceled again since. */
+    private void finishIfNoneLeft(BatchCancelRecord cancel) {
+        database.statement(sql -> sql.update(BATCH_CANCEL)
+                .set(BATCH_CANCEL.SWEPT, true)
+                .where(DSL.row(BATCH_CANCEL.ACCOUNT_SEQ, BATCH_CANCEL.BATCH, BATCH_CANCEL.CANCELED_AT)
+                        .eq(cancel.getAccountSeq(), cancel.getBatch(), cancel.getCanceledAt()))
+                .and(BATCH_CANCEL.CANCELED_AT.lt(Queries.ago(ACCEPTS_END_WITHIN)))
+                .andNotExists(cancelable(cancel, range -> range))
+                .execute());
+    }
+
+    /**
+     * A chunk of the payments that the cancel has yet to reach. Each status is read from its own range of an index. An
+     * authorization leaves its range once its void has been requested.
+     */
+    private static Select<Record1<Long>> cancelable(
+            BatchCancelRecord cancel, Function<SelectForUpdateStep<Record1<Long>>, Select<?>> locking) {
+        Stream<Condition> unmarked =
+                Status.BEFORE_CONFIRM.stream().map(status -> has(status).andNot(PAYMENT.MARKED));
+        var ranges = Stream.concat(unmarked, Stream.of(has(Status.AUTHORIZED).and(PAYMENT.REQUESTED.isNull())))
+                .map(which -> locking.apply(select(PAYMENT.SEQ)
+                        .from(PAYMENT)
+                        .where(PAYMENT.ACCOUNT_SEQ.eq(cancel.getAccountSeq()), PAYMENT.BATCH.eq(cancel.getBatch()))
+                        .and(PAYMENT.CREATED_AT.le(cancel.getCanceledAt()).and(which))
+                        .orderBy(PAYMENT.CREATED_AT)))
+                .<Select<Record1<Long>>>map(range -> select(PAYMENT.SEQ).from(range.asTable(PAYMENT)))
+                .reduce(Select::unionAll);
+        return select(PAYMENT.SEQ).from(ranges.orElseThrow().asTable(PAYMENT)).limit(DSL.inline(Cancellations.CHUNK));
+    }
+
+    private static Condition has(Status status) {
+        return PAYMENT.STATUS.eq(DSL.inline(status.stored()));
     }
 }

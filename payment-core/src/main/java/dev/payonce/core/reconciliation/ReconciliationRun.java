@@ -13,6 +13,7 @@ import dev.payonce.outbox.Lease;
 import dev.payonce.outbox.NextStep;
 import dev.payonce.outbox.Outbox;
 import dev.payonce.outbox.Priority;
+import dev.payonce.outbox.RateLimiter;
 import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.LaneName;
 import dev.payonce.schema.generated.enums.PaymentStatus;
@@ -120,9 +121,8 @@ public record ReconciliationRun(
             return end(ReconciliationStatus.finished, null);
         }
         return database.transaction(sql -> {
-            double rate = sql.fetchValue(DSL.select(DSL.field("allowed_rate(lane.*)", Double.class))
-                    .from(LANE)
-                    .where(LANE.NAME.eq(LaneName.payments)));
+            double rate = sql.fetchValue(
+                    DSL.select(RateLimiter.ALLOWED_RATE).from(LANE).where(LANE.NAME.eq(LaneName.payments)));
             Duration pause = Duration.ofMillis(Math.round(REQUESTS_BETWEEN_PAGES * 1000 / rate));
             return Outbox.postponeIfLeased(sql, lease, new NextStep.Later(pause, Priority.STATUS_CHECK, null))
                     && update(sql.update(RECONCILIATION)

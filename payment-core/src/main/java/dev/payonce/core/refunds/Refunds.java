@@ -8,10 +8,14 @@ import dev.payonce.core.ListPosition;
 import dev.payonce.core.ResultPage;
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.payments.Payment;
+import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.ReadReplica;
 import dev.payonce.platform.db.ReadSource;
+import dev.payonce.platform.db.SqlFile;
+import dev.payonce.schema.generated.tables.records.RefundRecord;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -22,6 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads refunds. */
 public record Refunds(Database database) {
+    private static final SqlFile<RefundRecord> NEWER =
+            SqlFile.load(Refunds.class, "newer-refunds.sql", RefundRecord.class, Map.of("COLUMNS", REFUND));
+    private static final ArrayColumns<Refund> SEEN =
+            new ArrayColumns<Refund>().and("seq", Refund::seq).and("version", Refund::version);
+
     /** Empty also if the refund is another account's. */
     public Optional<Refund> find(Caller caller, RefundId id) {
         return database.statement(sql -> sql.fetchOptional(REFUND, REFUND.ID.eq(id.hash())))
@@ -37,6 +46,13 @@ public record Refunds(Database database) {
     public Map<RefundId, Refund> byId(Collection<RefundId> ids) {
         UUID[] hashes = ids.stream().map(RefundId::hash).toArray(UUID[]::new);
         return where(REFUND.ID.eq(DSL.any(hashes))).collect(toMap(Refund::id, refund -> refund));
+    }
+
+    /** The current version of each one that has changed. */
+    public Map<RefundId, Refund> newerThan(List<Refund> seen) {
+        return database.statement(NEWER.with(SEEN, seen)::fetch).stream()
+                .map(Refund::of)
+                .collect(toMap(Refund::id, refund -> refund, (same, _) -> same));
     }
 
     /** By the gateway's id of the refund. */

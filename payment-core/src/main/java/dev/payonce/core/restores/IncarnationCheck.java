@@ -2,18 +2,15 @@ package dev.payonce.core.restores;
 
 import static dev.payonce.schema.generated.Tables.FEED;
 import static dev.payonce.schema.generated.Tables.HEARTBEAT;
-import static dev.payonce.schema.generated.Tables.LANE;
-import static dev.payonce.schema.generated.Tables.OUTBOX;
 import static dev.payonce.schema.generated.Tables.RESTORE;
 import static org.jooq.Records.mapping;
 
 import dev.payonce.core.Queries;
 import dev.payonce.core.payments.Status;
+import dev.payonce.outbox.LaneSwitches;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
 import dev.payonce.schema.generated.Routines;
-import dev.payonce.schema.generated.enums.LaneName;
-import dev.payonce.schema.generated.enums.OutboxState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -104,24 +101,9 @@ public record IncarnationCheck(Database database, String incarnation, String wor
     /** Lets money move again, and returns the new heartbeat. Empty if the check was no longer needed. */
     public Optional<Instant> finish(long held) {
         return new Heartbeats(database).whileLocked(sql -> {
-            if (sql.update(LANE)
-                            .set(LANE.CHECKED_INCARNATION, incarnation)
-                            .where(LANE.NAME.eq(LaneName.payments), needed())
-                            .execute()
-                    == 0) {
+            if (!LaneSwitches.finishCheck(sql, incarnation)) {
                 return Optional.empty();
             }
-            // Every lease ends, since a restore can make one valid again that another worker had taken over.
-            sql.update(OUTBOX)
-                    .setNull(OUTBOX.LEASE)
-                    .set(
-                            OUTBOX.DUE_AT,
-                            DSL.when(OUTBOX.STATE.eq(OutboxState.leased), DSL.currentInstant())
-                                    .else_(OUTBOX.DUE_AT))
-                    .where(
-                            OUTBOX.LANE.eq(LaneName.payments),
-                            OUTBOX.STATE.in(DSL.inline(OutboxState.queued), DSL.inline(OutboxState.leased)))
-                    .execute();
             Restores.endRepair(sql, held);
             return Optional.of(Heartbeats.resume(sql));
         });

@@ -1,13 +1,17 @@
 package dev.payonce.core.restores;
 
+import static dev.payonce.schema.generated.Tables.ACCOUNT;
 import static dev.payonce.schema.generated.Tables.LOST_INTENT;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 
+import dev.payonce.core.Queries;
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.store.PaymentRepairs;
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
+import dev.payonce.platform.db.SqlFile;
 import dev.payonce.schema.generated.enums.IntentStage;
+import dev.payonce.schema.generated.enums.PaymentStatus;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -15,59 +19,38 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import org.jooq.Condition;
+import org.jooq.DSLContext;
 import org.jooq.Field;
+import org.jooq.Table;
 import org.jooq.impl.DSL;
 
-/** The intents that may have been confirmed in commits which the database has lost. */
-public final class LostIntents {
+/** Intents that the gateway has and the database has lost. Their payments adopt them, and so are not charged twice. */
+public record LostIntents(Database database) {
     private static final int CHUNK = 500;
 
     /** An intent that carries a payment's id. */
     public record Lost(PaymentId id, String intent, long amount, String currency, IntentStage stage) {}
 
-    private static final ArrayColumns<Lost> LOST = new ArrayColumns<Lost>()
-            .and("id", "uuid", each -> each.id().hash())
-            .and("intent", "text", Lost::intent)
-            .and("amount", "bigint", Lost::amount)
-            .and("currency", "text", Lost::currency)
-            .and("stage", "intent_stage", each -> each.stage().getLiteral());
+    private static final SqlFile<Void> REMEMBER = SqlFile.load(LostIntents.class, "remember.sql", Void.class);
+    private static final ArrayColumns<Lost> COLUMNS = new ArrayColumns<Lost>()
+            .and("id", each -> each.id().hash())
+            .and("intent", Lost::intent)
+            .and("amount", Lost::amount)
+            .and("currency", Lost::currency)
+            .and("stage", Lost::stage);
 
-    private static final String REMEMBER = """
-            insert into lost_intent as kept (id, intent, amount, currency, stage)
-            select distinct on (id) * from %s order by id, stage desc
-            on conflict (id) do update
-            set (intent, amount, currency, stage, offered) =
-                (excluded.intent, excluded.amount, excluded.currency, excluded.stage, false)
-            where excluded.stage > kept.stage
-            """.formatted(LOST.unnest("lost"));
-
-    private static final String ADOPT = """
-            update lost_intent set offered = true
-            where id = any(array(select id from lost_intent where not offered order by id limit %d for update))
-            returning id, intent
-            """.formatted(CHUNK);
-
-    private static final String MARK_STORED = """
-            select stored.* from account, lateral (
-                select id, gateway_reference as intent from payment
-                where account_seq = account.seq and status = 'processing'
-                  and (not marked and gateway_reference is not null) is true offset 0) stored
-            limit %d
-            """.formatted(CHUNK);
+    /** An intent is offered once: to its payment, if that exists. */
+    private static final Condition NOT_OFFERED =
+            DSL.condition(LOST_INTENT.OFFERED).not();
 
     /** What the database knows of the payment whose id an intent carries. */
     public enum Owner {
         MISSING,
-        /** It is unfinished, and records no confirm. */
+        /** It is unfinished and not marked, so it can adopt an intent. */
         UNMARKED,
         /** It has an outcome or a mark, and so has nothing to adopt. */
         SETTLED
-    }
-
-    private final Database database;
-
-    public LostIntents(Database database) {
-        this.database = database;
     }
 
     /** The returned function answers for each of the ids. */
@@ -82,17 +65,14 @@ public final class LostIntents {
                 .orElse(Owner.MISSING);
     }
 
-    /**
-     * From now on, a payment that is accepted with one of these ids takes its intent at once. Of several for one payment,
-     * the first of the highest stage is kept.
-     */
+    /** From now on, a payment that is accepted with one of these ids adopts its intent at once. */
     public void remember(List<Lost> lost) {
         if (!lost.isEmpty()) {
-            database.statement(sql -> sql.execute(REMEMBER, LOST.of(lost)));
+            database.statement(REMEMBER.with(COLUMNS, lost)::execute);
         }
     }
 
-    /** Those that were remembered and lost out to another intent of their payment. */
+    /** Those of the intents that were not kept, because their payment has another. */
     public List<Lost> surplus(List<Lost> remembered) {
         UUID[] ids = hashes(remembered.stream().map(Lost::id).toList());
         Set<String> kept = database.statement(sql -> sql.select(LOST_INTENT.INTENT)
@@ -105,28 +85,41 @@ public final class LostIntents {
 
     /** An accept that began before its intent was remembered has not seen it. This waits for such accepts. */
     public void awaitAccepts() {
-        if (database.statement(sql -> sql.fetchExists(LOST_INTENT, DSL.condition("not offered")))) {
-            database.transaction(sql -> sql.execute("lock table payment in share mode"));
+        if (database.statement(sql -> sql.fetchExists(LOST_INTENT, NOT_OFFERED))) {
+            database.transaction(sql -> sql.execute("lock table {0} in share mode", PAYMENT));
         }
     }
 
-    /** Gives a chunk of the intents to the payments that exist, as marked. Returns whether there may be more. */
+    /** Gives a chunk of the intents to the payments that exist, and marks those. Returns whether there may be more. */
     public boolean adoptSome() {
-        return markSome(ADOPT);
+        var chunk =
+                DSL.select(LOST_INTENT.ID).from(LOST_INTENT).where(NOT_OFFERED).orderBy(LOST_INTENT.ID);
+        return mark(sql -> sql.update(LOST_INTENT)
+                .set(LOST_INTENT.OFFERED, true)
+                .where(LOST_INTENT.ID.eq(
+                        DSL.any(DSL.array(chunk.limit(DSL.inline(CHUNK)).forUpdate()))))
+                .returning()
+                .fetchMap(LOST_INTENT.ID, LOST_INTENT.INTENT));
     }
 
-    /** Marks a chunk of the payments that have an intent, since the mark of a confirm on its way may be lost. */
+    /** Marks a chunk of the payments that have an intent, since the mark of a confirm in flight may have been lost. */
     public boolean markSomeWithIntent() {
-        return markSome(MARK_STORED);
+        Table<?> unmarked = Queries.lookup(
+                PAYMENT,
+                PAYMENT.ACCOUNT_SEQ.eq(ACCOUNT.SEQ),
+                PAYMENT.STATUS.eq(DSL.inline(PaymentStatus.processing)),
+                Queries.withoutIndex(PAYMENT.GATEWAY_REFERENCE.isNotNull().andNot(PAYMENT.MARKED)));
+        return mark(sql -> sql.select(PAYMENT.ID, PAYMENT.GATEWAY_REFERENCE)
+                .from(ACCOUNT, unmarked)
+                .limit(DSL.inline(CHUNK))
+                .fetchMap(PAYMENT.ID, PAYMENT.GATEWAY_REFERENCE));
     }
 
-    private boolean markSome(String statement) {
+    private boolean mark(Function<DSLContext, Map<UUID, String>> chunk) {
         return database.transaction(sql -> {
-            Map<UUID, String> found = sql.resultQuery(statement)
-                    .coerce(LOST_INTENT.ID, LOST_INTENT.INTENT)
-                    .fetchMap(LOST_INTENT.ID, LOST_INTENT.INTENT);
-            PaymentRepairs.mark(sql, found);
-            return !found.isEmpty();
+            Map<UUID, String> intentsByPayment = chunk.apply(sql);
+            PaymentRepairs.mark(sql, intentsByPayment);
+            return !intentsByPayment.isEmpty();
         });
     }
 

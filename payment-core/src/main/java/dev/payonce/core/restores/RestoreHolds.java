@@ -1,47 +1,48 @@
 package dev.payonce.core.restores;
 
+import static dev.payonce.schema.generated.Tables.OUTBOX;
+import static dev.payonce.schema.generated.Tables.PAYMENT;
+import static org.jooq.impl.DSL.inline;
+
+import dev.payonce.core.Queries;
 import dev.payonce.core.payments.store.PaymentRepairs;
 import dev.payonce.core.refunds.RefundStore;
 import dev.payonce.outbox.Outbox;
-import dev.payonce.outbox.Priority;
 import dev.payonce.platform.db.Database;
+import dev.payonce.platform.db.SqlFile;
 import java.util.List;
+import java.util.Map;
+import org.jooq.Condition;
+import org.jooq.Record2;
+import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets aside the work that a restore holds, and brings it back. The gate is what keeps it from being charged; this only
- * keeps it from using up the gateway's rate, and from standing in the way of new payments.
+ * Gives the outbox rows of held payments a priority that is never published, and takes it back after the release. It is
+ * the send permission that keeps them from being charged. This only keeps them from using up the gateway's rate.
  */
 public record RestoreHolds(Database database) {
     private static final int CHUNK = 2000;
+    private static final SqlFile<Void> RELEASE =
+            SqlFile.load(RestoreHolds.class, "release.sql", Void.class, Outbox.SQL_CONSTANTS, Map.of("CHUNK", CHUNK));
 
-    private static final String HOLD = """
-            select id, exists (
-                select from payment
-                where seq = outbox.id and created_at < (select held_before())
-                  and (not marked and status in ('pending', 'processing')) is true offset 0) as held
-            from outbox where id > ? order by id limit %d
-            """.formatted(CHUNK);
-
-    private static final String BRING_BACK = """
-            update outbox set priority = (select %s from payment where seq = outbox.id)
-            where id = any(array(
-                select id from outbox
-                where lane = 'payments' and state = 'waiting' and priority = %d and (select held_before()) is null
-                order by flow, due_at limit %d for update skip locked))
-            """.formatted("requested_priority(bulk)", Priority.HELD.rank(), CHUNK);
-
-    /** {@code last} is the outbox row to go on after, or null if there was none left. */
+    /** {@code last} is the id of the chunk's last outbox row, or null if there was none left. */
     public record Chunk(@Nullable Long last, long held) {}
 
+    /** Goes through a chunk of the outbox. The lost commits may have changed any of its subjects, or sent any refund. */
     public Chunk holdSome(long afterId) {
+        Condition isHeld =
+                DSL.exists(DSL.selectOne().from(Queries.lookup(PAYMENT, PAYMENT.SEQ.eq(OUTBOX.ID), Restores.HELD)));
         return database.transaction(sql -> {
-            var chunk = sql.fetch(HOLD, afterId);
-            List<Long> ids = chunk.getValues(0, Long.class);
-            List<Long> held = chunk.stream()
-                    .filter(row -> row.get(1, boolean.class))
-                    .map(row -> row.get(0, Long.class))
-                    .toList();
+            var chunk = sql.select(OUTBOX.ID, isHeld)
+                    .from(OUTBOX)
+                    .where(OUTBOX.ID.gt(afterId))
+                    .orderBy(OUTBOX.ID)
+                    .limit(inline(CHUNK))
+                    .fetch();
+            List<Long> ids = chunk.map(Record2::value1);
+            List<Long> held =
+                    chunk.stream().filter(Record2::value2).map(Record2::value1).toList();
             PaymentRepairs.skipVersions(sql, ids);
             RefundStore.assumeSent(sql, ids);
             Outbox.resetAfterRestore(sql, ids, held);
@@ -49,8 +50,8 @@ public record RestoreHolds(Database database) {
         });
     }
 
-    /** Returns whether there may be more. */
+    /** Once the restore is released, gives a chunk of the rows their priority back. Returns whether there may be more. */
     public boolean releaseSome() {
-        return database.statement(sql -> sql.execute(BRING_BACK)) == CHUNK;
+        return database.statement(RELEASE.call()::execute) == CHUNK;
     }
 }

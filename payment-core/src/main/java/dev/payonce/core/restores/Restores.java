@@ -11,7 +11,7 @@ import dev.payonce.core.Queries;
 import dev.payonce.core.ResultPage;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.Refusal;
-import dev.payonce.core.payments.Status;
+import dev.payonce.core.payments.store.PaymentRepairs;
 import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.Routines;
 import dev.payonce.schema.generated.enums.IntentStage;
@@ -26,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** Stores restores. Each is a loss of commits that is first repaired, then held, and then released by an operator. */
 public record Restores(Database database) {
     static final Condition REPAIRING = RESTORE.STATUS.eq(DSL.inline(RestoreStatus.repairing));
+
+    /** Whether a payment waits for the release of a restore. As a subquery, the time is read once for a statement. */
+    static final Condition HELD = Queries.withoutIndex(
+            PAYMENT.CREATED_AT.lt(DSL.select(Routines.heldBefore())).and(PaymentRepairs.UNMARKED));
 
     /**
      * A restore as JSON.
@@ -53,14 +57,8 @@ public record Restores(Database database) {
         return read(RESTORE.ID.eq(id), 1).items().stream().findFirst();
     }
 
-    /** Whether the payment waits for the release of a restore. */
     public boolean holds(Payment payment) {
-        Condition held = PAYMENT.CREATED_AT
-                .lt(Routines.heldBefore())
-                .andNot(PAYMENT.MARKED)
-                .and(Status.in(PAYMENT.STATUS, Status.BEFORE_CONFIRM));
-        return database.statement(
-                sql -> sql.fetchExists(PAYMENT, PAYMENT.SEQ.eq(payment.seq()), Queries.withoutIndex(held)));
+        return database.statement(sql -> sql.fetchExists(PAYMENT, PAYMENT.SEQ.eq(payment.seq()), HELD));
     }
 
     /** Also releases the earlier ones, whose payments it holds too. Releasing twice keeps the first time. */

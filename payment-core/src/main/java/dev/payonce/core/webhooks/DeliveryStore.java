@@ -24,7 +24,7 @@ import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A worker's way to webhooks. */
+/** Leases the outbox rows of webhooks for a worker, and records each try to deliver them. */
 public final class DeliveryStore implements AutoCloseable {
     /** The waits between twelve tries, a little over three days in all. */
     private static final List<Duration> SCHEDULE = Stream.of(
@@ -131,7 +131,7 @@ public final class DeliveryStore implements AutoCloseable {
                 .toList();
     }
 
-    /** False if the lease has passed on. */
+    /** False if the lease is no longer valid. */
     public boolean recordIfLeased(Try attempt) {
         return writes.submit(attempt).isPresent();
     }
@@ -140,7 +140,7 @@ public final class DeliveryStore implements AutoCloseable {
         return database.statement(sql -> Outbox.finishIfLeased(sql, webhook.lease()));
     }
 
-    /** At once, so that only the body stays in memory. */
+    /** Renders the event at once, so that only its body stays in memory. */
     private static Supplier<Message> render(Supplier<Event> stored) {
         try {
             Event event = stored.get();
