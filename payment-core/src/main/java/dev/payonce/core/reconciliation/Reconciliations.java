@@ -7,12 +7,12 @@ import static org.jooq.Records.mapping;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.payonce.core.ResultPage;
+import dev.payonce.outbox.Outbox;
 import dev.payonce.outbox.Priority;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
 import dev.payonce.schema.generated.enums.OutboxKind;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Requests reconciliations, and reads what they found. Workers run them: see {@link ReconciliationRun}. */
 public record Reconciliations(Database database) {
-    private static final SqlFile<Long> HOURLY = SqlFile.load(Reconciliations.class, "request-hourly.sql", Long.class);
+    private static final SqlFile<Void> HOURLY =
+            SqlFile.load(Reconciliations.class, "request-hourly.sql", Void.class, Outbox.SQL_CONSTANTS);
 
     /** A reconciliation as JSON. */
     public record View(
@@ -51,18 +52,16 @@ public record Reconciliations(Database database) {
                     .returning(RECONCILIATION.SEQ)
                     .fetchSingle()
                     .getSeq();
-            schedule(sql, seq);
+            sql.insertInto(OUTBOX, OUTBOX.ID, OUTBOX.KIND, OUTBOX.FLOW, OUTBOX.PRIORITY)
+                    .values(seq, OutboxKind.reconciliation, 0, (short) Priority.STATUS_CHECK.rank())
+                    .execute();
             return read(sql, RECONCILIATION.SEQ.eq(seq), 1).items().getFirst();
         });
     }
 
     /** Requests the hourly one, unless the last began within the hour or still runs. */
     public void requestHourly() {
-        database.transaction(sql -> {
-            List<Long> created = HOURLY.call().fetch(sql);
-            created.forEach(seq -> schedule(sql, seq));
-            return created;
-        });
+        database.statement(HOURLY.call()::execute);
     }
 
     public Optional<View> find(String id) {
@@ -96,12 +95,6 @@ public record Reconciliations(Database database) {
     public boolean resolve(String id) {
         return id.matches("fnd_\\d{1,18}")
                 && new Findings(database).resolve(Long.parseLong(id.substring("fnd_".length())));
-    }
-
-    private static void schedule(DSLContext sql, long seq) {
-        sql.insertInto(OUTBOX, OUTBOX.ID, OUTBOX.KIND, OUTBOX.FLOW, OUTBOX.PRIORITY)
-                .values(seq, OutboxKind.reconciliation, 0, (short) Priority.STATUS_CHECK.rank())
-                .execute();
     }
 
     private static ResultPage<View> read(DSLContext sql, Condition which, int limit) {
