@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Objects in order of creation. An id ends in its object's position, so looking one up needs no index. */
 final class Table<T> {
     private static final HexFormat HEX = HexFormat.of();
+    private static final int RANDOM_LETTERS = 16;
     private static final int POSITION_DIGITS = 8;
 
     private final String prefix;
@@ -22,9 +23,13 @@ final class Table<T> {
         this.idOf = idOf;
     }
 
-    /** The random part keeps an id of another ledger from naming an object of this one. */
+    /**
+     * The random part keeps an id of another ledger from naming an object of this one. It is made of letters, because
+     * the API takes a payment method with 13 digits in a row for a card number.
+     */
     String nextId() {
-        return nextId(prefix + HEX.toHexDigits(ThreadLocalRandom.current().nextLong()));
+        int[] letters = ThreadLocalRandom.current().ints(RANDOM_LETTERS, 'a', 'z' + 1).toArray();
+        return nextId(prefix + new String(letters, 0, letters.length));
     }
 
     String nextId(String start) {
