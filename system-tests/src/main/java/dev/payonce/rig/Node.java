@@ -13,6 +13,12 @@ import java.util.function.Supplier;
 
 /** One API, relay or worker, with its own proxy to the database. It keeps its ports through every restart. */
 public final class Node {
+    /**
+     * Variables that halve a process's outbox lease, for a test that waits for its end. On busy cores a live worker
+     * would lose a much shorter one.
+     */
+    public static final Map<String, String> SHORT_LEASE = Map.of("JAVA_TOOL_OPTIONS", "-Dpayonce.lease=PT5S");
+
     /** @param port an API's client port */
     record Wiring(String name, Role role, int port, int adminPort, PostgresProxy database) {}
 

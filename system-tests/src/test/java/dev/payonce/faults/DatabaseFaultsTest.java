@@ -76,6 +76,7 @@ class DatabaseFaultsTest extends SystemTest {
         awaitAllSucceeded(load.join().size() + 1);
     }
 
+    /** With the real socket timeout. */
     @Test
     @Slow
     void silentConnectionsAreReplacedWithNoRestart() {

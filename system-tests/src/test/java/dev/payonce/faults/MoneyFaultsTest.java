@@ -1,5 +1,6 @@
 package dev.payonce.faults;
 
+import dev.payonce.rig.Node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -160,7 +161,7 @@ class MoneyFaultsTest extends SystemTest {
     @CsvSource({"BEFORE, create, mark", "AFTER, create, mark", "BEFORE, confirm, settle", "AFTER, confirm, settle"})
     @Slow
     void workerKilledAroundEachCallAndCommitChargesOnce(Moment moment, String call, String write) {
-        worker.runAsProcess(Map.of()).start();
+        worker.runAsProcess(Node.SHORT_LEASE).start();
         Fault held = gateway.fault(
                 call,
                 "hold",
@@ -190,7 +191,7 @@ class MoneyFaultsTest extends SystemTest {
     @Test
     @Slow
     void workerFrozenPastItsLeaseHasItsWriteRefused() {
-        worker.runAsProcess(Map.of()).start();
+        worker.runAsProcess(Node.SHORT_LEASE).start();
         // On waking, the first worker learns that its confirm was turned away, and wants to clear the mark.
         Fault stale = gateway.fault("confirm", "answer", "429", "hold", "before", "times", 1);
         Fault current = gateway.fault("confirm", "hold", "after", "times", 1);

@@ -1,5 +1,6 @@
 package dev.payonce.faults;
 
+import dev.payonce.rig.Node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Await;
@@ -93,7 +94,7 @@ class OutboxFaultsTest extends SystemTest {
     @EnumSource
     @Slow
     void relayKilledAroundTheSendLosesNothing(Moment moment) {
-        relay.runAsProcess(Map.of()).start();
+        relay.runAsProcess(Node.SHORT_LEASE).start();
         Trap send = rig.sqsProxy().trapSend(moment);
         client.pay(Order.good());
         send.awaitCaught();

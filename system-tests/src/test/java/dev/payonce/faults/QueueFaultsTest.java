@@ -130,6 +130,7 @@ class QueueFaultsTest extends SystemTest {
         assertThat(rig.depth(queues.paymentsDead())).isZero();
     }
 
+    /** With the real lease. */
     @Test
     @Slow
     void callThatOutlastsItsLeaseIsNotRepeatedAndHoldsUpNoBurst() {

@@ -1,5 +1,10 @@
 package dev.payonce.system;
 
+import dev.payonce.dev.parts.Programs;
+import dev.payonce.rig.Receiver;
+import java.util.regex.Pattern;
+import java.util.Base64;
+import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -36,9 +41,12 @@ import tools.jackson.databind.JsonNode;
 /**
  * A test on its class's rig of two APIs, a relay and a worker, which run in this JVM unless the test makes one a
  * process. Each test has an account of its own, and ends by healing the rig and auditing. The programs' output is in
- * {@code target/logs/CLASS.log}.
+ * {@code target/logs/CLASS.log}, which must end up with no secret in it.
  */
 public abstract class SystemTest {
+    protected static final String TEST_CARD_NUMBER = "4242424242424242";
+
+    private static final Pattern ANY_KEY = Pattern.compile("payonce_[0-9a-f]{64}|sk_test_|whsec_|pi_\\w+_secret_");
     private static final Map<Class<?>, Rig> RIGS = new ConcurrentHashMap<>();
 
     private static final String FULL_SPEED =
@@ -71,9 +79,11 @@ public abstract class SystemTest {
 
     @AfterAll
     static void closeRig(TestInfo test) throws IOException {
-        Rig rig = RIGS.remove(test.getTestClass().orElseThrow());
+        Class<?> type = test.getTestClass().orElseThrow();
+        Rig rig = RIGS.remove(type);
         if (rig != null) {
             rig.close();
+            assertNoSecretIn(logged(type), rig);
         }
     }
 
@@ -154,19 +164,36 @@ public abstract class SystemTest {
 
     /** All that the rig's programs have printed, but not the tests' names, whose parameters may be card numbers. */
     protected List<String> logged() {
+        return logged(getClass());
+    }
+
+    /** The gateway's state, as the admin API shows it. */
+    protected JsonNode gatewayStatus() {
+        return rig.admin("GET", "/admin/v1/gateway", null).ok().json();
+    }
+
+    protected static void assertNoSecretIn(List<String> log, Rig rig) {
+        String basic = Programs.ADMIN_USER + ":" + rig.adminPassword();
+        List<String> secrets = List.of(
+                TEST_CARD_NUMBER,
+                Receiver.SECRET.substring("whsec_".length()),
+                rig.adminPassword(),
+                Base64.getEncoder().encodeToString(basic.getBytes(UTF_8)),
+                URI.create(rig.database().serviceUrl()).getUserInfo().replaceFirst(".*:", ""));
+        assertThat(log)
+                .filteredOn(line -> ANY_KEY.matcher(line).find() || secrets.stream().anyMatch(line::contains))
+                .isEmpty();
+    }
+
+    private static List<String> logged(Class<?> type) {
         try {
-            return new String(Files.readAllBytes(logOf(getClass())), UTF_8)
+            return new String(Files.readAllBytes(logOf(type)), UTF_8)
                     .lines()
                     .filter(line -> !line.matches("\\S+ TEST .*"))
                     .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    /** The gateway's state, as the admin API shows it. */
-    protected JsonNode gatewayStatus() {
-        return rig.admin("GET", "/admin/v1/gateway", null).ok().json();
     }
 
     private static Path logOf(Class<?> type) {

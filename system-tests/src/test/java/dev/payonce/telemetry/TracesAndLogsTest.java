@@ -25,7 +25,6 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 class TracesAndLogsTest extends SystemTest {
-    private static final String CARD = "4242424242424242";
     private static final String CALLERS_TRACE = "ab".repeat(16);
     private static final String UNSAMPLED_TRACE = "cd".repeat(16);
     private static final String REFUNDS_TRACE = "ef".repeat(16);
@@ -56,7 +55,7 @@ class TracesAndLogsTest extends SystemTest {
         String plain = pay(traced, Order.good(), "not a traceparent");
         relay.process().thaw();
         awaitAllSucceeded(3);
-        traced.send("GET", "/v1/payments/" + CARD + "?customer=" + CARD, null);
+        traced.send("GET", "/v1/payments/" + TEST_CARD_NUMBER + "?customer=" + TEST_CARD_NUMBER, null);
         traced.refund(plain, "refund", Map.of("amount", 100), "traceparent", traceparent(REFUNDS_TRACE, "01"))
                 .ok();
 
@@ -75,7 +74,7 @@ class TracesAndLogsTest extends SystemTest {
                         span -> span.name().equals("attempt") && span.trace().equals(CALLERS_TRACE))
                 .extracting(span -> span.attributes().get("payment_id"))
                 .containsExactly(retried, retried);
-        assertThat(collector.spans().toString()).doesNotContain(UNSAMPLED_TRACE, unsampled, CARD, client.apiKey());
+        assertThat(collector.spans().toString()).doesNotContain(UNSAMPLED_TRACE, unsampled, TEST_CARD_NUMBER, client.apiKey());
 
         String line = logged().stream()
                 .filter(each -> each.contains(retried))
@@ -86,7 +85,6 @@ class TracesAndLogsTest extends SystemTest {
                 .containsExactly("worker", "INFO", retried, CALLERS_TRACE);
     }
 
-    /** It reads all that the rig has logged, and so covers the tests that ran before it too. */
     @Test
     void noKeySecretPasswordOrCardNumberIsLogged() {
         try (Receiver failing = new Receiver().answering(Receiver.status(500))) {
@@ -94,39 +92,26 @@ class TracesAndLogsTest extends SystemTest {
             gateway.sendWebhooks(api, 1);
             for (String answer : List.of("401", "stored_500", "reset")) {
                 gateway.fault("confirm", "answer", answer, "times", 1, "effect", "skip");
-                client.payUntil(Order.good().with("description", "Card " + CARD), "succeeded");
+                client.payUntil(Order.good().with("description", "Card " + TEST_CARD_NUMBER), "succeeded");
             }
             client.payUntil(Order.of(Order.DECLINED_CARD), "failed");
             client.send("DELETE", "/v1/webhook-endpoints/" + endpoint, null).ok();
             rig.execute("delete from outbox where lane = 'webhooks'");
         }
         assertThat(Stream.of(
-                        client.post(Order.of(CARD)),
-                        client.send("POST", "/v1/payments", "{\"amount\": x" + CARD, "Idempotency-Key", CARD),
-                        client.send("GET", "/v1/" + CARD + "?key=" + client.apiKey(), null),
-                        client.send("PUT", "/v1/payments/" + CARD, null),
+                        client.post(Order.of(TEST_CARD_NUMBER)),
+                        client.send("POST", "/v1/payments", "{\"amount\": x" + TEST_CARD_NUMBER, "Idempotency-Key", TEST_CARD_NUMBER),
+                        client.send("GET", "/v1/" + TEST_CARD_NUMBER + "?key=" + client.apiKey(), null),
+                        client.send("PUT", "/v1/payments/" + TEST_CARD_NUMBER, null),
                         client.send("GET", "/v1/payments", null, "Authorization", "Bearer " + Programs.GATEWAY_KEY),
                         client.send(
-                                "POST", "/v1/gateway-events/stripe", CARD, "Stripe-Signature", Gateway.WEBHOOK_SECRET),
+                                "POST", "/v1/gateway-events/stripe", TEST_CARD_NUMBER, "Stripe-Signature", Gateway.WEBHOOK_SECRET),
                         rig.admin("POST", "/admin/v1/accounts", "{" + rig.adminPassword())))
                 .allMatch(reply -> reply.status() / 100 == 4);
         refuseAnEndpointInTheDatabase();
 
-        String basic = Programs.ADMIN_USER + ":" + rig.adminPassword();
-        List<String> secrets = List.of(
-                CARD,
-                client.apiKey(),
-                Programs.GATEWAY_KEY,
-                Gateway.WEBHOOK_SECRET,
-                Receiver.SECRET.substring("whsec_".length()),
-                rig.adminPassword(),
-                Base64.getEncoder().encodeToString(basic.getBytes(UTF_8)),
-                URI.create(rig.database().serviceUrl()).getUserInfo().replaceFirst(".*:", ""));
-        Pattern anyKey = Pattern.compile("payonce_[0-9a-f]{64}|sk_test_|whsec_|pi_\\w+_secret_");
-        assertThat(logged().stream()
-                        .filter(line ->
-                                anyKey.matcher(line).find() || secrets.stream().anyMatch(line::contains)))
-                .isEmpty();
+        assertNoSecretIn(logged(), rig);
+        assertThat(logged()).noneMatch(line -> line.contains(client.apiKey()));
         assertThat(logged()).anyMatch(line -> line.contains("confirm: HTTP 401"));
     }
 
