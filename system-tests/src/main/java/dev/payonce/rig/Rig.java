@@ -306,11 +306,9 @@ public final class Rig implements AutoCloseable {
     public void close() throws IOException {
         // With the queue gone, no worker waits for the end of a long poll.
         sqsProxy.close();
-        List<Node> all = nodes();
-        Parallel.run(all.size(), Math.max(1, all.size()), i -> {
-            all.get(i).service().discard();
-            all.get(i).database().close();
-            return i;
+        Parallel.forEach(nodes(), node -> {
+            node.service().discard();
+            node.database().close();
         });
         idleSessions.forEach(Sql::close);
         if (simulator != null) {

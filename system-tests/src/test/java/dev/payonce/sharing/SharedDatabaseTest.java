@@ -305,11 +305,10 @@ class SharedDatabaseTest {
         try (Load load = new Load(client)) {
             for (List<Node> wave : waves) {
                 load.awaitMore(40);
-                Parallel.run(wave.size(), wave.size(), i -> {
-                    wave.get(i).stop();
-                    wave.get(i).start();
-                    return i;
-                });
+                Parallel.forEach(wave, node -> {
+ node.stop();
+ node.start();
+ });
             }
             load.awaitMore(20);
         }
