@@ -28,7 +28,8 @@ final class Table<T> {
      * the API takes a payment method with 13 digits in a row for a card number.
      */
     String nextId() {
-        int[] letters = ThreadLocalRandom.current().ints(RANDOM_LETTERS, 'a', 'z' + 1).toArray();
+        int[] letters =
+                ThreadLocalRandom.current().ints(RANDOM_LETTERS, 'a', 'z' + 1).toArray();
         return nextId(prefix + new String(letters, 0, letters.length));
     }
 

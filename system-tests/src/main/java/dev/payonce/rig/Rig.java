@@ -40,7 +40,8 @@ public final class Rig implements AutoCloseable {
     private final String adminPassword = UUID.randomUUID().toString();
     private final Host host;
     private final Path folder;
-    private final MergedLog log;
+    private volatile MergedLog log;
+    private boolean closed;
     private final @Nullable Service simulator;
     private final Gateway gateway;
     private volatile DatabaseServer postgres;
@@ -299,13 +300,26 @@ public final class Rig implements AutoCloseable {
 
     /** Writes lines to the log under this name. */
     public Consumer<String> log(String name) {
-        return log.of(name);
+        return line -> log.of(name).accept(line);
+    }
+
+    /** Goes on in another log file. */
+    void logTo(Path logFile) {
+        try (MergedLog _ = log) {
+            log = new MergedLog(logFile);
+        }
+    }
+
+    Host host() {
+        return host;
     }
 
     @Override
-    public void close() throws IOException {
-        // With the queue gone, no worker waits for the end of a long poll.
-        sqsProxy.close();
+    public synchronized void close() throws IOException {
+        if (closed) {
+            return;
+        }
+        closed = true;
         Parallel.forEach(nodes(), node -> {
             node.service().discard();
             node.database().close();
@@ -314,6 +328,7 @@ public final class Rig implements AutoCloseable {
         if (simulator != null) {
             simulator.discard();
         }
+        sqsProxy.close();
         sqs.close();
         if (pooler != null) {
             pooler.close();

@@ -5,7 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** A program in this JVM. It starts on a thread of its own, whose offspring all write to the program's log. */
+/** A program in this JVM. It starts on a thread of its own, and every thread that it starts writes to the program's log. */
 final class InJvmService<T extends AutoCloseable> implements Service {
     private static final int MINUTES_TO_START = 3;
 
@@ -21,7 +21,7 @@ final class InJvmService<T extends AutoCloseable> implements Service {
 
     @Override
     public synchronized void launch() {
-        if (started != null) {
+        if (started != null && !started.isCompletedExceptionally()) {
             return;
         }
         CompletableFuture<T> result = new CompletableFuture<>();

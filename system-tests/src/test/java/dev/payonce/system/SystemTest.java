@@ -1,5 +1,6 @@
 package dev.payonce.system;
 
+import dev.payonce.rig.RigPool;
 import dev.payonce.dev.parts.Programs;
 import dev.payonce.rig.Receiver;
 import java.util.regex.Pattern;
@@ -39,7 +40,7 @@ import org.junit.jupiter.api.TestInfo;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A test on its class's rig of two APIs, a relay and a worker, which run in this JVM unless the test makes one a
+ * A test on a rig that its class has to itself. Its two APIs, relay and worker run in this JVM unless the test makes one a
  * process. Each test has an account of its own, and ends by healing the rig and auditing. The programs' output is in
  * {@code target/logs/CLASS.log}, which must end up with no secret in it.
  */
@@ -69,20 +70,18 @@ public abstract class SystemTest {
     private String name;
 
     @BeforeAll
-    static void startRig(TestInfo test) {
+    static void borrowRig(TestInfo test) {
         Class<?> type = test.getTestClass().orElseThrow();
         Host host = type.isAnnotationPresent(WithoutLoops.class) ? InJvmHost.WITHOUT_LOOPS : InJvmHost.WITH_LOOPS;
-        Rig rig = new Rig(logOf(type), Parts.chosen(), host, null);
-        RIGS.put(type, rig);
-        List.of(Role.API, Role.API, Role.RELAY, Role.WORKER).forEach(rig::add);
+        RIGS.put(type, RigPool.borrow(host, logOf(type)));
     }
 
     @AfterAll
-    static void closeRig(TestInfo test) throws IOException {
+    static void giveBackRig(TestInfo test) {
         Class<?> type = test.getTestClass().orElseThrow();
         Rig rig = RIGS.remove(type);
         if (rig != null) {
-            rig.close();
+            RigPool.giveBack(rig);
             assertNoSecretIn(logged(type), rig);
         }
     }
