@@ -107,6 +107,7 @@ class OutboxFaultsTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void rowThatCannotBeProcessedBacksOffWithItsReasonAndHoldsUpNothing() {
         relay.stop();
         client.pay(Order.good());

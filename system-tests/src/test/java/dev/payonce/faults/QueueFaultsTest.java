@@ -112,6 +112,7 @@ class QueueFaultsTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void duplicatedAndReorderedMessagesChargeOnce() {
         rig.add(Role.WORKER).start();
         rig.sqsProxy().duplicateAndReorder();

@@ -7,7 +7,7 @@ import java.lang.annotation.Target;
 import org.junit.jupiter.api.Tag;
 
 /**
- * A test that starts a JVM or a browser, runs thousands of payments or waits out a real timeout. {@code ./payonce
+ * A test that starts a JVM or a browser, runs hundreds of payments or waits out a timer of many seconds. {@code ./payonce
  * test} runs it, and {@code --quick} leaves it out.
  */
 @Tag("slow")

@@ -1,5 +1,6 @@
 package dev.payonce.system;
 
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Await;
@@ -86,6 +87,7 @@ class BillingRunTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void aRunSentAgainOnTwoApisAtOnceChargesOnceAndItsBatchAddsUp() {
         List<Order> run = IntStream.range(0, 1000)
                 .mapToObj(i -> Order.of(i % 10 == 0 ? Order.DECLINED_CARD : Order.GOOD_CARD)
@@ -167,6 +169,7 @@ class BillingRunTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void cancelOfABatchCancelsWhatItHadSoFarAndNothingElse() {
         String done = client.payUntil(Order.good().with("batch", "run"), "succeeded");
         client.payUntil(Order.manual().with("batch", "run"), "authorized");
@@ -259,6 +262,7 @@ class BillingRunTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void aSmallRunAndAnInteractivePaymentPassALargeRunAndTheRateChangesWithNoRestart() {
         assertThat(rig.admin("PATCH", GATEWAY, Map.of("rate", 20)).text("rate")).isEqualTo("20");
         client.payInBulk(Stream.generate(Order::good).limit(1000).toList());
@@ -277,6 +281,7 @@ class BillingRunTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void rateLimitsSlowTheFleetDownUntilTheyEnd() {
         rig.admin("PATCH", GATEWAY, Map.of("rate", 100)).ok();
         gateway.call("PUT", "settings", Map.of("endpoint_limit", 10));
@@ -333,6 +338,7 @@ class BillingRunTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void aFloodOfVoidsDoesNotStopCheckout() {
         client.payInBulk(Stream.generate(() -> Order.manual().with("batch", "run"))
                 .limit(600)
@@ -364,6 +370,7 @@ class BillingRunTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void aSmallBulkRequestThatReplaysLargePaymentsIsAnsweredInPart() {
         List<Order> run = Stream.generate(Order::good).limit(200).toList();
         List<String> ids = texts(client.payInBulk(run), "payment/id");

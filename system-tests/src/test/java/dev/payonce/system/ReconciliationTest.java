@@ -1,5 +1,6 @@
 package dev.payonce.system;
 
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Await;
@@ -108,6 +109,7 @@ class ReconciliationTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void singletonsLockOutlastsItsCommitAndTheNextHolderSeesTheWrite() {
         String runs = "select count(*) from reconciliation where hourly";
         String held =

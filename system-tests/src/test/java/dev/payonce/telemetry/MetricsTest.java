@@ -1,5 +1,6 @@
 package dev.payonce.telemetry;
 
+import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.dev.parts.Queues;
@@ -62,6 +63,7 @@ class MetricsTest extends SystemTest {
     }
 
     @Test
+    @Slow
     void brokenRowUnreadableMessageAndUnknownPaymentRaiseTheirAlerts(@TempDir Path folder) throws Exception {
         Queues queues = rig.sqs().queues();
         queues.call("SendMessage", Map.of("QueueUrl", queues.payments(), "MessageBody", "not ids"));
