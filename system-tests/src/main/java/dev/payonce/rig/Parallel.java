@@ -1,7 +1,7 @@
 package dev.payonce.rig;
 
-import java.util.function.Consumer;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;

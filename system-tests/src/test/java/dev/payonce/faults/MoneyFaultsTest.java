@@ -1,6 +1,5 @@
 package dev.payonce.faults;
 
-import dev.payonce.rig.Node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +7,7 @@ import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Gateway.Fault;
 import dev.payonce.rig.Http.Reply;
+import dev.payonce.rig.Node;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
 import dev.payonce.rig.Rig.Role;

@@ -1,10 +1,10 @@
 package dev.payonce.faults;
 
-import dev.payonce.rig.Node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
+import dev.payonce.rig.Node;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
 import dev.payonce.rig.Slow;

@@ -5,35 +5,42 @@ import java.util.List;
 import org.junit.jupiter.api.ClassOrderer;
 import org.junit.jupiter.api.ClassOrdererContext;
 
-/** Starts the longest classes first, so that a run does not end with one of them alone. */
+/**
+ * Starts the classes that start no JVM while {@code ClassCacheTest} writes the archives that the others start theirs
+ * from. In each group the longest come first, so that a run does not end with one of them alone.
+ */
 public final class LongestFirst implements ClassOrderer {
-    /** The first leaves the archives that later processes start from. The next three start no JVM meanwhile. */
-    private static final List<String> FIRST = List.of(
+    private static final String THE_REST = "*";
+    private static final List<String> ORDER = List.of(
             "ClassCacheTest",
             "RestoreTest",
             "SharedDatabaseTest",
             "BillingRunTest",
-            "ChaosTest",
-            "DevTest",
-            "DatabaseFaultsTest",
-            "MoneyFaultsTest",
-            "QueueFaultsTest",
-            "OutboxFaultsTest",
-            "PackageTest",
-            "DeployedProgramsTest",
             "ThroughputTest",
             "ConsoleTest",
-            "UpgradeTest",
-            "MotoTest",
             "RefundFaultsTest",
             "ReconciliationTest",
-            "MetricsTest");
+            THE_REST,
+            "ChaosTest",
+            "MoneyFaultsTest",
+            "QueueFaultsTest",
+            "DatabaseFaultsTest",
+            "OutboxFaultsTest",
+            "DevTest",
+            "PackageTest",
+            "DeployedProgramsTest",
+            "UpgradeTest",
+            "MotoTest",
+            "EventFaultsTest",
+            "TracesAndLogsTest",
+            "MigrationTest",
+            "AdminApiTest");
 
     @Override
     public void orderClasses(ClassOrdererContext context) {
         context.getClassDescriptors().sort(Comparator.comparingInt(type -> {
-            int place = FIRST.indexOf(type.getTestClass().getSimpleName());
-            return place < 0 ? FIRST.size() : place;
+            int place = ORDER.indexOf(type.getTestClass().getSimpleName());
+            return place < 0 ? ORDER.indexOf(THE_REST) : place;
         }));
     }
 }

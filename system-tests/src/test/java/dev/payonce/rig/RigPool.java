@@ -20,8 +20,8 @@ public final class RigPool {
 
     /** A rig of two APIs, a relay and a worker, which only the caller uses until it gives it back. */
     public static Rig borrow(Host host, Path log) {
-        for (Rig rig : IDLE) {
-            if (rig.host() == host && IDLE.remove(rig)) {
+        for (Rig rig : List.copyOf(IDLE)) {
+            if (rig.host().equals(host) && IDLE.remove(rig)) {
                 rig.logTo(log);
                 return rig;
             }

@@ -306,9 +306,9 @@ class SharedDatabaseTest {
             for (List<Node> wave : waves) {
                 load.awaitMore(40);
                 Parallel.forEach(wave, node -> {
- node.stop();
- node.start();
- });
+                    node.stop();
+                    node.start();
+                });
             }
             load.awaitMore(20);
         }

@@ -1,6 +1,5 @@
 package dev.payonce.system;
 
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Await;
@@ -9,6 +8,7 @@ import dev.payonce.rig.Feed;
 import dev.payonce.rig.Gateway.Fault;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Sql;
 import java.util.Collections;
 import java.util.List;

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Node;
 import dev.payonce.rig.Order;
-import dev.payonce.rig.Parallel;
 import dev.payonce.rig.Slow;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +19,9 @@ class ClassCacheTest extends SystemTest {
         rig.heal();
         client.awaitRefund(client.refund(client.payUntil(Order.good(), "succeeded"), 500), "succeeded");
 
-        Parallel.forEach(nodes, Node::stop);
+        // On busy cores, writing an archive can take longer than stop() allows.
+        nodes.forEach(node -> node.process().handle().destroy());
+        nodes.forEach(node -> node.process().awaitExit());
 
         assertThat(nodes).allSatisfy(node -> {
             node.service().launch();

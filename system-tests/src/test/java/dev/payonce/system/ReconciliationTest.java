@@ -1,12 +1,12 @@
 package dev.payonce.system;
 
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
 import dev.payonce.rig.Rig.Role;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Trap;
 import dev.payonce.rig.Trap.Moment;
 import java.time.Instant;

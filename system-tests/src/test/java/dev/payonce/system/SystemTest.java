@@ -1,37 +1,36 @@
 package dev.payonce.system;
 
-import dev.payonce.rig.RigPool;
-import dev.payonce.dev.parts.Programs;
-import dev.payonce.rig.Receiver;
-import java.util.regex.Pattern;
-import java.util.Base64;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.audit.Auditor;
+import dev.payonce.dev.parts.Programs;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Gateway;
 import dev.payonce.rig.Host;
 import dev.payonce.rig.InJvmHost;
 import dev.payonce.rig.InJvmLogs;
 import dev.payonce.rig.Node;
-import dev.payonce.rig.Parts;
 import dev.payonce.rig.Passes;
+import dev.payonce.rig.Receiver;
 import dev.payonce.rig.Rig;
 import dev.payonce.rig.Rig.Role;
+import dev.payonce.rig.RigPool;
 import dev.payonce.rig.WithoutLoops;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -180,7 +179,8 @@ public abstract class SystemTest {
                 Base64.getEncoder().encodeToString(basic.getBytes(UTF_8)),
                 URI.create(rig.database().serviceUrl()).getUserInfo().replaceFirst(".*:", ""));
         assertThat(log)
-                .filteredOn(line -> ANY_KEY.matcher(line).find() || secrets.stream().anyMatch(line::contains))
+                .filteredOn(
+                        line -> ANY_KEY.matcher(line).find() || secrets.stream().anyMatch(line::contains))
                 .isEmpty();
     }
 

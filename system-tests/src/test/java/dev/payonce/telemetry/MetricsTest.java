@@ -1,6 +1,5 @@
 package dev.payonce.telemetry;
 
-import dev.payonce.rig.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.dev.parts.Queues;
@@ -8,6 +7,7 @@ import dev.payonce.rig.Await;
 import dev.payonce.rig.Http;
 import dev.payonce.rig.Node;
 import dev.payonce.rig.Order;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Trap;
 import dev.payonce.rig.Trap.Moment;
 import dev.payonce.system.SystemTest;

@@ -1,6 +1,5 @@
 package dev.payonce.telemetry;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.dev.parts.Programs;
@@ -12,13 +11,10 @@ import dev.payonce.rig.Receiver;
 import dev.payonce.rig.Slow;
 import dev.payonce.system.SystemTest;
 import java.io.IOException;
-import java.net.URI;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -74,7 +70,8 @@ class TracesAndLogsTest extends SystemTest {
                         span -> span.name().equals("attempt") && span.trace().equals(CALLERS_TRACE))
                 .extracting(span -> span.attributes().get("payment_id"))
                 .containsExactly(retried, retried);
-        assertThat(collector.spans().toString()).doesNotContain(UNSAMPLED_TRACE, unsampled, TEST_CARD_NUMBER, client.apiKey());
+        assertThat(collector.spans().toString())
+                .doesNotContain(UNSAMPLED_TRACE, unsampled, TEST_CARD_NUMBER, client.apiKey());
 
         String line = logged().stream()
                 .filter(each -> each.contains(retried))
@@ -100,12 +97,21 @@ class TracesAndLogsTest extends SystemTest {
         }
         assertThat(Stream.of(
                         client.post(Order.of(TEST_CARD_NUMBER)),
-                        client.send("POST", "/v1/payments", "{\"amount\": x" + TEST_CARD_NUMBER, "Idempotency-Key", TEST_CARD_NUMBER),
+                        client.send(
+                                "POST",
+                                "/v1/payments",
+                                "{\"amount\": x" + TEST_CARD_NUMBER,
+                                "Idempotency-Key",
+                                TEST_CARD_NUMBER),
                         client.send("GET", "/v1/" + TEST_CARD_NUMBER + "?key=" + client.apiKey(), null),
                         client.send("PUT", "/v1/payments/" + TEST_CARD_NUMBER, null),
                         client.send("GET", "/v1/payments", null, "Authorization", "Bearer " + Programs.GATEWAY_KEY),
                         client.send(
-                                "POST", "/v1/gateway-events/stripe", TEST_CARD_NUMBER, "Stripe-Signature", Gateway.WEBHOOK_SECRET),
+                                "POST",
+                                "/v1/gateway-events/stripe",
+                                TEST_CARD_NUMBER,
+                                "Stripe-Signature",
+                                Gateway.WEBHOOK_SECRET),
                         rig.admin("POST", "/admin/v1/accounts", "{" + rig.adminPassword())))
                 .allMatch(reply -> reply.status() / 100 == 4);
         refuseAnEndpointInTheDatabase();
