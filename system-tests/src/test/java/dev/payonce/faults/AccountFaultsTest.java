@@ -28,13 +28,13 @@ class AccountFaultsTest extends SystemTest {
         Fault refusal = gateway.fault(operation, "answer", answer);
         List<String> ids = client.payMany(3);
 
-        awaitState("down");
+        awaitGatewayState("down");
 
         assertThat(text(gatewayStatus(), "last_error")).contains(shown);
         assertThat(ids).allSatisfy(id -> assertThat(client.status(id)).isIn("pending", "processing"));
         refusal.remove();
         awaitAllSucceeded(3);
-        awaitState("running");
+        awaitGatewayState("running");
     }
 
     @Test
@@ -58,7 +58,7 @@ class AccountFaultsTest extends SystemTest {
 
         String id = client.payUntil(Order.good(), "succeeded");
 
-        awaitState("slowed");
+        awaitGatewayState("slowed");
         assertThat(client.eventTypes(id)).doesNotContain("payment.unknown");
     }
 
@@ -70,7 +70,7 @@ class AccountFaultsTest extends SystemTest {
                 .with("payment_method", gateway.attach(Order.GOOD_CARD, "cus_1"))
                 .with("customer", "cus_1"));
 
-        awaitState("down");
+        awaitGatewayState("down");
         assertThat(text(gatewayStatus(), "last_error")).contains("another account");
         assertThat(rig.admin("GET", "/admin/v1/attention", null)
                         .json()
@@ -89,11 +89,6 @@ class AccountFaultsTest extends SystemTest {
         rig.admin("POST", "/admin/v1/gateway/accept-key", null).ok();
         // It is refused at the create, and so leaves the shared database no intent of the other account.
         client.payUntil(Order.good().costing(1, "USD"), "failed");
-        awaitState("running");
-    }
-
-    private void awaitState(String state) {
-        Await.until(
-                "the gateway is " + state, () -> text(gatewayStatus(), "state").equals(state));
+        awaitGatewayState("running");
     }
 }

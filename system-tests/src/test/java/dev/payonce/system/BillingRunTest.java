@@ -273,7 +273,7 @@ class BillingRunTest extends SystemTest {
         client.payUntil(Order.good(), "succeeded");
         small.forEach(id -> other.awaitStatus(id, "succeeded"));
 
-        JsonNode state = rig.admin("GET", GATEWAY, null).json();
+        JsonNode state = gatewayStatus();
         assertThat(state.path("backlog").asInt()).isGreaterThan(500);
         assertThat(text(state, "oldest_due_at")).isNotEmpty();
         rig.admin("PATCH", GATEWAY, Map.of("rate", 0)).ok();
@@ -288,16 +288,14 @@ class BillingRunTest extends SystemTest {
         client.payInBulk(Stream.generate(Order::good).limit(300).toList());
 
         Await.until("it has slowed to about what gets through", () -> {
-            JsonNode state = rig.admin("GET", GATEWAY, null).json();
+            JsonNode state = gatewayStatus();
             return text(state, "state").equals("slowed")
                     && state.path("current_rate").asInt() < 40
                     && text(state, "last_error").contains("rate");
         });
         gateway.heal();
 
-        Await.until(
-                "it is back at its rate",
-                () -> rig.admin("GET", GATEWAY, null).text("state").equals("running"));
+        awaitGatewayState("running");
         awaitAllSucceeded(300);
     }
 
@@ -306,22 +304,16 @@ class BillingRunTest extends SystemTest {
     void anOutageBringsATrickleOfProbesAndTheRecoveryFullSpeed(String answer, String why) {
         Fault outage = gateway.fault("any", "answer", answer, "effect", "skip");
         client.payMany(12);
-        Await.until(
-                "it is seen to be down",
-                () -> rig.admin("GET", GATEWAY, null).text("state").equals("down"));
+        awaitGatewayState("down");
         client.payInBulk(Stream.generate(Order::good).limit(300).toList());
 
         outage.awaitFired(outage.fired() + 3);
 
         assertThat(rig.count("select count(*) from outbox where state = 'waiting' and failures = 0"))
                 .isGreaterThan(250);
-        assertThat(rig.admin("GET", GATEWAY, null).text("last_error")).contains(why);
+        assertThat(text(gatewayStatus(), "last_error")).contains(why);
         outage.remove();
-        report(
-                "back at full speed",
-                Await.until(
-                        "it runs again",
-                        () -> rig.admin("GET", GATEWAY, null).text("state").equals("running")));
+        report("back at full speed", awaitGatewayState("running"));
         awaitAllSucceeded(312);
     }
 
@@ -360,9 +352,7 @@ class BillingRunTest extends SystemTest {
         String id = client.payUntil(Order.good(), "succeeded");
         gateway.fault("list", "answer", "html_502");
         Parallel.run(40, 8, _ -> client.refund(id, 10));
-        Await.until(
-                "it is seen to be down",
-                () -> rig.admin("GET", GATEWAY, null).text("state").equals("down"));
+        awaitGatewayState("down");
 
         client.payUntil(Order.good().with("priority", "bulk"), "succeeded");
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.audit.Auditor;
 import dev.payonce.dev.parts.Programs;
+import dev.payonce.rig.Await;
 import dev.payonce.rig.Client;
 import dev.payonce.rig.Gateway;
 import dev.payonce.rig.Host;
@@ -168,6 +169,11 @@ public abstract class SystemTest {
     /** The gateway's state, as the admin API shows it. */
     protected JsonNode gatewayStatus() {
         return rig.admin("GET", "/admin/v1/gateway", null).ok().json();
+    }
+
+    protected Duration awaitGatewayState(String state) {
+        return Await.until(
+                "the gateway is " + state, () -> text(gatewayStatus(), "state").equals(state));
     }
 
     protected static void assertNoSecretIn(List<String> log, Rig rig) {
