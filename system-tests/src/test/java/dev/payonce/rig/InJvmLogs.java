@@ -41,7 +41,11 @@ public final class InJvmLogs extends UnsynchronizedAppenderBase<ILoggingEvent> {
         SLF4JBridgeHandler.install();
 
         Properties settings = serviceProperties();
-        LoggerContext logback = (LoggerContext) LoggerFactory.getILoggerFactory();
+        LoggerContext logback;
+        // While another thread initializes SLF4J, which it does under this lock, the factory is a substitute.
+        synchronized (LoggerFactory.class) {
+            logback = (LoggerContext) LoggerFactory.getILoggerFactory();
+        }
         logback.reset();
         settings.stringPropertyNames().stream()
                 .filter(name -> name.startsWith(LEVEL))
