@@ -75,6 +75,7 @@ public final class RunningSystem {
         Accounts.ensure(database, name(), apiKey);
         tables = connect();
         tables.execute(NO_RECONCILIATION);
+        tables.beginFeed();
         design.prepare(tables);
         load = new Load(port, apiKey, servers.audit());
         api = new JsonApi(Api.client(Ports.url(port), apiKey));

@@ -81,8 +81,17 @@ public final class Tables implements AutoCloseable {
                 truncate payment, refund, event, delivery, batch_cancel, batch_outcome, batch_total, %s;
                 update lane set checked_incarnation = incarnation()
                 """.formatted(workTable));
+        beginFeed();
         forgetStatements();
         execute("checkpoint");
+    }
+
+    /**
+     * The first transaction of an incarnation that writes an event makes all others wait for its commit. In a rival
+     * that is still loading classes, that takes longer than the services' lock timeout.
+     */
+    void beginFeed() {
+        execute("select feed_shift()");
     }
 
     /** Makes each statement that inserts payments take this much longer. */
