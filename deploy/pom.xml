@@ -16,7 +16,7 @@
     <dependency>
       <groupId>software.amazon.awscdk</groupId>
       <artifactId>aws-cdk-lib</artifactId>
-      <version>2.280.1</version>
+      <version>2.263.0</version>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>

@@ -90,7 +90,7 @@ final class Migration extends Construct {
     private Function handler(String name) {
         try (InputStream script = requireNonNull(Migration.class.getResourceAsStream("/run-task.js"))) {
             return Function.Builder.create(this, name)
-                    .runtime(Runtime.NODEJS_26_X)
+                    .runtime(Runtime.NODEJS_24_X)
                     .code(Code.fromInline(new String(script.readAllBytes(), UTF_8)))
                     .handler("index." + name)
                     .timeout(Duration.minutes(1))
