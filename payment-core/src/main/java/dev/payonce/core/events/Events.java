@@ -58,12 +58,17 @@ public record Events(Database database) {
     /** Empty if retention has deleted events that follow the cursor. Without a cursor, it starts at the oldest. */
     public Optional<Feed> feed(Caller caller, @Nullable Cursor given, int limit) {
         Cursor from = given == null ? start(caller) : given;
-        List<Event> events = page(database.statement(sql -> FEED.with("account", caller.accountSeq())
+        List<Event.Key> keys = database.statement(sql -> FEED.with("account", caller.accountSeq())
                 .with("place", from.place())
                 .with("subject", from.subject())
                 .with("version", from.version())
                 .with("limit", limit)
-                .fetch(sql)));
+                .fetch(sql));
+        List<Event> events = page(keys);
+        if (given == null && events.isEmpty() && !keys.isEmpty()) {
+            // Retention has deleted the whole page since its keys were read, so the feed now starts later.
+            return feed(caller, null, limit);
+        }
         // The start is read after the events, because retention may have deleted some meanwhile.
         return given != null && given.compareTo(start(caller)) < 0
                 ? Optional.empty()
