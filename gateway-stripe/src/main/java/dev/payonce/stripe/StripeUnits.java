@@ -26,7 +26,7 @@ public final class StripeUnits {
     private StripeUnits() {}
 
     /** The same money in Stripe's units. */
-    public static long amount(Money money) {
+    static long amount(Money money) {
         objection(money).ifPresent(objection -> {
             throw new IllegalArgumentException("The amount " + objection + ".");
         });
@@ -34,13 +34,13 @@ public final class StripeUnits {
     }
 
     /** One of Stripe's amounts in ISO minor units. It is left as it is in a currency that ISO 4217 does not have. */
-    public static long minorUnits(long amount, String code) {
+    static long minorUnits(long amount, String code) {
         int shift = Money.currency(code).map(StripeUnits::shift).orElse(0);
         return amount * powerOfTen(-shift) / powerOfTen(shift);
     }
 
     /** Why Stripe cannot be asked for exactly this amount, if it cannot. */
-    public static Optional<String> objection(Money money) {
+    static Optional<String> objection(Money money) {
         Currency currency = money.currency();
         // Even where it counts thousandths, Stripe charges whole hundredths.
         long step = powerOfTen(currency.getDefaultFractionDigits() - Math.min(decimals(currency), 2));

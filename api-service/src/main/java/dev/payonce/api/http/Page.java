@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Page<T>(List<T> data, @Nullable String nextCursor) {
     private static final int RADIX = 36;
 
-    /** Eleven digits hold any time up to the year 6000 in microseconds, and nothing that overflows. */
+    /** Eleven digits are enough for any time up to the year 6000 in microseconds, and cannot overflow. */
     private static final String NUMBER = "[0-9a-z]{1,11}";
 
     /** For a list in the order of one number. */

@@ -44,7 +44,7 @@ public final class Problem extends RuntimeException {
         this.headers = headers;
     }
 
-    /** Client text may hold half a surrogate pair, which UTF-8 cannot carry. */
+    /** Client text may contain half a surrogate pair, which UTF-8 cannot carry. */
     static String wellFormed(String text) {
         return new String(text.getBytes(UTF_8), UTF_8);
     }
