@@ -1,6 +1,6 @@
 @import dev.payonce.core.accounts.Accounts
 @import java.util.List
-@param PageContext context
+@param HtmlPage.PageContext context
 @param Accounts.Account account
 @param List<Accounts.Key> keys
 @param String secret

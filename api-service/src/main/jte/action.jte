@@ -1,4 +1,4 @@
-@param PageContext context
+@param HtmlPage.PageContext context
 @param String path
 @param String label
 @param String confirm = null

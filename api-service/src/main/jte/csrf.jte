@@ -1,2 +1,2 @@
-@param PageContext context
+@param HtmlPage.PageContext context
 <input type="hidden" name="_csrf" value="${context.csrf()}">

@@ -1,5 +1,5 @@
 @import gg.jte.Content
-@param PageContext context
+@param HtmlPage.PageContext context
 @param String title
 @param Content content
 @template.document(title = title, content = @`

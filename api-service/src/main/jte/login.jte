@@ -1,4 +1,4 @@
-@param PageContext context
+@param HtmlPage.PageContext context
 @param Boolean wrong
 @param String next
 @template.document(title = "Log in", content = @`

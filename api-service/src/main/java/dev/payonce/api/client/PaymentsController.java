@@ -1,12 +1,15 @@
 package dev.payonce.api.client;
 
+import static java.util.Objects.requireNonNull;
 import static org.springframework.http.HttpStatus.ACCEPTED;
 import static org.springframework.http.HttpStatus.OK;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.payonce.api.http.Body;
 import dev.payonce.api.http.JsonReply;
 import dev.payonce.api.http.Page;
 import dev.payonce.api.http.PaymentLists;
+import dev.payonce.api.http.Problem;
 import dev.payonce.api.http.Problems;
 import dev.payonce.api.http.Query;
 import dev.payonce.api.http.RequestHeaders.IfMatch;
@@ -20,6 +23,7 @@ import dev.payonce.core.payments.PaymentRequest;
 import dev.payonce.core.payments.PaymentView;
 import dev.payonce.core.payments.Submission;
 import dev.payonce.core.payments.store.PaymentActions;
+import dev.payonce.core.requests.BulkIntake;
 import dev.payonce.core.requests.Fields;
 import dev.payonce.core.requests.IdempotencyKey;
 import dev.payonce.core.requests.KeySpellings;
@@ -27,13 +31,16 @@ import dev.payonce.core.requests.PaymentParser;
 import dev.payonce.core.search.SearchCriteria;
 import io.opentelemetry.api.trace.Span;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
+import tools.jackson.databind.JsonNode;
 
 /** Payments, for clients. */
 @Controller
@@ -42,14 +49,35 @@ record PaymentsController(
         PaymentParser parser,
         KeySpellings spellings,
         Intake intake,
+        BulkIntake bulkIntake,
         PaymentActions actions,
         OutcomePoller<PaymentId, Payment> poller,
         PaymentLists lists) {
+    private static final int MAX_BULK_ITEMS = 1000;
+
+    record BulkAnswers(List<BulkAnswer> results) {}
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    record BulkAnswer(
+            int status, boolean replayed, @Nullable PaymentView payment, Problem.@Nullable View error) {}
+
     @PostMapping
     JsonReply create(Caller caller, IdempotencyKey key, Body body, PreferWait wait) throws IOException {
         PaymentRequest request = parser.parse(body.fields(), false);
         Acceptance acceptance = intake.accept(Submission.of(caller, spellings.ofPayment(caller, key), request, false));
         return awaitOutcome(paymentOf(acceptance), acceptance instanceof Acceptance.Replayed, wait);
+    }
+
+    /** Each payment gets the answer that it would get alone. */
+    @PostMapping("/bulk")
+    BulkAnswers createInBulk(Caller caller, Body body) throws IOException {
+        Fields fields = body.bulkFields();
+        fields.require("payments");
+        List<JsonNode> items = fields.array("payments", MAX_BULK_ITEMS);
+        fields.check();
+        return new BulkAnswers(bulkIntake.accept(caller, requireNonNull(items)).stream()
+                .map(PaymentsController::bulkAnswer)
+                .toList());
     }
 
     @GetMapping("/{id}")
@@ -86,7 +114,7 @@ record PaymentsController(
     }
 
     /** Throws the problem if the submission was refused. */
-    static Payment paymentOf(Acceptance acceptance) {
+    private static Payment paymentOf(Acceptance acceptance) {
         return switch (acceptance) {
             case Acceptance.Created(var payment) -> payment;
             case Acceptance.Replayed(var payment) -> payment;
@@ -95,7 +123,7 @@ record PaymentsController(
         };
     }
 
-    static HttpStatus statusOf(Payment payment) {
+    private static HttpStatus statusOf(Payment payment) {
         return payment.hasOutcome() ? OK : ACCEPTED;
     }
 
@@ -111,5 +139,22 @@ record PaymentsController(
 
     private static JsonReply ok(Payment payment) {
         return new JsonReply(OK, PaymentView.of(payment)).etag(payment.version());
+    }
+
+    private static BulkAnswer bulkAnswer(BulkIntake.Result result) {
+        try {
+            Acceptance acceptance = switch (result) {
+                case BulkIntake.Submitted submitted -> submitted.acceptance();
+                case BulkIntake.Invalid invalid -> throw Problems.of(invalid.reason());
+                case BulkIntake.Undecided _ ->
+                    throw Problems.unavailable(
+                            "database_unavailable", "This item could not be answered together with the others.");
+            };
+            Payment payment = paymentOf(acceptance);
+            boolean replayed = acceptance instanceof Acceptance.Replayed;
+            return new BulkAnswer(statusOf(payment).value(), replayed, PaymentView.of(payment), null);
+        } catch (Problem problem) {
+            return new BulkAnswer(problem.body().status(), false, null, problem.body());
+        }
     }
 }

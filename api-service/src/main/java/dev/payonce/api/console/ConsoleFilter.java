@@ -13,15 +13,8 @@ import org.springframework.stereotype.Component;
 
 /** Passes every request for the console through Spring Security, and shows an error page for those that it refuses. */
 @Component
-final class ConsoleFilter implements PortFilter.Console {
-    private final Filter security;
-    private final ErrorPages errors;
-
-    ConsoleFilter(@Qualifier(ConsoleSecurity.CHAIN) Filter security, ErrorPages errors) {
-        this.security = security;
-        this.errors = errors;
-    }
-
+record ConsoleFilter(@Qualifier(ConsoleSecurity.CHAIN) Filter security, ErrorPages errors)
+        implements PortFilter.Console {
     @Override
     public boolean serves(String path) {
         return path.equals("/") || path.equals(ConsoleSecurity.HOME) || path.startsWith(ConsoleSecurity.HOME + "/");

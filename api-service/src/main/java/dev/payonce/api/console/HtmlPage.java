@@ -11,6 +11,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.security.web.csrf.CsrfToken;
 
 /** A template of {@code src/main/jte} and its values. The build compiles the templates into this package. */
@@ -34,5 +35,17 @@ record HtmlPage(String template, Map<String, Object> values) implements Reply {
         response.setContentType("text/html;charset=utf-8");
         response.setContentLength(bytes.length);
         response.getOutputStream().write(bytes);
+    }
+
+    /** The parts of a request that every template needs. */
+    record PageContext(String path, String csrf, @Nullable FlashMessage flash) {
+        /** The {@code aria-current} of a section's link. */
+        @Nullable
+        String current(String section) {
+            boolean here = section.equals(ConsoleSecurity.HOME)
+                    ? path.replaceFirst("/$", "").equals(section)
+                    : path.startsWith(section);
+            return here ? "page" : null;
+        }
     }
 }

@@ -20,7 +20,7 @@ public final class JsonReply implements Reply {
     }
 
     JsonReply(Problem problem) {
-        this(problem.status(), problem.body());
+        this(HttpStatus.valueOf(problem.body().status()), problem.body());
         headers.putAll(problem.headers());
     }
 

@@ -21,15 +21,13 @@ public record Page<T>(List<T> data, @Nullable String nextCursor) {
 
     /** For a list in the order of one number. */
     public static <T> Page<T> of(ResultPage<T> found, ToLongFunction<T> seq) {
-        return new Page<>(
-                found.items(),
-                found.more() ? cursor(seq.applyAsLong(found.items().getLast())) : null);
+        List<T> items = found.items();
+        return new Page<>(items, found.more() ? cursor(seq.applyAsLong(items.getLast())) : null);
     }
 
     public static <T> Page<T> byTime(ResultPage<T> found, Function<T, ListPosition> position) {
-        return new Page<>(
-                found.items(),
-                found.more() ? cursor(position.apply(found.items().getLast())) : null);
+        List<T> items = found.items();
+        return new Page<>(items, found.more() ? cursor(position.apply(items.getLast())) : null);
     }
 
     public <V> Page<V> map(Function<T, V> view) {

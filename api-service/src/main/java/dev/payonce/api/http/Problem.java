@@ -49,10 +49,6 @@ public final class Problem extends RuntimeException {
         return new String(text.getBytes(UTF_8), UTF_8);
     }
 
-    public HttpStatus status() {
-        return HttpStatus.valueOf(body.status());
-    }
-
     Map<String, String> headers() {
         return headers;
     }

@@ -32,7 +32,8 @@ final class ReplyWriter implements HandlerMethodReturnValueHandler {
     @Override
     public boolean supportsReturnType(MethodParameter returned) {
         Class<?> type = returned.getParameterType();
-        return Reply.class.isAssignableFrom(type) || (type.isRecord() && !returned.hasMethodAnnotation(ResponseBody.class));
+        return Reply.class.isAssignableFrom(type)
+                || (type.isRecord() && !returned.hasMethodAnnotation(ResponseBody.class));
     }
 
     @Override
