@@ -31,7 +31,7 @@ final class SingletonJobs {
     SingletonJobs(Settings settings, Database database, MeterRegistry meters) {
         String redisUrl = settings.text("PAYONCE_REDIS_URL", "");
         this.executor =
-                new DefaultLockingTaskExecutor(redisUrl.isEmpty() ? locksIn(database) : new RedisLocks(redisUrl));
+                new DefaultLockingTaskExecutor(redisUrl.isEmpty() ? locksIn(database) : RedisLocks.at(redisUrl));
         this.meters = meters;
     }
 

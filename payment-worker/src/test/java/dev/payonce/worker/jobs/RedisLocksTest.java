@@ -16,7 +16,7 @@ class RedisLocksTest {
                 "redis://:hunter2 %@127.0.0.1:6379"
             })
     void aBadUrlIsRefusedByNameAndNeverQuoted(String url) {
-        assertThatThrownBy(() -> new RedisLocks(url))
+        assertThatThrownBy(() -> RedisLocks.at(url))
                 .isInstanceOf(StartupException.class)
                 .hasMessageStartingWith("PAYONCE_REDIS_URL must look like")
                 .hasMessageNotContaining("hunter2")
