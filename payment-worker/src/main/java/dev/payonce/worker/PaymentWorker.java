@@ -37,7 +37,6 @@ import software.amazon.awssdk.services.sqs.SqsAsyncClient;
 @EnableAutoConfiguration
 @Import({
     ServiceConfiguration.class,
-    Outbox.class,
     GatewayHealth.class,
     GatewayCallMetrics.class,
     DeploymentId.class,
@@ -53,8 +52,14 @@ public class PaymentWorker {
     private final int slots;
 
     private final StripeSettings stripe;
+    private final Settings settings;
+    private final Database database;
+    private final MeterRegistry meters;
 
-    PaymentWorker(Settings settings) {
+    PaymentWorker(Settings settings, Database database, MeterRegistry meters) {
+        this.settings = settings;
+        this.database = database;
+        this.meters = meters;
         this.slots = settings.integer("PAYONCE_WORKER_SLOTS", 1000, Slots.MIN_CAPACITY, 10_000);
         this.stripe = StripeSettings.from(settings);
     }
@@ -65,17 +70,17 @@ public class PaymentWorker {
     }
 
     @Bean
-    ChargeStore charges(Database database, MeterRegistry meters) {
+    ChargeStore charges() {
         return new GroupedChargeStore(database, slots, meters);
     }
 
     @Bean
-    RefundStore refunds(Database database, MeterRegistry meters) {
+    RefundStore refunds() {
         return new RefundStore(database, slots, meters);
     }
 
     @Bean
-    DeliveryStore deliveries(Database database, MeterRegistry meters) {
+    DeliveryStore deliveries() {
         return new DeliveryStore(database, WebhookWork.SLOTS, meters);
     }
 
@@ -88,30 +93,18 @@ public class PaymentWorker {
     }
 
     @Bean
-    QueueListener paymentsListener(
-            Settings settings,
-            SqsAsyncClient sqs,
-            GatewayWork work,
-            KeyCheck keyCheck,
-            Outbox outbox,
-            MeterRegistry meters,
-            Traces traces) {
-        Slots own = meters.gauge("payonce.slots.busy.ratio", new Slots(slots, keyCheck::hasPassed), Slots::busyShare);
-        var runner = new AttemptRunner(work, outbox, stripe.timeout(), meters, traces);
+    QueueListener paymentsListener(SqsAsyncClient sqs, GatewayWork work, KeyCheck keyCheck, Traces traces) {
+        Slots own = new Slots(slots, keyCheck::hasPassed);
+        meters.gauge("payonce.slots.busy.ratio", own, Slots::busyShare);
+        var runner = new AttemptRunner(work, new Outbox(database), stripe.timeout(), meters, traces);
         return new QueueListener("PAYONCE_PAYMENTS_QUEUE_URL", settings, sqs, runner, own, meters);
     }
 
     @Bean
-    QueueListener webhooksListener(
-            Settings settings,
-            SqsAsyncClient sqs,
-            WebhookWork work,
-            Outbox outbox,
-            MeterRegistry meters,
-            Traces traces) {
-        Slots own = meters.gauge(
-                "payonce.webhook.slots.busy.ratio", new Slots(WebhookWork.SLOTS, () -> true), Slots::busyShare);
-        var runner = new AttemptRunner(work, outbox, WebhookWork.TIMEOUT, meters, traces);
+    QueueListener webhooksListener(SqsAsyncClient sqs, WebhookWork work, Traces traces) {
+        Slots own = new Slots(WebhookWork.SLOTS, () -> true);
+        meters.gauge("payonce.webhook.slots.busy.ratio", own, Slots::busyShare);
+        var runner = new AttemptRunner(work, new Outbox(database), WebhookWork.TIMEOUT, meters, traces);
         return new QueueListener("PAYONCE_WEBHOOKS_QUEUE_URL", settings, sqs, runner, own, meters);
     }
 }

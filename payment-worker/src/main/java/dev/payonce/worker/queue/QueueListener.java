@@ -1,5 +1,6 @@
 package dev.payonce.worker.queue;
 
+import software.amazon.awssdk.services.sqs.model.GetQueueAttributesRequest;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.outbox.MessageTraces;
@@ -68,11 +69,8 @@ public final class QueueListener implements MessageListener<String>, SmartLifecy
         this.unreadable = meters.counter("payonce.unreadable.messages");
         String url = settings.required(variable);
         // A container whose start has failed cannot be started again, so the wait comes first.
-        StartupWait.awaitQueue(
-                variable,
-                () -> sqs.getQueueAttributes(
-                                request -> request.queueUrl(url).attributeNames(QueueAttributeName.QUEUE_ARN))
-                        .join());
+        var request = GetQueueAttributesRequest.builder().queueUrl(url).attributeNames(QueueAttributeName.QUEUE_ARN);
+        StartupWait.awaitQueue(variable, () -> sqs.getQueueAttributes(request.build()).join());
         this.container = SqsMessageListenerContainer.<String>builder()
                 .id(variable)
                 .sqsAsyncClient(sqs)
@@ -82,7 +80,7 @@ public final class QueueListener implements MessageListener<String>, SmartLifecy
                         // Creating a missing queue would hide a typo, and the new one would have no redrive policy.
                         .queueNotFoundStrategy(QueueNotFoundStrategy.FAIL)
                         .queueAttributeNames(List.of(QueueAttributeName.QUEUE_ARN))
-                        // Only our own attribute, since another attribute could name a class to deserialize.
+                        // Only our own attribute, since another could name a class to deserialize.
                         .messageAttributeNames(List.of(MessageTraces.ATTRIBUTE))
                         .backPressureHandlerFactory(_ -> slots)
                         .componentsTaskExecutor(new VirtualThreadTaskExecutor())
@@ -108,16 +106,16 @@ public final class QueueListener implements MessageListener<String>, SmartLifecy
         List<Long> ids = new ArrayList<>();
         Map<Long, String> parents = new HashMap<>();
         for (Message<String> message : messages) {
-            QueueMessage.parse(message.getPayload())
-                    .ifPresentOrElse(
-                            parsed -> {
-                                readable.put(requireNonNull(message.getHeaders().getId()), message);
+            QueueMessage parsed = QueueMessage.parse(message.getPayload()).orElse(null);
+            if (parsed == null) {
+                reject(message);
+                continue;
+            }
+            readable.put(requireNonNull(message.getHeaders().getId()), message);
                                 ids.addAll(parsed.ids());
                                 if (message.getHeaders().get(MessageTraces.ATTRIBUTE) instanceof String attribute) {
                                     parents.putAll(MessageTraces.read(attribute));
                                 }
-                            },
-                            () -> reject(message));
         }
         if (ids.isEmpty()) {
             return;

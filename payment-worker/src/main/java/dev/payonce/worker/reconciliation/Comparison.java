@@ -49,7 +49,7 @@ final class Comparison {
             RestoreCheck.asLost(intent).ifPresent(lost::add);
         }
         if (payment != null && intent.id().equals(payment.gatewayReference())) {
-            compareOwn(intent, payment);
+            compareStored(intent, payment);
         } else if (intent.ourId() == null || !confirmed) {
             // Somebody else's, or left unconfirmed by a create whose answer was lost.
             return;
@@ -69,8 +69,8 @@ final class Comparison {
         }
     }
 
-    /** Compares a payment with its own intent. */
-    void compareOwn(GatewayIntent intent, Payment payment) {
+    /** Compares a payment with the intent that it has stored. */
+    void compareStored(GatewayIntent intent, Payment payment) {
         matched.add(payment.seq());
         Money money = payment.request().money();
         if (intent.amount() != money.amount()
@@ -115,7 +115,7 @@ final class Comparison {
      */
     void refund(GatewayRefund listed, @Nullable Payment payment, @Nullable Refund recorded, @Nullable Refund named) {
         if (recorded != null) {
-            compareOwn(listed, recorded);
+            compareStored(listed, recorded);
         }
         if (listed.status() == Status.FAILED
                 || (named != null && listed.is(named))
@@ -131,12 +131,8 @@ final class Comparison {
         String paymentId = payment == null ? null : payment.id().toString();
         if (listed.ourId() == null) {
             String detail = "A refund of " + listed.amount() + " minor units was made at the gateway.";
-            findings.add(new Finding(
-                    FindingKind.outside_refund,
-                    paymentId,
-                    recorded == null ? null : recorded.id().toString(),
-                    listed.id(),
-                    detail));
+            String refundId = recorded == null ? null : recorded.id().toString();
+            findings.add(new Finding(FindingKind.outside_refund, paymentId, refundId, listed.id(), detail));
         } else if (named == null) {
             findings.add(new Finding(
                     FindingKind.missing_here, paymentId, listed.ourId(), listed.id(), "There is no such refund."));
@@ -146,8 +142,8 @@ final class Comparison {
         }
     }
 
-    /** Compares a refund with its own at the gateway. */
-    void compareOwn(GatewayRefund listed, Refund refund) {
+    /** Compares a refund with the gateway's refund whose id it has stored. */
+    void compareStored(GatewayRefund listed, Refund refund) {
         matched.add(refund.seq());
         if (listed.amount() != refund.money().amount()) {
             String detail = "The gateway refunds " + listed.amount() + ", and our books say "
@@ -163,21 +159,15 @@ final class Comparison {
 
     void missing(Payment payment) {
         matched.add(payment.seq());
-        findings.add(new Finding(
-                FindingKind.missing_at_gateway,
-                payment.id().toString(),
-                null,
-                requireNonNull(payment.gatewayReference()),
-                "The payment succeeded, and the gateway has no such intent."));
+        String detail = "The payment succeeded, and the gateway has no such intent.";
+        String intent = requireNonNull(payment.gatewayReference());
+        findings.add(new Finding(FindingKind.missing_at_gateway, payment.id().toString(), null, intent, detail));
     }
 
     void missing(Refund refund) {
         matched.add(refund.seq());
-        report(
-                FindingKind.missing_at_gateway,
-                refund,
-                requireNonNull(refund.gatewayReference()),
-                "The refund succeeded, and the gateway has no such refund.");
+        String detail = "The refund succeeded, and the gateway has no such refund.";
+        report(FindingKind.missing_at_gateway, refund, requireNonNull(refund.gatewayReference()), detail);
     }
 
     private void report(FindingKind kind, GatewayIntent intent, String detail) {

@@ -147,12 +147,12 @@ public final class Reconciler {
             payments.bySeq(seq)
                     .ifPresent(payment -> lists.intent(requireNonNull(payment.gatewayReference()))
                             .ifPresentOrElse(
-                                    intent -> comparison.compareOwn(intent, payment),
+                                    intent -> comparison.compareStored(intent, payment),
                                     () -> comparison.missing(payment)));
             refunds.bySeq(seq)
                     .ifPresent(refund -> lists.refund(requireNonNull(refund.gatewayReference()))
                             .ifPresentOrElse(
-                                    listed -> comparison.compareOwn(listed, refund), () -> comparison.missing(refund)));
+                                    listed -> comparison.compareStored(listed, refund), () -> comparison.missing(refund)));
         }
         return commitPage(
                 run, comparison, seqs.isEmpty() ? null : seqs.getLast().toString());
