@@ -27,10 +27,15 @@ final class RedisLocks {
         server.setPassword(JedisURIHelper.getPassword(uri));
         server.setDatabase(JedisURIHelper.getDBIndex(uri));
         var client = JedisClientConfiguration.builder();
-        var connections = new JedisConnectionFactory(server, url.startsWith("rediss") ? client.useSsl().build() : client.build());
+        var connections = new JedisConnectionFactory(
+                server, url.startsWith("rediss") ? client.useSsl().build() : client.build());
         connections.afterPropertiesSet();
         // With safeUpdate, a worker whose lock has expired cannot shorten the next owner's.
-        LockProvider locks = new RedisLockProvider.Builder(connections).keyPrefix("payonce").environment("lock").safeUpdate(true).build();
+        LockProvider locks = new RedisLockProvider.Builder(connections)
+                .keyPrefix("payonce")
+                .environment("lock")
+                .safeUpdate(true)
+                .build();
         return wanted -> {
             try {
                 return locks.lock(wanted);
@@ -48,6 +53,7 @@ final class RedisLocks {
         } catch (URISyntaxException _) {
             // Its message quotes the password.
         }
-        throw new StartupException("PAYONCE_REDIS_URL must look like redis://host:6379 or rediss://user:password@host:6379/0.");
+        throw new StartupException(
+                "PAYONCE_REDIS_URL must look like redis://host:6379 or rediss://user:password@host:6379/0.");
     }
 }

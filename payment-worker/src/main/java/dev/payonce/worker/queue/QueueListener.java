@@ -1,6 +1,5 @@
 package dev.payonce.worker.queue;
 
-import software.amazon.awssdk.services.sqs.model.GetQueueAttributesRequest;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.outbox.MessageTraces;
@@ -32,6 +31,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 import org.springframework.messaging.Message;
 import software.amazon.awssdk.services.sqs.SqsAsyncClient;
+import software.amazon.awssdk.services.sqs.model.GetQueueAttributesRequest;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
 /**
@@ -70,7 +70,8 @@ public final class QueueListener implements MessageListener<String>, SmartLifecy
         String url = settings.required(variable);
         // A container whose start has failed cannot be started again, so the wait comes first.
         var request = GetQueueAttributesRequest.builder().queueUrl(url).attributeNames(QueueAttributeName.QUEUE_ARN);
-        StartupWait.awaitQueue(variable, () -> sqs.getQueueAttributes(request.build()).join());
+        StartupWait.awaitQueue(
+                variable, () -> sqs.getQueueAttributes(request.build()).join());
         this.container = SqsMessageListenerContainer.<String>builder()
                 .id(variable)
                 .sqsAsyncClient(sqs)
@@ -112,10 +113,10 @@ public final class QueueListener implements MessageListener<String>, SmartLifecy
                 continue;
             }
             readable.put(requireNonNull(message.getHeaders().getId()), message);
-                                ids.addAll(parsed.ids());
-                                if (message.getHeaders().get(MessageTraces.ATTRIBUTE) instanceof String attribute) {
-                                    parents.putAll(MessageTraces.read(attribute));
-                                }
+            ids.addAll(parsed.ids());
+            if (message.getHeaders().get(MessageTraces.ATTRIBUTE) instanceof String attribute) {
+                parents.putAll(MessageTraces.read(attribute));
+            }
         }
         if (ids.isEmpty()) {
             return;

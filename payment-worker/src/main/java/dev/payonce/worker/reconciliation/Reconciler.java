@@ -152,7 +152,8 @@ public final class Reconciler {
             refunds.bySeq(seq)
                     .ifPresent(refund -> lists.refund(requireNonNull(refund.gatewayReference()))
                             .ifPresentOrElse(
-                                    listed -> comparison.compareStored(listed, refund), () -> comparison.missing(refund)));
+                                    listed -> comparison.compareStored(listed, refund),
+                                    () -> comparison.missing(refund)));
         }
         return commitPage(
                 run, comparison, seqs.isEmpty() ? null : seqs.getLast().toString());
