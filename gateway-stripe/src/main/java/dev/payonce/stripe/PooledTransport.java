@@ -11,7 +11,7 @@ import com.stripe.net.HttpClient;
 import com.stripe.net.HttpHeaders;
 import com.stripe.net.StripeRequest;
 import com.stripe.net.StripeResponse;
-import dev.payonce.platform.http.BoundedHttpClient;
+import dev.payonce.platform.BoundedHttpClient;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;

@@ -1,7 +1,6 @@
 package dev.payonce.stripe;
 
 import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.payonce.core.gateway.GatewayLists;
 import java.util.ArrayList;
@@ -15,11 +14,6 @@ import org.slf4j.LoggerFactory;
 /** A page of one of Stripe's lists. Its objects are decoded one by one, so that a malformed one affects no other. */
 record RawPage(List<JsonElement> objects, boolean hasMore) {
     private static final Logger log = LoggerFactory.getLogger(RawPage.class);
-
-    static RawPage of(JsonObject list) {
-        return new RawPage(
-                list.getAsJsonArray("data").asList(), list.get("has_more").getAsBoolean());
-    }
 
     /** The id to continue after, or null on the last page. */
     @Nullable

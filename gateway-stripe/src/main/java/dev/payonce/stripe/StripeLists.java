@@ -4,6 +4,7 @@ import static dev.payonce.stripe.RawPage.text;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import com.stripe.exception.InvalidRequestException;
 import com.stripe.exception.StripeException;
 import com.stripe.model.PaymentIntent;
@@ -78,9 +79,9 @@ final class StripeLists implements GatewayLists {
     }
 
     @Override
-    public Page<Dispute> disputes(Instant from, Instant to, @Nullable String after) {
+    public Page<String> disputedIntents(Instant from, Instant to, @Nullable String after) {
         return unlessForbidden(() -> list("disputes", Map.of("created", between(from, to)), after)
-                        .decode(this::dispute))
+                        .decode(json -> text(json, "payment_intent")))
                 .orElseThrow(() -> new Unreadable("our key may not read disputes"));
     }
 
@@ -128,8 +129,10 @@ final class StripeLists implements GatewayLists {
         }
         ApiRequest request =
                 new ApiRequest(BaseAddress.API, RequestMethod.GET, "/v1/" + resource, params, client.options(null));
-        StripeObject list = client.getter().request(request, StripeRawJsonObject.class);
-        return RawPage.of(list.getRawJsonObject());
+        StripeObject answer = client.getter().request(request, StripeRawJsonObject.class);
+        JsonObject list = answer.getRawJsonObject();
+        return new RawPage(
+                list.getAsJsonArray("data").asList(), list.get("has_more").getAsBoolean());
     }
 
     private <T> Optional<T> unlessMissing(StripeClient.Call<T> call) {
@@ -183,11 +186,6 @@ final class StripeLists implements GatewayLists {
             long created = Long.parseLong(text(intent, "created").orElse("0"));
             return new IntentEvent(text(intent, "id").orElseThrow(), payment, Instant.ofEpochSecond(created));
         });
-    }
-
-    private Optional<Dispute> dispute(JsonElement json) {
-        return text(json, "id")
-                .map(id -> new Dispute(id, text(json, "payment_intent").orElse(null)));
     }
 
     private GatewayRefund refund(JsonElement json) {

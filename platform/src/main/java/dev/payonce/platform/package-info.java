@@ -1,4 +1,4 @@
-/** What every service needs and no payment is involved in: settings, timers and the text of errors. */
+/** Small parts that any service may need: settings, timers, an HTTP client and the text of errors. */
 @NullMarked
 package dev.payonce.platform;
 

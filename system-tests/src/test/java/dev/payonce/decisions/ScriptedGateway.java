@@ -161,7 +161,7 @@ record ScriptedGateway(String intentId, String refundId, UnaryOperator<String> s
     }
 
     @Override
-    public Page<Dispute> disputes(Instant from, Instant to, @Nullable String after) {
+    public Page<String> disputedIntents(Instant from, Instant to, @Nullable String after) {
         throw notForAttempts();
     }
 

@@ -29,7 +29,7 @@ public final class GatewayHealth {
     private @Nullable String error;
 
     /** Runs an attempt and counts its calls. Those beyond its row's tokens are deducted from the lane's rate later. */
-    public boolean countingCalls(BooleanSupplier attempt) {
+    public static boolean countingCalls(BooleanSupplier attempt) {
         return ScopedValue.where(CALLS_OF_ATTEMPT, new AtomicInteger()).call(attempt::getAsBoolean);
     }
 

@@ -5,6 +5,7 @@ import dev.payonce.core.refunds.GatewayRefund;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,18 +21,21 @@ public interface GatewayLists {
     }
 
     /** {@code next} is the id to continue after, or null on the last page. A page may be empty and not the last. */
-    record Page<T>(List<T> items, @Nullable String next) {}
+    record Page<T>(List<T> items, @Nullable String next) {
+        /** One value from each item that has one. */
+        public <V> List<V> collect(Function<T, Optional<V>> value) {
+            return items.stream().flatMap(item -> value.apply(item).stream()).toList();
+        }
+    }
 
     /** An event of the gateway which says that one of our intents was confirmed or canceled. */
     record IntentEvent(String intent, PaymentId payment, Instant intentCreatedAt) {}
-
-    record Dispute(String id, @Nullable String intent) {}
 
     Page<GatewayIntent> intents(Instant from, @Nullable Instant to, @Nullable String after);
 
     Page<GatewayRefund> refunds(Instant from, @Nullable Instant to, @Nullable String after);
 
-    Page<Dispute> disputes(Instant from, Instant to, @Nullable String after);
+    Page<String> disputedIntents(Instant from, Instant to, @Nullable String after);
 
     /** Ordered by the time of the change, however old the intent is. Empty if our key may not read events. */
     Optional<Page<IntentEvent>> changes(Instant from, @Nullable Instant to, @Nullable String after);

@@ -1,12 +1,16 @@
 package dev.payonce.worker.payments;
 
+import dev.payonce.core.charges.ClaimedPayment;
+import dev.payonce.core.gateway.Answer;
 import dev.payonce.core.gateway.GatewayHealth;
 import dev.payonce.outbox.Lease;
 import dev.payonce.outbox.NextStep;
 import dev.payonce.outbox.Priority;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,6 +23,9 @@ public record Backoff(GatewayHealth health) {
 
     /** In an outage the relay limits the load. A short wait lets the backlog move as soon as the gateway is back. */
     private static final Duration MAX_DURING_OUTAGE = Duration.ofSeconds(10);
+
+    private static final Duration MIN_PROCESSING_WAIT = Duration.ofMinutes(1);
+    private static final Duration MAX_PROCESSING_WAIT = Duration.ofDays(1);
 
     /** Counts as a failed try, and is logged with the state, such as "pay_1 is unknown". */
     NextStep.Later afterFailure(Lease lease, Priority priority, String state, String reason) {
@@ -36,6 +43,18 @@ public record Backoff(GatewayHealth health) {
     /** The next status check, as planned and so not a failed try. */
     static NextStep.Later statusCheckIn(Duration wait) {
         return new NextStep.Later(wait, Priority.STATUS_CHECK, null);
+    }
+
+    /** The next read of an intent that the gateway is still processing. The gateway's webhook ends the wait sooner. */
+    static NextStep.Later whileProcessing(ClaimedPayment payment, Answer.Processing processing) {
+        return statusCheckIn(processingWait(payment.claimedAt(), payment.unchangedFor(), processing.completesAt()));
+    }
+
+    /** Until the time that the gateway has named, plus 2 s for its clock and its work. Otherwise the total wait doubles. */
+    static Duration processingWait(Instant now, Duration waited, @Nullable Instant completesAt) {
+        return completesAt != null && completesAt.isAfter(now)
+                ? Duration.between(now, completesAt).plusSeconds(2)
+                : clamp(waited, MIN_PROCESSING_WAIT, MAX_PROCESSING_WAIT);
     }
 
     static Duration clamp(Duration wait, Duration min, Duration max) {

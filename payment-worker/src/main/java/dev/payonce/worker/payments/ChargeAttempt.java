@@ -137,7 +137,7 @@ public final class ChargeAttempt {
             case Charged charged -> succeed(charged);
             case Canceled canceled -> commit(state.end(canceled.failure()), NextStep.FINISH);
             case NeedsCardholder needs -> cancelIntent(state.withCancelReason(needs.failure()));
-            case Processing processing -> commit(state, ProcessingWait.after(payment, processing));
+            case Processing processing -> commit(state, Backoff.whileProcessing(payment, processing));
             case Unconfirmed _, Authorized _ when state.intentIsToBeCanceled() -> cancelIntent(state);
             case Unconfirmed _ -> confirm(intent());
             case Authorized authorized -> state.requested() == null ? recordAuthorization(authorized) : capture();

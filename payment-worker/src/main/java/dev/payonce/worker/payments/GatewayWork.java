@@ -30,7 +30,6 @@ public final class GatewayWork implements Work {
     private final ChargeStore charges;
     private final RefundStore refunds;
     private final Gateway gateway;
-    private final GatewayHealth health;
     private final Backoff backoff;
     private final PostChargeChanges postChargeChanges;
     private final OpenIntents openIntents;
@@ -48,7 +47,6 @@ public final class GatewayWork implements Work {
         this.charges = charges;
         this.refunds = refunds;
         this.gateway = gateway;
-        this.health = health;
         this.backoff = new Backoff(health);
         this.postChargeChanges = new PostChargeChanges(database);
         this.openIntents = new OpenIntents(charges, gateway, backoff, new Findings(database));
@@ -67,22 +65,18 @@ public final class GatewayWork implements Work {
         // The first refund's attempt reads them all, so that a failure of this read delays no payment.
         var refundJobs = SingletonSupplier.of(() -> refunds.read(claims));
         return claims.stream()
-                .map(claim -> new Job(claim.lease(), () -> health.countingCalls(() -> attempt(claim, refundJobs))))
+                .map(claim ->
+                        new Job(claim.lease(), () -> GatewayHealth.countingCalls(() -> attempt(claim, refundJobs))))
                 .toList();
     }
 
     private boolean attempt(Claim claim, Supplier<RefundStore.Jobs> refundJobs) {
         return switch (claim.kind()) {
             case payment -> attemptPayment(claim);
-            case refund ->
-                new RefundAttempt(
-                                refunds,
-                                gateway,
-                                backoff,
-                                () -> shuttingDown,
-                                claim,
-                                refundJobs.get().of(claim))
-                        .run();
+            case refund -> {
+                RefundStore.Job job = refundJobs.get().of(claim);
+                yield new RefundAttempt(refunds, gateway, backoff, () -> shuttingDown, claim, job).run();
+            }
             case reconciliation -> reconciler.run(claim);
             case webhook -> throw new IllegalStateException("A webhook came through the payments queue.");
         };
@@ -103,11 +97,7 @@ public final class GatewayWork implements Work {
         long start = System.nanoTime();
         ChargeAttempt attempt = new ChargeAttempt(charges, gateway, backoff, () -> shuttingDown, payment);
         boolean leaseWasValid = attempt.run();
-        outcomes.record(
-                payment,
-                payment.state().status(),
-                attempt.state().status(),
-                Duration.ofNanos(System.nanoTime() - start));
+        outcomes.record(payment, attempt.state().status(), Duration.ofNanos(System.nanoTime() - start));
         return attempt.leftIntentOpen() ? openIntents.cancel(payment, attempt.state()) : leaseWasValid;
     }
 

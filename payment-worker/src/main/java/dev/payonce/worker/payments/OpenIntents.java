@@ -42,7 +42,7 @@ record OpenIntents(ChargeStore charges, Gateway gateway, Backoff backoff, Findin
                 findings.raise(new Finding(FindingKind.status_differs, id, null, intent, detail));
                 yield NextStep.FINISH;
             }
-            case Answer.Processing processing -> ProcessingWait.after(payment, processing);
+            case Answer.Processing processing -> Backoff.whileProcessing(payment, processing);
             case Answer.Unconfirmed _, Answer.NeedsCardholder _, Answer.Authorized _ -> {
                 String reason = answer instanceof Answer.CallError error ? error.reason() : "the intent is unchanged";
                 String state = id + " is " + status + " with its intent open";

@@ -31,9 +31,9 @@ final class OutcomeMetrics {
     }
 
     /** Records the time only if this attempt gave the payment its first outcome, so a capture is not timed. */
-    void record(ClaimedPayment payment, Status before, Status after, Duration took) {
+    void record(ClaimedPayment payment, Status after, Duration took) {
         Timer timer = (payment.priority() == Priority.BULK ? bulk : interactive).get(after);
-        if (timer != null && !OUTCOMES.contains(before)) {
+        if (timer != null && !OUTCOMES.contains(payment.state().status())) {
             timer.record(payment.waited().plus(took));
         }
     }

@@ -16,12 +16,10 @@ import dev.payonce.core.refunds.RefundState;
 import dev.payonce.core.refunds.RefundStore;
 import dev.payonce.core.refunds.RefundStore.Job;
 import dev.payonce.core.refunds.RefundStore.Write;
-import dev.payonce.outbox.Lease;
 import dev.payonce.outbox.NextStep;
 import dev.payonce.outbox.Priority;
 import dev.payonce.platform.telemetry.Traces;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -48,8 +46,7 @@ final class RefundAttempt {
     private final Gateway gateway;
     private final Backoff backoff;
     private final BooleanSupplier shuttingDown;
-    private final Lease lease;
-    private final Instant claimedAt;
+    private final Claim claim;
     private final Job job;
     private RefundState state;
     private int version;
@@ -60,8 +57,7 @@ final class RefundAttempt {
         this.gateway = gateway;
         this.backoff = backoff;
         this.shuttingDown = shuttingDown;
-        this.lease = claim.lease();
-        this.claimedAt = claim.claimedAt();
+        this.claim = claim;
         this.job = job;
         this.state = job.state();
         this.version = job.refund().version();
@@ -157,7 +153,7 @@ final class RefundAttempt {
     }
 
     private boolean recordAnswer(GatewayRefund found) {
-        Duration wait = pollInterval(Duration.between(job.refund().createdAt(), claimedAt));
+        Duration wait = pollInterval(Duration.between(job.refund().createdAt(), claim.claimedAt()));
         boolean pending = found.status() == Status.PROCESSING;
         return commit(state.follow(found), pending ? Backoff.statusCheckIn(wait) : NextStep.FINISH);
     }
@@ -172,7 +168,8 @@ final class RefundAttempt {
     private boolean retry(RefundState next, String reason) {
         Priority priority =
                 next.mayHaveBeenSent() || next.reference() != null ? Priority.STATUS_CHECK : Priority.INTERACTIVE;
-        return commit(next, backoff.afterFailure(lease, priority, job.refund().id() + " is " + next.status(), reason));
+        String summary = job.refund().id() + " is " + next.status();
+        return commit(next, backoff.afterFailure(claim.lease(), priority, summary, reason));
     }
 
     private boolean commit(RefundState after, NextStep next) {
@@ -182,7 +179,7 @@ final class RefundAttempt {
     }
 
     private Optional<SendPermission> write(RefundState after, NextStep next, boolean sends) {
-        Write write = new Write(lease, job.paymentSeq(), version, state, after, next, sends);
+        Write write = new Write(claim.lease(), job.paymentSeq(), version, state, after, next, sends);
         Optional<SendPermission> permission = store.writeIfLeased(write);
         if (permission.equals(Optional.of(SendPermission.GRANTED)) && write.alters()) {
             state = after;

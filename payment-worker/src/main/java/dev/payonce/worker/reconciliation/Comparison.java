@@ -17,10 +17,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Compares one page of the gateway's objects with ours, and collects the findings. It reads and writes nothing. */
+/** Compares one page of the gateway's objects with ours, and collects the findings.  It writes nothing. */
 final class Comparison {
     final List<Finding> findings = new ArrayList<>();
     final Set<Long> matched = new HashSet<>();
@@ -70,7 +72,7 @@ final class Comparison {
     }
 
     /** Compares a payment with the intent that it has stored. */
-    void compareStored(GatewayIntent intent, Payment payment) {
+    private void compareStored(GatewayIntent intent, Payment payment) {
         matched.add(payment.seq());
         Money money = payment.request().money();
         if (intent.amount() != money.amount()
@@ -143,7 +145,7 @@ final class Comparison {
     }
 
     /** Compares a refund with the gateway's refund whose id it has stored. */
-    void compareStored(GatewayRefund listed, Refund refund) {
+    private void compareStored(GatewayRefund listed, Refund refund) {
         matched.add(refund.seq());
         if (listed.amount() != refund.money().amount()) {
             String detail = "The gateway refunds " + listed.amount() + ", and our books say "
@@ -157,17 +159,20 @@ final class Comparison {
         }
     }
 
-    void missing(Payment payment) {
+    void unlisted(Payment payment, Function<String, Optional<GatewayIntent>> lookUp) {
         matched.add(payment.seq());
+        String id = requireNonNull(payment.gatewayReference());
         String detail = "The payment succeeded, and the gateway has no such intent.";
-        String intent = requireNonNull(payment.gatewayReference());
-        findings.add(new Finding(FindingKind.missing_at_gateway, payment.id().toString(), null, intent, detail));
+        var missing = new Finding(FindingKind.missing_at_gateway, payment.id().toString(), null, id, detail);
+        lookUp.apply(id).ifPresentOrElse(intent -> compareStored(intent, payment), () -> findings.add(missing));
     }
 
-    void missing(Refund refund) {
+    void unlisted(Refund refund, Function<String, Optional<GatewayRefund>> lookUp) {
         matched.add(refund.seq());
+        String id = requireNonNull(refund.gatewayReference());
         String detail = "The refund succeeded, and the gateway has no such refund.";
-        report(FindingKind.missing_at_gateway, refund, requireNonNull(refund.gatewayReference()), detail);
+        Runnable reportMissing = () -> report(FindingKind.missing_at_gateway, refund, id, detail);
+        lookUp.apply(id).ifPresentOrElse(found -> compareStored(found, refund), reportMissing);
     }
 
     private void report(FindingKind kind, GatewayIntent intent, String detail) {

@@ -1,7 +1,5 @@
 package dev.payonce.worker.reconciliation;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.payonce.core.charges.Claim;
 import dev.payonce.core.charges.StatusChecks;
 import dev.payonce.core.gateway.GatewayIntent;
@@ -21,7 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Does one step of a reconciliation. A run first notes the payments and refunds that succeeded in our records. It then
  * matches them with the gateway's lists, a page at a time, and last asks for each one that the lists did not show.
  */
-public final class Reconciler {
+public record Reconciler(Database database, GatewayLists lists) {
     /** About five minutes of backing off. */
     private static final int MAX_FAILURES = 30;
 
@@ -38,22 +36,6 @@ public final class Reconciler {
 
     /** How long one step goes on with chunks that need no call. */
     private static final Duration MAX_STEP = Duration.ofSeconds(2);
-
-    private final Database database;
-    private final GatewayLists lists;
-    private final Payments payments;
-    private final Refunds refunds;
-    private final StatusChecks statusChecks;
-    private final LostIntents lostIntents;
-
-    public Reconciler(Database database, GatewayLists lists) {
-        this.database = database;
-        this.lists = lists;
-        this.payments = new Payments(database);
-        this.refunds = new Refunds(database);
-        this.statusChecks = new StatusChecks(database);
-        this.lostIntents = new LostIntents(database);
-    }
 
     /** False if the lease was lost. */
     public boolean run(Claim claim) {
@@ -88,15 +70,15 @@ public final class Reconciler {
     }
 
     private boolean adopt(ReconciliationRun run) {
+        LostIntents lostIntents = new LostIntents(database);
         lostIntents.awaitAccepts();
         return inChunks(run, _ -> lostIntents.adoptSome() ? "more" : null);
     }
 
     private boolean intents(ReconciliationRun run, Comparison comparison) {
         GatewayLists.Page<GatewayIntent> page = lists.intents(run.from(), run.to(), run.bookmark());
-        Map<PaymentId, Payment> ours = payments.byId(page.items().stream()
-                .flatMap(intent -> PaymentId.parse(intent.ourId()).stream())
-                .toList());
+        Map<PaymentId, Payment> ours =
+                new Payments(database).byId(page.collect(intent -> PaymentId.parse(intent.ourId())));
         for (GatewayIntent intent : page.items()) {
             comparison.intent(
                     intent, PaymentId.parse(intent.ourId()).map(ours::get).orElse(null));
@@ -107,36 +89,24 @@ public final class Reconciler {
     private boolean refunds(ReconciliationRun run, Comparison comparison) {
         Instant from = run.isHourly() ? run.from().minus(REFUNDS_CAN_FAIL_FOR) : run.from();
         GatewayLists.Page<GatewayRefund> page = lists.refunds(from, run.to(), run.bookmark());
-        List<GatewayRefund> items = page.items();
-        Map<String, Payment> byIntent = payments.byIntent(items.stream()
-                .map(GatewayRefund::intent)
-                .filter(Objects::nonNull)
-                .toList());
-        Map<String, Refund> byReference =
-                refunds.byReference(items.stream().map(GatewayRefund::id).toList());
-        Map<RefundId, Refund> byId = refunds.byId(items.stream()
-                .flatMap(listed -> RefundId.parse(listed.ourId()).stream())
-                .toList());
-        for (GatewayRefund listed : items) {
-            comparison.refund(
-                    listed,
-                    byIntent.get(listed.intent()),
-                    byReference.get(listed.id()),
-                    RefundId.parse(listed.ourId()).map(byId::get).orElse(null));
+        var byIntent = new Payments(database).byIntent(page.collect(listed -> Optional.ofNullable(listed.intent())));
+        var byReference = new Refunds(database).byReference(page.collect(listed -> Optional.of(listed.id())));
+        var byId = new Refunds(database).byId(page.collect(listed -> RefundId.parse(listed.ourId())));
+        for (GatewayRefund listed : page.items()) {
+            Refund named = RefundId.parse(listed.ourId()).map(byId::get).orElse(null);
+            comparison.refund(listed, byIntent.get(listed.intent()), byReference.get(listed.id()), named);
         }
         return commitPage(run, comparison, page.next());
     }
 
     private boolean disputes(ReconciliationRun run) {
-        GatewayLists.Page<GatewayLists.Dispute> page = lists.disputes(run.from(), run.to(), run.bookmark());
-        List<String> intents = page.items().stream()
-                .map(GatewayLists.Dispute::intent)
-                .filter(Objects::nonNull)
-                .toList();
-        statusChecks.request(payments.byIntent(intents).values().stream()
-                .filter(payment -> !payment.balance().disputed())
-                .map(Payment::seq)
-                .toList());
+        GatewayLists.Page<String> page = lists.disputedIntents(run.from(), run.to(), run.bookmark());
+        List<Long> newlyDisputed = new Payments(database)
+                .byIntent(page.items()).values().stream()
+                        .filter(payment -> !payment.balance().disputed())
+                        .map(Payment::seq)
+                        .toList();
+        new StatusChecks(database).request(newlyDisputed);
         return run.advance(page.next(), 0);
     }
 
@@ -144,16 +114,8 @@ public final class Reconciler {
     private boolean unlisted(ReconciliationRun run, Comparison comparison) {
         List<Long> seqs = run.unmatched(Lane.TOKENS_PER_ROW);
         for (long seq : seqs) {
-            payments.bySeq(seq)
-                    .ifPresent(payment -> lists.intent(requireNonNull(payment.gatewayReference()))
-                            .ifPresentOrElse(
-                                    intent -> comparison.compareStored(intent, payment),
-                                    () -> comparison.missing(payment)));
-            refunds.bySeq(seq)
-                    .ifPresent(refund -> lists.refund(requireNonNull(refund.gatewayReference()))
-                            .ifPresentOrElse(
-                                    listed -> comparison.compareStored(listed, refund),
-                                    () -> comparison.missing(refund)));
+            new Payments(database).bySeq(seq).ifPresent(payment -> comparison.unlisted(payment, lists::intent));
+            new Refunds(database).bySeq(seq).ifPresent(refund -> comparison.unlisted(refund, lists::refund));
         }
         return commitPage(
                 run, comparison, seqs.isEmpty() ? null : seqs.getLast().toString());
@@ -161,10 +123,10 @@ public final class Reconciler {
 
     private boolean commitPage(ReconciliationRun run, Comparison comparison, @Nullable String bookmark) {
         if (run.repairs()) {
-            lostIntents.remember(comparison.lost);
+            new LostIntents(database).remember(comparison.lost);
         }
-        statusChecks.request(comparison.paymentsToCheck);
-        statusChecks.request(comparison.refundsToCheck);
+        new StatusChecks(database).request(comparison.paymentsToCheck);
+        new StatusChecks(database).request(comparison.refundsToCheck);
         run.record(comparison.findings, comparison.matched);
         return run.advance(bookmark, comparison.matched.size());
     }

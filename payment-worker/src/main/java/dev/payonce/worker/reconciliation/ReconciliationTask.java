@@ -1,7 +1,5 @@
 package dev.payonce.worker.reconciliation;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.payonce.core.reconciliation.Reconciliations;
 import dev.payonce.core.reconciliation.Reconciliations.View;
 import dev.payonce.platform.ErrorText;
@@ -46,7 +44,11 @@ public final class ReconciliationTask {
                 Instant now = database.now();
                 View asked = reconciliations.request(now.minus(last), now, false);
                 IO.println("Asked for %s, from %s to %s.".formatted(asked.id(), asked.from(), asked.to()));
-                return report(await(reconciliations, asked));
+                View run = await(reconciliations, asked);
+                String result = "%s is %s: compared %d, findings %d."
+                        .formatted(run.id(), run.status(), run.compared(), run.findingCount());
+                IO.println(run.error() == null ? result : (result + " " + run.error()).strip());
+                return run.status().equals("finished") ? 0 : 1;
             }
         } catch (StartupException e) {
             IO.println(e.getMessage());
@@ -69,13 +71,5 @@ public final class ReconciliationTask {
             }
         }
         return run;
-    }
-
-    private static int report(View run) {
-        IO.println("%s is %s: compared %d, findings %d. %s"
-                .formatted(
-                        run.id(), run.status(), run.compared(), run.findingCount(), requireNonNullElse(run.error(), ""))
-                .strip());
-        return run.status().equals("finished") ? 0 : 1;
     }
 }

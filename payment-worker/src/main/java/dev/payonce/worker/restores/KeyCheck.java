@@ -22,7 +22,6 @@ public final class KeyCheck {
 
     private final Database database;
     private final GatewayLists lists;
-    private final KnownIntents known;
     private final GatewayProblems problems;
     private volatile boolean passed;
     private volatile @Nullable Long askForEventsAtNanos;
@@ -30,7 +29,6 @@ public final class KeyCheck {
     KeyCheck(Database database, Gateway gateway) {
         this.database = database;
         this.lists = gateway.lists();
-        this.known = new KnownIntents(database);
         this.problems = new GatewayProblems(database);
     }
 
@@ -51,7 +49,7 @@ public final class KeyCheck {
 
     /** Reads the newest intent that the database knows. Throws if the gateway gives no clear answer. */
     boolean check() {
-        Optional<String> newest = known.newest();
+        Optional<String> newest = new KnownIntents(database).newest();
         if (newest.isPresent() && lists.intent(newest.get()).isEmpty()) {
             passed = false;
             String reason = "PAYONCE_GATEWAY_KEY cannot see the intent %s, so it belongs to another account or mode."

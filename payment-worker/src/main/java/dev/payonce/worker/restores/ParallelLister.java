@@ -53,7 +53,7 @@ final class ParallelLister {
      *
      * @param openEnded whether to read on past {@code to}, which the gateway's clock may have reached already
      */
-    <T> void add(Source<T> source, Instant from, Instant to, boolean openEnded, Consumer<List<T>> reader) {
+    <T> void add(Source<T> source, Instant from, Instant to, boolean openEnded, Consumer<Page<T>> reader) {
         Duration length = Duration.between(from, to).dividedBy(SLICES);
         for (int i = 1; i < SLICES; i++) {
             addSlice(source, from.plus(length.multipliedBy(i - 1)), from.plus(length.multipliedBy(i)), reader);
@@ -61,13 +61,13 @@ final class ParallelLister {
         addSlice(source, from.plus(length.multipliedBy(SLICES - 1)), openEnded ? null : to, reader);
     }
 
-    private <T> void addSlice(Source<T> source, Instant from, @Nullable Instant to, Consumer<List<T>> reader) {
+    private <T> void addSlice(Source<T> source, Instant from, @Nullable Instant to, Consumer<Page<T>> reader) {
         slices.add(() -> {
             Page<T> page = null;
             do {
                 String after = page == null ? null : page.next();
                 page = request(() -> source.page(from, to, after));
-                reader.accept(page.items());
+                reader.accept(page);
             } while (page.next() != null);
         });
     }

@@ -98,7 +98,7 @@ public final class RestoreCheck {
         }
         lister.readAll();
         for (IntentEvent event : olderIntents) {
-            lister.request(() -> lists.intent(event.intent())).ifPresent(intent -> compareIntents(List.of(intent)));
+            lister.request(() -> lists.intent(event.intent())).ifPresent(this::compareIntent);
         }
         // An event can lag, and a confirm can still be on its way.
         if (check.hasLoss()) {
@@ -140,8 +140,8 @@ public final class RestoreCheck {
     }
 
     /** Notes the intents that were created before the range and changed in it. The list of intents shows the others. */
-    private void compareEvents(List<IntentEvent> page) {
-        List<IntentEvent> older = page.stream()
+    private void compareEvents(Page<IntentEvent> page) {
+        List<IntentEvent> older = page.items().stream()
                 .filter(each -> each.intentCreatedAt().isBefore(from))
                 .toList();
         var owners = lostIntents.owners(older.stream().map(IntentEvent::payment).toList());
@@ -150,12 +150,14 @@ public final class RestoreCheck {
                 .forEach(olderIntents::add);
     }
 
-    private void compareIntents(List<GatewayIntent> page) {
-        var owners = lostIntents.owners(page.stream()
-                .flatMap(intent -> PaymentId.parse(intent.ourId()).stream())
-                .toList());
+    private void compareIntent(GatewayIntent intent) {
+        compareIntents(new Page<>(List.of(intent), null));
+    }
+
+    private void compareIntents(Page<GatewayIntent> page) {
+        var owners = lostIntents.owners(page.collect(intent -> PaymentId.parse(intent.ourId())));
         List<Lost> lacking = new ArrayList<>();
-        for (GatewayIntent intent : page) {
+        for (GatewayIntent intent : page.items()) {
             Lost lost = asLost(intent).orElse(null);
             if (lost == null || owners.apply(lost.id()) == Owner.SETTLED) {
                 continue;
@@ -176,21 +178,15 @@ public final class RestoreCheck {
     }
 
     /** Makes a status check due for each payment with a refund that the database lacks, which then records the refund. */
-    private void compareRefunds(List<GatewayRefund> page) {
+    private void compareRefunds(Page<GatewayRefund> page) {
         Refunds refunds = new Refunds(database);
-        Set<String> recorded = refunds.byReference(
-                        page.stream().map(GatewayRefund::id).toList())
-                .keySet();
-        Map<RefundId, Refund> named = refunds.byId(page.stream()
-                .flatMap(listed -> RefundId.parse(listed.ourId()).stream())
-                .toList());
+        Map<String, Refund> recorded = refunds.byReference(page.collect(listed -> Optional.of(listed.id())));
+        Map<RefundId, Refund> named = refunds.byId(page.collect(listed -> RefundId.parse(listed.ourId())));
         List<String> intents = new ArrayList<>();
-        for (GatewayRefund listed : page) {
+        for (GatewayRefund listed : page.items()) {
             Optional<RefundId> id = RefundId.parse(listed.ourId());
-            if (!recorded.contains(listed.id())
-                    && id.map(named::get)
-                            .filter(refund -> refund.status() != Status.PENDING)
-                            .isEmpty()) {
+            Status stored = id.map(named::get).map(Refund::status).orElse(Status.PENDING);
+            if (!recorded.containsKey(listed.id()) && stored == Status.PENDING) {
                 Optional.ofNullable(listed.intent()).ifPresent(intents::add);
                 if (id.isPresent() && isAfterLastLoss(listed.createdAt())) {
                     recordLoss(
@@ -213,13 +209,12 @@ public final class RestoreCheck {
                 return Optional.<GatewayIntent>empty();
             }
             Optional<GatewayIntent> intent = gateway.lists().intent(surplus.intent());
-            if (intent.filter(found -> found.state() instanceof Answer.Unconfirmed)
-                    .isPresent()) {
+            if (intent.isPresent() && intent.get().state() instanceof Answer.Unconfirmed) {
                 throw new GatewayLists.Unreadable("a surplus intent could not be canceled");
             }
             return intent;
         });
-        confirmed.ifPresent(intent -> compareIntents(List.of(intent)));
+        confirmed.ifPresent(this::compareIntent);
     }
 
     private boolean isAfterLastLoss(Instant createdAt) {

@@ -8,6 +8,7 @@ import dev.payonce.platform.StartupException;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.telemetry.Telemetry;
 import dev.payonce.schema.Migration;
+import dev.payonce.schema.ServerWait;
 import org.jooq.exception.DataAccessException;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -35,8 +36,9 @@ public class ServiceConfiguration {
     Database database(Settings settings) {
         int size = settings.integer("PAYONCE_DATABASE_POOL_SIZE", 8, 2, 200);
         try {
-            Database database = StartupWait.openDatabase(settings, size);
-            return StartupWait.awaitDatabase(() -> requireCompatibleSchema(database));
+            Database database = StartupWait.openDatabase(settings, size, StartupWait.log::warn);
+            // A database that has answered once can go away again.
+            return new ServerWait(StartupWait.log::warn).retry("the database", () -> requireCompatibleSchema(database));
         } catch (IllegalArgumentException | DataAccessException e) {
             throw StartupException.unusable("database", "PAYONCE_DATABASE_URL", e);
         }

@@ -14,13 +14,9 @@ import org.slf4j.LoggerFactory;
 
 /** A starting service's first calls to its servers. It waits for a server that is unreachable, and fails if one refuses. */
 public final class StartupWait {
-    private static final Logger log = LoggerFactory.getLogger(StartupWait.class);
+    static final Logger log = LoggerFactory.getLogger(StartupWait.class);
 
     private StartupWait() {}
-
-    static Database openDatabase(Settings settings, int poolSize) {
-        return openDatabase(settings, poolSize, log::warn);
-    }
 
     /** Returns once the database answers, and tells {@code waiting} if that takes a wait. */
     public static Database openDatabase(Settings settings, int poolSize, Consumer<String> waiting) {
@@ -31,11 +27,6 @@ public final class StartupWait {
             throw StartupException.unusable("database", "PAYONCE_DATABASE_URL", e);
         }
         return new Database(ConnectionPool.open(url, poolSize));
-    }
-
-    /** Retries a statement during start-up, since a database that has answered once can go away again. */
-    static <T> T awaitDatabase(Supplier<T> call) {
-        return new ServerWait(log::warn).retry("the database", call::get);
     }
 
     /** Returns the answer to a first call to the queue that the variable names. */

@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class ProcessingWaitTest {
+class BackoffTest {
     private static final Instant NOW = Instant.parse("2027-01-01T00:00:00Z");
 
     @Test
     void firstReadIsAfterAMinuteAndThereAreAtMostThirtyInTwoWeeks() {
         List<Duration> reads = Stream.iterate(
-                        Duration.ZERO, waited -> waited.plus(ProcessingWait.of(NOW, waited, null)))
+                        Duration.ZERO, waited -> waited.plus(Backoff.processingWait(NOW, waited, null)))
                 .skip(1)
                 .takeWhile(waited -> waited.toDays() < 14)
                 .toList();
@@ -24,9 +24,10 @@ class ProcessingWaitTest {
 
     @Test
     void timeThatTheGatewayNamesCountsUntilItHasPassed() {
-        assertThat(ProcessingWait.of(NOW, Duration.ZERO, NOW.plusSeconds(26 * 3600))
+        assertThat(Backoff.processingWait(NOW, Duration.ZERO, NOW.plusSeconds(26 * 3600))
                         .toHours())
                 .isEqualTo(26);
-        assertThat(ProcessingWait.of(NOW, Duration.ZERO, NOW.minusSeconds(1))).hasMinutes(1);
+        assertThat(Backoff.processingWait(NOW, Duration.ZERO, NOW.minusSeconds(1)))
+                .hasMinutes(1);
     }
 }

@@ -1,4 +1,4 @@
-package dev.payonce.platform.http;
+package dev.payonce.platform;
 
 import java.io.IOException;
 import java.net.SocketTimeoutException;
