@@ -34,6 +34,7 @@ public final class InJvmLogs extends UnsynchronizedAppenderBase<ILoggingEvent> {
         start();
     }
 
+    @SuppressWarnings("LockOnNonEnclosingClassLiteral") // It is the lock that SLF4J itself takes.
     static void install() {
         // Each context would otherwise reset the logging of all the others, as it starts and as it stops.
         System.setProperty(LoggingSystem.SYSTEM_PROPERTY, LoggingSystem.NONE);

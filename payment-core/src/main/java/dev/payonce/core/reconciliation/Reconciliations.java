@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Requests reconciliations, and reads what they found. Workers run them: see {@link ReconciliationRun}. */
 public record Reconciliations(Database database) {
-    private static final SqlFile<Void> HOURLY =
-            SqlFile.load(Reconciliations.class, "request-hourly.sql", Void.class, Outbox.SQL_CONSTANTS);
+    private static final SqlFile<Long> HOURLY =
+            SqlFile.load(Reconciliations.class, "request-hourly.sql", Long.class, Outbox.SQL_CONSTANTS);
 
     /** A reconciliation as JSON. */
     public record View(
@@ -61,7 +61,7 @@ public record Reconciliations(Database database) {
 
     /** Requests the hourly one, unless the last began within the hour or still runs. */
     public void requestHourly() {
-        database.statement(HOURLY.call()::execute);
+        database.statement(HOURLY.call()::fetch);
     }
 
     public Optional<View> find(String id) {

@@ -10,4 +10,4 @@ with created as (
         select from reconciliation
         where hourly and status = any(enum_range(null::reconciliation_status)) and created_at > now() - interval '1 hour')
     on conflict do nothing returning seq)
-insert into outbox (id, kind, flow, priority) select seq, 'reconciliation', 0, :STATUS_CHECK from created
+insert into outbox (id, kind, flow, priority) select seq, 'reconciliation', 0, :STATUS_CHECK from created returning id
