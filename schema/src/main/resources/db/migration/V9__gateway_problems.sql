@@ -25,8 +25,7 @@ update finding set found_at = (select created_at from reconciliation where seq =
 
 create index finding_by_reconciliation on finding (reconciliation_seq, seq);
 
--- A send may have met a 500, which the gateway can complete at any later time. Schema 6 did not keep why a round had
--- closed.
+-- The gateway can complete a send that got a 500 at any later time. Schema 6 did not record why a round had closed.
 alter table refund add column may_complete_late boolean not null default false;
 
 update refund set may_complete_late = true
@@ -113,7 +112,7 @@ create function current_gateway_problems() returns setof gateway_problem languag
     select * from gateway_problem where (expires_at < now()) is not true
 $$;
 
--- Whether only an operator can have a refund sent again. One that cannot fit twice gets one new key by itself.
+-- Whether only an operator can have a refund sent again. One of over half the charge gets one new key without that.
 create function waits_for_person(refund refund) returns boolean language sql stable as $$
     select refund.status = 'unknown' and refund.round_closed
        and (refund.round > 0 or 2 * refund.amount <= (select amount_captured from payment where seq = refund.payment_seq))

@@ -46,7 +46,7 @@ import org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfigura
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
-/** The client API, and the console and the admin API on a second port. It talks only to PostgreSQL. Any number may run. */
+/** The client API and, on a second port, the console and admin API. It uses only PostgreSQL. Any number may run. */
 @SpringBootApplication(proxyBeanMethods = false, exclude = ErrorMvcAutoConfiguration.class)
 @Import({
     ServiceConfiguration.class,

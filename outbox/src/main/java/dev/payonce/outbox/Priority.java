@@ -2,7 +2,7 @@ package dev.payonce.outbox;
 
 /** The order in which due rows are published. */
 public enum Priority {
-    /** The next step only reads from the gateway, to learn what became of money that may have moved. */
+    /** Mostly for an attempt that begins by reading from the gateway what became of money that may have moved. */
     STATUS_CHECK(0),
     INTERACTIVE(1),
     BULK(2),

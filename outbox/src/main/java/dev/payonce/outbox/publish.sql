@@ -1,4 +1,4 @@
--- Sets as many due rows to 'queued' as the lane's tokens and its window allow, and returns them for sending.
+-- Sets due rows to 'queued' and returns them, within the lane's rate (a token bucket) and window (its queue limit).
 with due as (
     select * from unnest(:priority::smallint[], :flow::int[], :since::timestamptz[]) bookmark(priority, flow, since)),
 given as (select :queued_since::timestamptz as queued_since, :leased_since::timestamptz as leased_since, :most::int as most),
@@ -22,7 +22,7 @@ flows as (
      order by flow, priority)),
 -- The flows of a rank share the room evenly, and chance decides when there is too little for all. Status checks share
 -- a rank with interactive payments, so that a flood of checks cannot keep those waiting. While the gateway is down
--- there is only one rank, or else one kind of call that keeps failing could take every probe.
+-- there is only one rank, or else one kind of call that keeps failing could use up the few that are sent.
 turns as materialized (
     select *, count(*) over (partition by rank) as flows_in_rank
     from (select *, case when (select down from limits) then 0 else greatest(:INTERACTIVE, priority) end as rank

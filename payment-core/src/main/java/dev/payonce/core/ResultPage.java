@@ -8,10 +8,10 @@ import org.jooq.impl.DSL;
 
 /** A page of a list, and whether another follows it. */
 public record ResultPage<T>(List<T> items, boolean more) {
-    /** The most client text in a page. One item holds far less, so this bound never leaves a page empty. */
+    /** The most client text in a page. One item has far less, so this bound never leaves a page empty. */
     public static final int MAX_BYTES = 2 << 20;
 
-    /** The first items of a list that may hold more than the limit. */
+    /** The first items of a list that may have more than the limit. */
     public static <T> ResultPage<T> of(List<T> items, int limit) {
         return new ResultPage<>(items.stream().limit(limit).toList(), items.size() > limit);
     }

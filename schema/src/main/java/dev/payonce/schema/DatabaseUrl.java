@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
 
-/** Reads a database URL as {@code psql} takes it. Its errors never quote the URL, which holds a password. */
+/** Reads a database URL as {@code psql} takes it. Its errors never quote the URL, which has a password. */
 public final class DatabaseUrl {
     private static final Pattern FORM =
             Pattern.compile("postgres(?:ql)?://(?:(?<user>[^:@/]+)(?::(?<password>[^/]*))?@)?"

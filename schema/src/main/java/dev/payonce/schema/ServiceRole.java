@@ -40,7 +40,7 @@ final class ServiceRole {
             }
             // It includes pg_read_all_stats, which the gauges need, and RDS lets an owner grant it.
             sql.execute("grant pg_monitor to " + role);
-            // The driver sends only a hash, so no server log can hold the password.
+            // The driver sends only a hash, so no server log can contain the password.
             postgres.alterUserPassword(name, password.toCharArray(), "scram-sha-256");
             connection.commit();
         } catch (SQLException e) {

@@ -1,3 +1,4 @@
+/** The migration job, the services' database role, and the parsing of a database URL. */
 @NullMarked
 package dev.payonce.schema;
 

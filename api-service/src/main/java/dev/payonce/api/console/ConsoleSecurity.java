@@ -29,7 +29,7 @@ import org.springframework.security.web.firewall.DefaultRequestRejectedHandler;
 import org.springframework.security.web.firewall.RequestRejectedHandler;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
 
-/** The console's login, CSRF protection and headers. None of it is kept in memory, so any API process can serve any request. */
+/** The console's login, CSRF protection and headers. No login is kept in memory, so any API can serve a request. */
 @Configuration(proxyBeanMethods = false)
 @EnableWebSecurity
 class ConsoleSecurity {

@@ -20,7 +20,7 @@ import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 
-/** Configures Tomcat's two ports. The admin port has its own connections, so it answers while the client port is full. */
+/** Tomcat's two ports. The admin port has its own connections, so it answers while the client port is full. */
 @Component
 final class Connectors implements WebServerFactoryCustomizer<TomcatServletWebServerFactory> {
     private final int adminPort;

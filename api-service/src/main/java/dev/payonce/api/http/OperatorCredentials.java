@@ -32,7 +32,7 @@ public final class OperatorCredentials {
         this.expected = Hashes.sha256(basic(user, password));
     }
 
-    /** Refuses any Origin, because a browser that remembers the credentials also sends them with another site's form. */
+    /** Refuses any Origin, since a browser that remembers the credentials also sends them with another site's form. */
     boolean areSentWith(HttpServletRequest request) {
         return request.getHeader("Origin") == null
                 && RequestHeaders.credentials(request, "Basic")

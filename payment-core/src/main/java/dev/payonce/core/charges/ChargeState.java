@@ -40,7 +40,7 @@ public record ChargeState(
         return new ChargeState(status, createRound, intent, true, requested, failure, 0);
     }
 
-    /** The create has been answered. A stored intent is kept, whichever one was just created. */
+    /** Stores the intent, unless one is stored already. A {@code pending} payment becomes {@code processing}. */
     public ChargeState withIntent(String created) {
         return new ChargeState(
                 started(),
@@ -63,7 +63,7 @@ public record ChargeState(
                 started(), createRound + (withNewKey ? 1 : 0), intent, confirmMayHaveBeenSent, requested, failure, 0);
     }
 
-    /** Money may have moved, and only the gateway can say. An authorization stays one. */
+    /** Becomes {@code unknown}, since money may have moved. An authorized payment stays {@code authorized}. */
     public ChargeState unclear() {
         return status == Status.AUTHORIZED ? this : become(Status.UNKNOWN, failure);
     }
@@ -94,7 +94,7 @@ public record ChargeState(
         return new ChargeState(Status.SUCCEEDED, createRound, intent, confirmMayHaveBeenSent, requested, null, amount);
     }
 
-    /** No money moved and none will. If the client asked for that, it is no failure. */
+    /** No money moved and none will. Becomes {@code canceled} if the client asked, and otherwise {@code failed}. */
     public ChargeState end(Failure reason) {
         return requested == PaymentAction.cancel
                 ? cancel()

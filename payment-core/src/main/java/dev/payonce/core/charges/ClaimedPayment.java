@@ -58,7 +58,7 @@ public record ClaimedPayment(Lease lease, Instant claimedAt, ChargeState state, 
                 stored.manual);
     }
 
-    /** Only saves a create that could not be confirmed. The write of the mark asks again, under the lock. */
+    /** As of the claim. It only avoids creating an intent in vain: the write of the mark asks again, and decides. */
     public SendPermission permission() {
         return stored.permission;
     }

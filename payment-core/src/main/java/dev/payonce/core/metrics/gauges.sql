@@ -1,5 +1,5 @@
 -- One row for each gauge, with a zero where there is nothing to measure. Nothing here reads a finished payment.
--- "offset 0" keeps a subquery a lookup by key, whatever the tables held when the plan was made.
+-- "offset 0" keeps a subquery a lookup by key, whatever the tables contained when the plan was made.
 with unknowns(kind, rows, since) as (
     select 'payment', count(*), min(updated_at) from account, lateral (
         select updated_at from payment where account_seq = account.seq and status = 'unknown' offset 0) found

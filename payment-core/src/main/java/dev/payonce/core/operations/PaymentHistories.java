@@ -18,7 +18,7 @@ import org.jooq.DSLContext;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
-/** What has happened to a payment and its refunds, and what is due next. Each list holds the latest entries. */
+/** What has happened to a payment and its refunds, and what is due next. Each list has the latest entries. */
 public record PaymentHistories(Database database) {
     public static final int MAX_ENTRIES = 100;
 

@@ -1,4 +1,4 @@
--- The first five tries are always kept, since they hold the cause and its Request-Id, and weeks of tries may follow.
+-- The first five tries are always kept, since they show the cause and its Request-Id, and weeks of tries may follow.
 select refund_id, tried_at, next_try_at, error from (
     select refund_id, tries.* from payment_and_refunds(:seq::bigint) subjects, lateral (
         select distinct on (seq) * from (

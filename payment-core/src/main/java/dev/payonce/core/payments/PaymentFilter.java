@@ -3,7 +3,7 @@ package dev.payonce.core.payments;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Which payments a list holds. Null leaves a field open; a range includes its start and excludes its end. */
+/** Which payments a list contains. Null leaves a field open; a range includes its start and excludes its end. */
 public record PaymentFilter(
         @Nullable Status status,
         @Nullable String reference,

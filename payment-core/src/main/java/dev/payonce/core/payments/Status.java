@@ -12,7 +12,7 @@ import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.impl.DSL;
 
-/** Where a payment or a refund stands. Nothing but {@link #next()} decides which status of a payment may follow which. */
+/** Where a payment or a refund stands. {@link #next()} has a payment's transitions, {@code Refund.after} a refund's. */
 public enum Status {
     PENDING,
     PROCESSING,
@@ -27,7 +27,7 @@ public enum Status {
     /** Payonce is still working towards an outcome. An authorization, in contrast, waits for its client. */
     public static final Set<Status> IN_PROGRESS = where(status -> !status.isFinal() && status != AUTHORIZED);
 
-    /** The unfinished statuses in which a payment can be unmarked. Setting the mark makes it {@code processing}. */
+    /** The unfinished statuses in which a payment may lack the mark, so that no confirm of it can be on its way. */
     public static final Set<Status> BEFORE_CONFIRM =
             where(status -> status == PROCESSING || status.canBecome(PROCESSING));
 

@@ -30,7 +30,7 @@ public record RefundState(
         return unseen(status, round + 1, false, false);
     }
 
-    /** The gateway refused the round's only send without acting on it. If the gateway has stored that, the old key would only replay it. */
+    /** The gateway refused the round's only send. If it has stored the refusal, the old key would only replay it. */
     public RefundState unmark(boolean withNewKey) {
         return unseen(Status.PROCESSING, round + (withNewKey ? 1 : 0), false, false);
     }
@@ -40,7 +40,7 @@ public record RefundState(
         return mayHaveBeenSent && reference == null ? unseen(Status.UNKNOWN, round, true, closed) : this;
     }
 
-    /** The key has met a 500. Or it is refused or too old, and so can no longer show whether an earlier send did. */
+    /** Ends the round: its key got a 500, or is refused or too old and so cannot show whether an earlier send did. */
     public RefundState close() {
         return new RefundState(Status.UNKNOWN, round, mayHaveBeenSent, true, true, null, null);
     }

@@ -27,7 +27,7 @@ public final class DeploymentId {
         return Optional.ofNullable(id).or(this::read);
     }
 
-    /** Call it for each new incarnation, which may hold another deployment's data. */
+    /** Call it for each new incarnation, which may have another deployment's data. */
     public void forget() {
         id = null;
     }

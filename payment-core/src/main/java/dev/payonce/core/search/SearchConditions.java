@@ -105,7 +105,7 @@ record SearchConditions(IndexRanges ranges, Condition period, List<Condition> in
 
     /**
      * Lists are read by creation time, so this also bounds that: by the longest time that any payment has taken to
-     * succeed. The index {@code payment_by_long_wait} holds the times over an hour. The extra hour is for summer time.
+     * succeed. The index {@code payment_by_long_wait} has the times over an hour. The extra hour is for summer time.
      */
     private static Condition succeededSince(Instant from) {
         Field<DayToSecond> hour = interval(Duration.ofHours(1));

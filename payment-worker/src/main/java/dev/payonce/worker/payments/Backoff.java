@@ -50,7 +50,7 @@ public record Backoff(GatewayHealth health) {
         return statusCheckIn(processingWait(payment.claimedAt(), payment.unchangedFor(), processing.completesAt()));
     }
 
-    /** Until the time that the gateway has named, plus 2 s for its clock and its work. Otherwise the total wait doubles. */
+    /** Until the gateway's named time, plus 2 s for its clock and its work. Otherwise the total wait doubles. */
     static Duration processingWait(Instant now, Duration waited, @Nullable Instant completesAt) {
         return completesAt != null && completesAt.isAfter(now)
                 ? Duration.between(now, completesAt).plusSeconds(2)

@@ -62,7 +62,7 @@ public final class GatewayWork implements Work {
     @Override
     public List<Job> claim(List<Long> outboxIds) {
         List<Claim> claims = charges.claim(outboxIds);
-        // The first refund's attempt reads them all, so that a failure of this read delays no payment.
+        // The first refund's attempt reads all the claimed refunds, so that a failure of this read delays no payment.
         var refundJobs = SingletonSupplier.of(() -> refunds.read(claims));
         return claims.stream()
                 .map(claim ->

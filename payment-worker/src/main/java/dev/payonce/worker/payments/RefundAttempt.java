@@ -33,7 +33,7 @@ import java.util.function.BooleanSupplier;
  * <p>A refund is a single call, so only that key prevents a second refund. A key is sent again for twelve hours, or
  * until the gateway stores an error for it. The next key is used only once the last send can no longer take effect, and
  * a list made after that time does not show it. The gateway can complete a 500 at any time, so after one, a refund that
- * would fit twice waits for an operator. Every step returns false if a write was refused because the lease was lost.
+ * is at most half the charge waits for an operator. Every step returns false if the lease was lost.
  */
 final class RefundAttempt {
     /** A worker that froze for this long after its mark does not send: others time the wait for a new key from the mark. */

@@ -55,7 +55,7 @@ public final class QueueListener implements MessageListener<String>, SmartLifecy
     private final Counter unreadable;
     private final SqsMessageListenerContainer<String> container;
 
-    /** @param variable the environment variable that holds the queue's URL */
+    /** @param variable the environment variable that has the queue's URL */
     public QueueListener(
             String variable,
             Settings settings,
@@ -102,7 +102,7 @@ public final class QueueListener implements MessageListener<String>, SmartLifecy
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // A message that is not deleted comes back, and claims nothing.
     public void onMessage(Collection<Message<String>> messages) {
-        // By id, because one receive can hold a message twice, and a repeated id fails the whole delete.
+        // By id, because one poll can return a message twice, and a repeated id fails the whole delete.
         Map<UUID, Message<String>> readable = new HashMap<>();
         List<Long> ids = new ArrayList<>();
         Map<Long, String> parents = new HashMap<>();

@@ -31,7 +31,7 @@ public record Reconciler(Database database, GatewayLists lists) {
     /** About five minutes of backing off. */
     private static final int MAX_FAILURES = 30;
 
-    /** A refund can fail 30 days later, so the hourly run looks this far back at refunds. */
+    /** A refund can fail 30 days later, so the hourly run compares refunds this far back. */
     private static final Duration REFUNDS_CAN_FAIL_FOR = Duration.ofDays(35);
 
     /** How long one step goes on with chunks that need no call. */

@@ -28,7 +28,7 @@ final class RepeatedLogFilter extends Filter<ILoggingEvent> {
     /** Beyond this many different lines, further ones are printed every time. */
     private static final int MAX_LINES = 2000;
 
-    /** The field of a summary line that holds the count. */
+    /** The field of a summary line that has the count. */
     private static final String REPEATS = "repeats";
 
     /** What differs between two reports of one error. */

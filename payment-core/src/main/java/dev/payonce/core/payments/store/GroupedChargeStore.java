@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Claims the rows of a whole receive in one statement, and lets concurrent marks and outcomes share another. */
+/** Claims the rows of one poll of SQS in one statement, and lets concurrent marks and outcomes share another. */
 public final class GroupedChargeStore implements ChargeStore, AutoCloseable {
     private static final Map<String, Integer> SCHEMA = Map.of("SCHEMA_VERSION", Migration.VERSION);
 

@@ -34,10 +34,10 @@ public final class PaymentInserts implements Intake, AutoCloseable {
     /** Two full groups. A client behind more than that is better off being told to come back. */
     private static final int MAX_QUEUED = 512;
 
-    /** A submission needs another round only if an earlier one with one of its keys was itself refused. */
+    /** A submission needs another insert only if an earlier one with one of its keys was itself refused. */
     private static final int MAX_ROUNDS = 4;
 
-    /** As much as a bulk request can hold. Its payments exceed that only if their metadata has since been replaced. */
+    /** As much as a bulk request can have. Its payments exceed that only if their metadata has since been replaced. */
     private static final int MAX_REPLAYED_TEXT = 4 << 20;
 
     private static final int PAYMENTS_PER_READ = 100;
@@ -141,7 +141,7 @@ public final class PaymentInserts implements Intake, AutoCloseable {
         }
     }
 
-    /** False if it stopped early, because the payments that are replayed hold too much text. */
+    /** False if it stopped early, because the payments that are replayed have too much text. */
     private boolean findPayments(List<Submission> submissions, IdentityHashMap<Submission, Acceptance> results) {
         long text = 0;
         for (List<Submission> part : submissions.stream()

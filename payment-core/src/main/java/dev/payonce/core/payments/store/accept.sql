@@ -17,7 +17,7 @@ created as (
     select id, fingerprint, account_seq, api_key_seq, idempotency_key, amount, currency, payment_method, customer,
         description, reference, batch, unique_key, metadata, gateway_options, manual, bulk, scheduled_at,
         coalesce(expires_at, now() + expires_in * interval '1 second'),
-        -- A payment whose intent was found after a restore starts marked, so that nothing cancels or expires it unread.
+        -- A payment whose intent was found after a restore starts marked, so it cannot end before that is read.
         intent, intent is not null, case when intent is null then 'pending' else 'processing' end::payment_status,
         case when intent is null then 1 else :VERSIONS_SKIPPED end
     from given left join lateral (

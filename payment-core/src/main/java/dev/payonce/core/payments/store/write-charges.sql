@@ -10,8 +10,8 @@ with change as (
         unnest(:failure::json[]) as failure, unnest(:captured::bigint[]) as captured,
         unnest(:moves_money::boolean[]) as moves_money, unnest(:denies_charge::boolean[]) as denies_charge,
         unnest(:alters::boolean[]) as alters, unnest(:has_event::boolean[]) as has_event),
--- The fence. It locks the payment and then its outbox row, and so sees their newest versions. It compares the payment
--- as well as the token, because the snapshot of a claim can miss the last write before it.
+-- The fence: the outbox row must still have the lease's token. Locking the payment and then that row shows their newest
+-- versions. The payment is compared too, because the snapshot of a claim can miss the last write before it.
 judged as materialized (
     select change.*,
         case when moves_money then send_permission(payment.*, (select pass_gate(:SCHEMA_VERSION)), (select held_before()))
