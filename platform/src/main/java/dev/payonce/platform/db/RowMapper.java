@@ -3,9 +3,7 @@ package dev.payonce.platform.db;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -82,30 +80,17 @@ final class RowMapper<R> {
         List<Reader> components = Stream.of(type.getRecordComponents())
                 .map(component -> reader(component.getName(), component.getType()))
                 .toList();
-        MethodHandle constructor = constructor(type);
+        Constructor<?> constructor = BeanUtils.getResolvableConstructor(type);
+        constructor.setAccessible(true);
         return row -> {
             @Nullable Object[] values = new Object[components.size()];
             Arrays.setAll(values, i -> components.get(i).read(row));
             try {
-                return constructor.invoke(values);
-            } catch (RuntimeException | Error e) {
-                throw e;
-            } catch (Throwable e) {
-                throw new IllegalStateException(e);
+                // Unlike BeanUtils.instantiateClass, this refuses a null for a primitive.
+                return constructor.newInstance(values);
+            } catch (ReflectiveOperationException e) {
+                throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e);
             }
         };
-    }
-
-    private static MethodHandle constructor(Class<?> type) {
-        Class<?>[] parameters = Stream.of(type.getRecordComponents())
-                .map(RecordComponent::getType)
-                .toArray(Class<?>[]::new);
-        try {
-            return MethodHandles.privateLookupIn(type, MethodHandles.lookup())
-                    .unreflectConstructor(type.getDeclaredConstructor(parameters))
-                    .asSpreader(Object[].class, parameters.length);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalArgumentException(e);
-        }
     }
 }
