@@ -3,7 +3,7 @@ package dev.payonce.stripe;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.core.Hashes;
-import dev.payonce.core.gatewayevents.GatewayEvent;
+import dev.payonce.core.gateway.GatewayEvent;
 import dev.payonce.core.payments.GatewayOptions;
 import dev.payonce.core.refunds.RefundId;
 import java.security.MessageDigest;

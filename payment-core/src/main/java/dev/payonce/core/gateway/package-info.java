@@ -1,4 +1,4 @@
-/** The port through which workers call the payment gateway, and what they measure of those calls. */
+/** The port to the payment gateway: the calls of workers, what they measure of those, and the gateway's webhooks. */
 @NullMarked
 package dev.payonce.core.gateway;
 

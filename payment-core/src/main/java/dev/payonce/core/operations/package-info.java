@@ -1,4 +1,4 @@
-/** What operators use: the attention list, payments' histories, the audit log, logins and retention. */
+/** What operators use: the attention list, payments' histories, the audit log, logins, gauges and retention. */
 @NullMarked
 package dev.payonce.core.operations;
 

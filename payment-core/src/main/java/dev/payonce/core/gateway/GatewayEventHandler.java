@@ -1,4 +1,4 @@
-package dev.payonce.core.gatewayevents;
+package dev.payonce.core.gateway;
 
 import dev.payonce.core.charges.StatusChecks;
 import dev.payonce.core.payments.Payment;

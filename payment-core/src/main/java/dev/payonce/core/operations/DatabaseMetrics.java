@@ -1,4 +1,4 @@
-package dev.payonce.core.metrics;
+package dev.payonce.core.operations;
 
 import static java.util.stream.Collectors.toMap;
 

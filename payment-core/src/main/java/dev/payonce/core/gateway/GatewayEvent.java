@@ -1,4 +1,4 @@
-package dev.payonce.core.gatewayevents;
+package dev.payonce.core.gateway;
 
 import dev.payonce.core.refunds.RefundId;
 import java.util.Optional;
