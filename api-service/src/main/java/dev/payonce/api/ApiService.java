@@ -14,12 +14,10 @@ import dev.payonce.core.operations.DatabaseMetrics;
 import dev.payonce.core.operations.PaymentHistories;
 import dev.payonce.core.payments.GatewayLimits;
 import dev.payonce.core.payments.Payments;
-import dev.payonce.core.payments.UsedIds;
 import dev.payonce.core.payments.store.PaymentActions;
 import dev.payonce.core.payments.store.PaymentInserts;
 import dev.payonce.core.reconciliation.Reconciliations;
 import dev.payonce.core.refunds.RefundIntake;
-import dev.payonce.core.refunds.RefundResends;
 import dev.payonce.core.refunds.Refunds;
 import dev.payonce.core.requests.BulkIntake;
 import dev.payonce.core.requests.KeySpellings;
@@ -56,7 +54,6 @@ import org.springframework.context.annotation.Import;
     Accounts.class,
     Payments.class,
     PaymentInserts.class,
-    UsedIds.class,
     KeySpellings.class,
     PaymentParser.class,
     BulkIntake.class,
@@ -71,7 +68,6 @@ import org.springframework.context.annotation.Import;
     Endpoints.class,
     Reconciliations.class,
     Restores.class,
-    RefundResends.class,
     PaymentSearch.class,
     PaymentHistories.class,
     Attention.class,

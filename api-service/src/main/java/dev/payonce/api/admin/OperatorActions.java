@@ -14,7 +14,6 @@ import dev.payonce.core.payments.store.PaymentActions;
 import dev.payonce.core.reconciliation.Reconciliations;
 import dev.payonce.core.refunds.Refund;
 import dev.payonce.core.refunds.RefundId;
-import dev.payonce.core.refunds.RefundResends;
 import dev.payonce.core.refunds.Refunds;
 import dev.payonce.core.restores.Restores;
 import dev.payonce.outbox.LaneSwitches;
@@ -34,8 +33,7 @@ public record OperatorActions(
         StatusChecks statusChecks,
         Reconciliations reconciliations,
         Restores restores,
-        Refunds refunds,
-        RefundResends resends) {
+        Refunds refunds) {
     public static final int MAX_REASON = 1000;
     public static final int MAX_NAME = 255;
 
@@ -139,7 +137,7 @@ public record OperatorActions(
                 .map(parsed -> refunds.byId(List.of(parsed)).get(parsed))
                 .orElseThrow(() -> Problems.notFound("refund"));
         String paymentId = refund.paymentId().toString();
-        audit.around(new Action(by, "refund.resend", paymentId, id), () -> resends.resend(refund));
+        audit.around(new Action(by, "refund.resend", paymentId, id), () -> refunds.resend(refund));
         return refunds.bySeq(refund.seq()).orElseThrow();
     }
 

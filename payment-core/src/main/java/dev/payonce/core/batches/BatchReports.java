@@ -6,6 +6,7 @@ import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.payments.Status;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -15,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Sums up the payments of an account that share a {@code batch}. */
 public record BatchReports(Database database) {
+    /** An outcome is added up only after this time, because the recent ones show how fast the batch is going. */
+    static final Duration RECENT = Duration.ofSeconds(30);
+
+    private static final int CHUNK = 5000;
+    private static final SqlFile<Long> ADD_UP =
+            SqlFile.load(BatchReports.class, "add-up.sql", Long.class, Map.of("RECENT", RECENT, "CHUNK", CHUNK));
     private static final SqlFile<Sum> SUMS =
             SqlFile.load(BatchReports.class, "report.sql", Sum.class, Status.SQL_CONSTANTS);
 
@@ -59,5 +66,10 @@ public record BatchReports(Database database) {
         return total == 0
                 ? Optional.empty()
                 : Optional.of(new Report(batch, total, counts, amounts, failures, canceledAt));
+    }
+
+    /** Moves a chunk of outcomes into the totals, so that no report reads them again. Returns whether there may be more. */
+    public boolean addUpSome() {
+        return database.statement(ADD_UP.call()::fetch).getFirst() == CHUNK;
     }
 }

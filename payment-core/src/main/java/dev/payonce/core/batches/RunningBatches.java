@@ -16,7 +16,7 @@ public record RunningBatches(Database database) {
             "running.sql",
             Batch.class,
             Status.SQL_CONSTANTS,
-            Map.of("MAX_BATCHES", MAX_BATCHES, "RECENT", BatchTotals.RECENT));
+            Map.of("MAX_BATCHES", MAX_BATCHES, "RECENT", BatchReports.RECENT));
 
     /** A batch's progress. {@code succeeded} includes authorized payments, and {@code unpaid} is failed or canceled. */
     public record Batch(

@@ -62,7 +62,7 @@ public record Payment(
                                 row.getUniqueKey(),
                                 JsonColumns.pairs(row.getMetadata())),
                         JsonColumns.read(row.getGatewayOptions(), GatewayOptions.class),
-                        new ChargeWindow(row.getScheduledAt(), row.getExpiresAt(), null),
+                        new PaymentRequest.ChargeWindow(row.getScheduledAt(), row.getExpiresAt(), null),
                         row.getManual(),
                         row.getBulk()),
                 status,

@@ -31,6 +31,20 @@ public record PaymentRequest(
             Map<String, String> metadata) {}
 
     /**
+     * Between which times a confirm may start.
+     *
+     * @param expiresIn seconds from the acceptance, which turns them into {@code expiresAt}
+     */
+    public record ChargeWindow(
+            @Nullable Instant scheduledAt,
+            @Nullable Instant expiresAt,
+            @Nullable Integer expiresIn) {
+        ChargeWindow acceptedAt(Instant time) {
+            return expiresIn == null ? this : new ChargeWindow(scheduledAt, time.plusSeconds(expiresIn), null);
+        }
+    }
+
+    /**
      * Equal for requests that mean the same. A field at its default adds nothing, so a release that adds a field
      * leaves the stored fingerprints valid.
      *

@@ -1,25 +1,36 @@
 package dev.payonce.core.payments;
 
+import static dev.payonce.schema.generated.Tables.HEARTBEAT;
+import static dev.payonce.schema.generated.Tables.LOST_INTENT;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
+import static dev.payonce.schema.generated.Tables.REFUND;
 import static java.util.stream.Collectors.toMap;
 import static org.jooq.impl.DSL.any;
+import static org.jooq.impl.DSL.select;
 
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
+import dev.payonce.schema.generated.Routines;
 import dev.payonce.schema.generated.tables.records.PaymentRecord;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jooq.DSLContext;
 
-/** Reads payments by their keys. */
+/** Reads payments by their keys, and tells which ids and intents the database knows. */
 public record Payments(Database database) {
     private static final SqlFile<PaymentRecord> NEWER =
             SqlFile.load(Payments.class, "newer-payments.sql", PaymentRecord.class, Map.of("COLUMNS", PAYMENT));
+    private static final SqlFile<String> NEWEST_INTENT = SqlFile.load(
+            Payments.class,
+            "newest-intent.sql",
+            String.class,
+            Map.of("WITH_INTENT", Status.where(status -> status != Status.PENDING && status != Status.CANCELED)));
 
     private static final ArrayColumns<Payment> SEEN =
             new ArrayColumns<Payment>().and("seq", Payment::seq).and("version", Payment::version);
@@ -59,6 +70,31 @@ public record Payments(Database database) {
                 .statement(sql -> sql.fetch(PAYMENT, PAYMENT.GATEWAY_REFERENCE.eq(any(intents.toArray(String[]::new)))))
                 .stream()
                 .collect(toMap(PaymentRecord::getGatewayReference, Payment::of));
+    }
+
+    /** It leaves out the payments from before an operator last accepted another key for the gateway. */
+    public Optional<String> newestIntent() {
+        return database.statement(NEWEST_INTENT.call()::fetch).stream().findFirst();
+    }
+
+    /**
+     * Whether every id that was given out before the last migration is known. A backup from before it may lack some, until
+     * a worker's first check has found their intents.
+     */
+    public boolean knowsAllIdsFromBeforeMigration() {
+        return database.statement(
+                sql -> sql.fetchExists(HEARTBEAT, HEARTBEAT.LOCATION.isNotNull().or(Routines.isChecked())));
+    }
+
+    /** Those of the ids that are in use: by a payment, a refund, or the intent of a payment that a restore has lost. */
+    public Set<UUID> usedIds(Collection<UUID> ids) {
+        UUID[] wanted = ids.toArray(UUID[]::new);
+        return database.statement(sql -> sql.select(PAYMENT.ID)
+                .from(PAYMENT)
+                .where(PAYMENT.ID.eq(any(wanted)))
+                .unionAll(select(REFUND.ID).from(REFUND).where(REFUND.ID.eq(any(wanted))))
+                .unionAll(select(LOST_INTENT.ID).from(LOST_INTENT).where(LOST_INTENT.ID.eq(any(wanted))))
+                .fetchSet(PAYMENT.ID));
     }
 
     /** Locks the payment's row until the transaction ends. It is the first lock that any writer takes. */

@@ -8,6 +8,8 @@ import dev.payonce.core.ListPosition;
 import dev.payonce.core.ResultPage;
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.payments.Payment;
+import dev.payonce.core.payments.Refusal;
+import dev.payonce.outbox.Outbox;
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.ReadReplica;
@@ -24,10 +26,12 @@ import org.jooq.Condition;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
-/** Reads refunds. */
+/** Refunds that have been accepted, as clients and operators reach them. Workers use {@link RefundStore}. */
 public record Refunds(Database database) {
     private static final SqlFile<RefundRecord> NEWER =
             SqlFile.load(Refunds.class, "newer-refunds.sql", RefundRecord.class, Map.of("COLUMNS", REFUND));
+    private static final SqlFile<Void> RESEND =
+            SqlFile.load(Refunds.class, "resend.sql", Void.class, Outbox.SQL_CONSTANTS);
     private static final ArrayColumns<Refund> SEEN =
             new ArrayColumns<Refund>().and("seq", Refund::seq).and("version", Refund::version);
 
@@ -71,16 +75,28 @@ public record Refunds(Database database) {
         return list(database, REFUND.PAYMENT_SEQ.eq(payment.seq()), after, limit);
     }
 
+    /**
+     * Sends a refund under a new key, on an operator's word that the gateway will never complete its earlier send. The
+     * worker still lists first, and sends nothing if the refund has appeared meanwhile.
+     */
+    public void resend(Refund refund) {
+        if (database.statement(RESEND.with("seq", refund.seq())::execute) == 0) {
+            throw new Refusal(
+                    Refusal.Kind.CONFLICT,
+                    "Only a refund that waits for a person can be sent again, and this one does not. It is "
+                            + refund.status() + ".");
+        }
+    }
+
     private static ResultPage<Refund> list(
             ReadSource source, Condition which, @Nullable ListPosition after, int limit) {
-        return ResultPage.of(
-                source.statement(sql -> sql.selectFrom(REFUND)
+        return source.statement(sql -> ResultPage.fetch(
+                sql.selectFrom(REFUND)
                         .where(which)
                         .and(after == null ? DSL.noCondition() : after.isAfter(REFUND.CREATED_AT, REFUND.SEQ))
-                        .orderBy(REFUND.CREATED_AT.desc(), REFUND.SEQ.desc())
-                        .limit(DSL.inline(limit + 1))
-                        .fetch(Refund::of)),
-                limit);
+                        .orderBy(REFUND.CREATED_AT.desc(), REFUND.SEQ.desc()),
+                limit,
+                Refund::of));
     }
 
     private Stream<Refund> where(Condition condition) {

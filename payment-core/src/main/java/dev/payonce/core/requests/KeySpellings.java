@@ -2,8 +2,8 @@ package dev.payonce.core.requests;
 
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.payments.PaymentId;
+import dev.payonce.core.payments.Payments;
 import dev.payonce.core.payments.Refusal;
-import dev.payonce.core.payments.UsedIds;
 import dev.payonce.core.refunds.RefundId;
 import java.util.List;
 import java.util.Set;
@@ -14,7 +14,7 @@ import java.util.function.Function;
  * Chooses the spelling from which an idempotency key's id is derived: the first that is in use, or else the plain one.
  * New keys are stored only in their plain spelling, so no concurrent request can change the choice.
  */
-public record KeySpellings(UsedIds usedIds) {
+public record KeySpellings(Payments payments) {
     public String ofPayment(Caller caller, IdempotencyKey key) {
         return ofPayments(caller, List.of(key)).getFirst();
     }
@@ -32,13 +32,13 @@ public record KeySpellings(UsedIds usedIds) {
     private List<String> choose(List<IdempotencyKey> keys, Function<String, UUID> idOf) {
         // Read before the lookup. If a restore check ends between the two, the lookup sees the lost ids that it found.
         boolean mayBeLost =
-                keys.stream().anyMatch(KeySpellings::hadAnotherId) && !usedIds.knowsAllFromBeforeMigration();
+                keys.stream().anyMatch(KeySpellings::hadAnotherId) && !payments.knowsAllIdsFromBeforeMigration();
         List<UUID> candidates = keys.stream()
                 .filter(key -> !key.isPlain())
                 .flatMap(key -> key.spellings().stream())
                 .map(idOf)
                 .toList();
-        Set<UUID> used = candidates.isEmpty() ? Set.of() : usedIds.among(candidates);
+        Set<UUID> used = candidates.isEmpty() ? Set.of() : payments.usedIds(candidates);
         return keys.stream()
                 .map(key -> key.spellings().stream()
                         .filter(spelling -> !key.isPlain() && used.contains(idOf.apply(spelling)))

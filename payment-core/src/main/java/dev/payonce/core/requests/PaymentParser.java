@@ -3,10 +3,10 @@ package dev.payonce.core.requests;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.core.money.Money;
-import dev.payonce.core.payments.ChargeWindow;
 import dev.payonce.core.payments.GatewayLimits;
 import dev.payonce.core.payments.GatewayOptions;
 import dev.payonce.core.payments.PaymentRequest;
+import dev.payonce.core.payments.PaymentRequest.ChargeWindow;
 import java.util.Currency;
 import java.util.Map;
 import java.util.Optional;

@@ -96,7 +96,7 @@ public record PaymentSearch(Database database, ReadReplica replica) {
             }
             List<Select<Record2<Long, Instant>>> matches = new ArrayList<>();
             for (String identifier : criteria.identifiers()) {
-                matches.add(ranges.among(IdentifierLookup.find(sql, ranges.accounts(), identifier), wanted.all()));
+                matches.add(ranges.among(ranges.identifiedBy(sql, identifier), wanted.all()));
             }
             for (String text : criteria.spellings()) {
                 for (Field<String> column : List.of(PAYMENT.REFERENCE, PAYMENT.CUSTOMER, PAYMENT.BATCH)) {

@@ -26,7 +26,7 @@ class StoredHashesTest {
                 null,
                 new PaymentRequest.Labels(null, null, null, null, Map.of("a", "b")),
                 null,
-                new ChargeWindow(null, null, null),
+                new PaymentRequest.ChargeWindow(null, null, null),
                 false,
                 false);
 

@@ -1,6 +1,6 @@
 package dev.payonce.worker.jobs;
 
-import dev.payonce.core.batches.BatchTotals;
+import dev.payonce.core.batches.BatchReports;
 import dev.payonce.core.batches.Batches;
 import dev.payonce.core.gateway.GatewayHealth;
 import dev.payonce.core.operations.Retention;
@@ -62,7 +62,7 @@ public class ScheduledJobs {
 
     @Bean
     PeriodicTask batchTotals(Database database) {
-        return new PeriodicTask("add up batches", ADD_UP_EVERY, inChunks(new BatchTotals(database)::addUpSome));
+        return new PeriodicTask("add up batches", ADD_UP_EVERY, inChunks(new BatchReports(database)::addUpSome));
     }
 
     @Bean

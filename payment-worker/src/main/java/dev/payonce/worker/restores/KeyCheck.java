@@ -2,7 +2,7 @@ package dev.payonce.worker.restores;
 
 import dev.payonce.core.gateway.Gateway;
 import dev.payonce.core.gateway.GatewayLists;
-import dev.payonce.core.restores.KnownIntents;
+import dev.payonce.core.payments.Payments;
 import dev.payonce.outbox.GatewayProblems;
 import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.ProblemKind;
@@ -49,7 +49,7 @@ public final class KeyCheck {
 
     /** Reads the newest intent that the database knows. Throws if the gateway gives no clear answer. */
     boolean check() {
-        Optional<String> newest = new KnownIntents(database).newest();
+        Optional<String> newest = new Payments(database).newestIntent();
         if (newest.isPresent() && lists.intent(newest.get()).isEmpty()) {
             passed = false;
             String reason = "PAYONCE_GATEWAY_KEY cannot see the intent %s, so it belongs to another account or mode."
