@@ -81,14 +81,7 @@ public record Reconciliations(Database database) {
                         .where(FINDING.RECONCILIATION_SEQ.eq(run.seq()), FINDING.SEQ.gt(afterSeq))
                         .orderBy(FINDING.SEQ),
                 limit,
-                row -> new Numbered(
-                        row.getSeq(),
-                        new Finding(
-                                row.getKind(),
-                                row.getPaymentId(),
-                                row.getRefundId(),
-                                row.getGatewayReference(),
-                                row.getDetail()))));
+                row -> new Numbered(row.getSeq(), row.into(Finding.class))));
     }
 
     /** Takes a finding off the attention list until a reconciliation finds it again. False if no open one has this id. */

@@ -78,16 +78,7 @@ public record Restores(Database database) {
         return database.statement(sql -> ResultPage.fetch(
                 sql.selectFrom(RESTORE).where(which).orderBy(RESTORE.SEQ.desc()),
                 limit,
-                row -> new View(
-                        row.getSeq(),
-                        row.getId(),
-                        row.getStatus().getLiteral(),
-                        row.getDetectedAt(),
-                        row.getLostFrom(),
-                        row.getReason(),
-                        row.getAdopted(),
-                        row.getHeld(),
-                        row.getReleasedAt())));
+                row -> row.into(View.class)));
     }
 
     static boolean openIf(DSLContext sql, Condition condition, String reason) {
