@@ -1,15 +1,20 @@
 package dev.payonce.outbox;
 
 import static dev.payonce.schema.generated.Tables.OUTBOX;
+import static org.jooq.impl.DSL.val;
 
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
+import dev.payonce.schema.generated.enums.LaneName;
+import dev.payonce.schema.generated.enums.OutboxKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
+import org.jooq.Record1;
+import org.jooq.Select;
 import org.jooq.impl.DSL;
 
 /** What is done to single outbox rows. Every time is the database's. */
@@ -35,6 +40,36 @@ public record Outbox(Database database) {
 
     private static final ArrayColumns<Lease> LEASES =
             new ArrayColumns<Lease>().and("id", Lease::id).and("token", Lease::token);
+
+    /** Adds the row of a reconciliation, in the transaction that creates it. */
+    public static void addReconciliation(DSLContext sql, long seq) {
+        sql.insertInto(OUTBOX, OUTBOX.ID, OUTBOX.KIND, OUTBOX.FLOW, OUTBOX.PRIORITY)
+                .values(seq, OutboxKind.reconciliation, 0, (short) Priority.STATUS_CHECK.rank())
+                .execute();
+    }
+
+    /** Adds a webhook of one event for each endpoint that the query finds. Returns how many that is. */
+    public int addWebhooks(Select<Record1<Integer>> endpointSeqs, long eventSubject, int eventVersion) {
+        var endpoints = endpointSeqs.asTable("endpoints");
+        var rows = DSL.select(
+                        val(LaneName.webhooks),
+                        val(OutboxKind.webhook),
+                        endpoints.field(0, Integer.class),
+                        val((short) Priority.INTERACTIVE.rank()),
+                        val(eventSubject),
+                        val(eventVersion))
+                .from(endpoints);
+        return database.statement(sql -> sql.insertInto(OUTBOX)
+                .columns(
+                        OUTBOX.LANE,
+                        OUTBOX.KIND,
+                        OUTBOX.FLOW,
+                        OUTBOX.PRIORITY,
+                        OUTBOX.EVENT_SUBJECT,
+                        OUTBOX.EVENT_VERSION)
+                .select(rows)
+                .execute());
+    }
 
     public void makeDueIfWaiting(List<Long> ids) {
         makeDueIfWaiting(OUTBOX.ID.eq(DSL.any(ids.toArray(Long[]::new))));

@@ -1,17 +1,14 @@
 package dev.payonce.core.reconciliation;
 
 import static dev.payonce.schema.generated.Tables.FINDING;
-import static dev.payonce.schema.generated.Tables.OUTBOX;
 import static dev.payonce.schema.generated.Tables.RECONCILIATION;
 import static org.jooq.Records.mapping;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.payonce.core.ResultPage;
 import dev.payonce.outbox.Outbox;
-import dev.payonce.outbox.Priority;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
-import dev.payonce.schema.generated.enums.OutboxKind;
 import java.time.Instant;
 import java.util.Optional;
 import org.jooq.Condition;
@@ -52,9 +49,7 @@ public record Reconciliations(Database database) {
                     .returning(RECONCILIATION.SEQ)
                     .fetchSingle()
                     .getSeq();
-            sql.insertInto(OUTBOX, OUTBOX.ID, OUTBOX.KIND, OUTBOX.FLOW, OUTBOX.PRIORITY)
-                    .values(seq, OutboxKind.reconciliation, 0, (short) Priority.STATUS_CHECK.rank())
-                    .execute();
+            Outbox.addReconciliation(sql, seq);
             return read(sql, RECONCILIATION.SEQ.eq(seq), 1).items().getFirst();
         });
     }

@@ -4,20 +4,16 @@ import static dev.payonce.schema.generated.Tables.ACCOUNT;
 import static dev.payonce.schema.generated.Tables.DELIVERY;
 import static dev.payonce.schema.generated.Tables.ENDPOINT;
 import static dev.payonce.schema.generated.Tables.ENDPOINTS_FOR;
-import static dev.payonce.schema.generated.Tables.OUTBOX;
 import static org.jooq.Records.mapping;
-import static org.jooq.impl.DSL.val;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.payonce.core.ResultPage;
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.events.Event;
-import dev.payonce.outbox.Priority;
+import dev.payonce.outbox.Outbox;
 import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.EventType;
-import dev.payonce.schema.generated.enums.LaneName;
-import dev.payonce.schema.generated.enums.OutboxKind;
 import dev.payonce.schema.generated.tables.records.EndpointRecord;
 import java.net.URI;
 import java.time.Instant;
@@ -143,25 +139,10 @@ public record Endpoints(Database database) {
     /** Sends the event again to the endpoints that want its type, or to one of them. Returns how many that is. */
     public int resend(Caller caller, Event event, @Nullable String endpointId) {
         var wanting = ENDPOINTS_FOR.call(caller.accountSeq(), event.type());
-        var rows = DSL.select(
-                        val(LaneName.webhooks),
-                        val(OutboxKind.webhook),
-                        wanting.SEQ,
-                        val((short) Priority.INTERACTIVE.rank()),
-                        val(event.cursor().subject()),
-                        val(event.cursor().version()))
-                .from(wanting)
-                .where(endpointId == null ? DSL.noCondition() : wanting.ID.eq(endpointId));
-        return database.statement(sql -> sql.insertInto(OUTBOX)
-                .columns(
-                        OUTBOX.LANE,
-                        OUTBOX.KIND,
-                        OUTBOX.FLOW,
-                        OUTBOX.PRIORITY,
-                        OUTBOX.EVENT_SUBJECT,
-                        OUTBOX.EVENT_VERSION)
-                .select(rows)
-                .execute());
+        Condition chosen = endpointId == null ? DSL.noCondition() : wanting.ID.eq(endpointId);
+        var seqs = DSL.select(wanting.SEQ).from(wanting).where(chosen);
+        Event.Cursor cursor = event.cursor();
+        return new Outbox(database).addWebhooks(seqs, cursor.subject(), cursor.version());
     }
 
     private Optional<EndpointRecord> row(Caller caller, String id) {
