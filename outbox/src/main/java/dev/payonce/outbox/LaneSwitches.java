@@ -21,11 +21,10 @@ public record LaneSwitches(Database database) {
 
     /** Takes the rate that a starting relay was given, if that has changed since a relay last started. */
     public void configure(int rate) {
-        database.statement(sql -> sql.update(LANE)
+        database.execute(sql -> sql.update(LANE)
                 .set(LANE.RATE, rate)
                 .set(LANE.CONFIGURED_RATE, rate)
-                .where(PAYMENTS, LANE.CONFIGURED_RATE.isDistinctFrom(rate))
-                .execute());
+                .where(PAYMENTS, LANE.CONFIGURED_RATE.isDistinctFrom(rate)));
     }
 
     /** As the operator has set it. 0 is no limit. */
@@ -34,8 +33,7 @@ public record LaneSwitches(Database database) {
     }
 
     public void setRate(int rate) {
-        database.statement(
-                sql -> sql.update(LANE).set(LANE.RATE, rate).where(PAYMENTS).execute());
+        database.execute(sql -> sql.update(LANE).set(LANE.RATE, rate).where(PAYMENTS));
     }
 
     /** Returns only after every mark that did not see the pause has committed. */
@@ -53,20 +51,18 @@ public record LaneSwitches(Database database) {
     /** Ending the pause of bulk payments leaves a pause of everything in place. */
     public void resume(boolean bulkOnly) {
         Condition stillPaused = DSL.and(DSL.condition(LANE.PAUSED), DSL.condition(DSL.val(bulkOnly)));
-        database.statement(sql -> sql.update(LANE)
+        database.execute(sql -> sql.update(LANE)
                 .set(LANE.BULK_PAUSED, false)
                 .set(LANE.PAUSED, DSL.field(stillPaused))
                 .set(LANE.PAUSE_REASON, DSL.when(stillPaused, LANE.PAUSE_REASON))
-                .where(PAYMENTS)
-                .execute());
+                .where(PAYMENTS));
     }
 
     /** From now on, a worker's key need not see the intents of the payments so far. */
     public void acceptKey() {
-        database.statement(sql -> sql.update(LANE)
+        database.execute(sql -> sql.update(LANE)
                 .set(LANE.KEY_ACCEPTED_AT, DSL.currentInstant())
-                .where(PAYMENTS)
-                .execute());
+                .where(PAYMENTS));
     }
 
     /** Lets money move in this incarnation. False if the database is in another by now, or has been checked already. */

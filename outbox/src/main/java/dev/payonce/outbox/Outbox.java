@@ -59,7 +59,7 @@ public record Outbox(Database database) {
                         val(eventSubject),
                         val(eventVersion))
                 .from(endpoints);
-        return database.statement(sql -> sql.insertInto(OUTBOX)
+        return database.execute(sql -> sql.insertInto(OUTBOX)
                 .columns(
                         OUTBOX.LANE,
                         OUTBOX.KIND,
@@ -67,8 +67,7 @@ public record Outbox(Database database) {
                         OUTBOX.PRIORITY,
                         OUTBOX.EVENT_SUBJECT,
                         OUTBOX.EVENT_VERSION)
-                .select(rows)
-                .execute());
+                .select(rows));
     }
 
     public void makeDueIfWaiting(List<Long> ids) {
@@ -82,10 +81,9 @@ public record Outbox(Database database) {
                 .where(which, IS_WAITING, OUTBOX.DUE_AT.gt(DSL.currentInstant()))
                 .forUpdate()
                 .skipLocked();
-        return database.statement(sql -> sql.update(OUTBOX)
+        return database.execute(sql -> sql.update(OUTBOX)
                 .set(OUTBOX.DUE_AT, DSL.currentInstant())
-                .where(OUTBOX.ID.eq(DSL.any(DSL.array(waiting))))
-                .execute());
+                .where(OUTBOX.ID.eq(DSL.any(DSL.array(waiting)))));
     }
 
     /** Ends the rows' leases, and gives those among them that a restore holds the priority that is never published. */

@@ -165,7 +165,7 @@ class ArchitectureTest {
                                 .and(not(assignableTo(Exception.class))))
                 .orShould()
                 .callMethodWhere(target(owner(assignableTo(ReadSource.class)))
-                        .and(target(nameMatching("statement|transaction"))))
+                        .and(target(nameMatching("statement|execute|transaction"))))
                 .orShould()
                 .callMethodWhere(target(owner(resideInAPackage("org.springframework.jdbc.."))))
                 .check(PRODUCT);

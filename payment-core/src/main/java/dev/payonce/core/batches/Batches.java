@@ -73,13 +73,12 @@ public record Batches(Database database) {
 
     /** The time must match too, because the batch may have been canceled again since. */
     private void finishIfNoneLeft(BatchCancelRecord cancel) {
-        database.statement(sql -> sql.update(BATCH_CANCEL)
+        database.execute(sql -> sql.update(BATCH_CANCEL)
                 .set(BATCH_CANCEL.SWEPT, true)
                 .where(DSL.row(BATCH_CANCEL.ACCOUNT_SEQ, BATCH_CANCEL.BATCH, BATCH_CANCEL.CANCELED_AT)
                         .eq(cancel.getAccountSeq(), cancel.getBatch(), cancel.getCanceledAt()))
                 .and(BATCH_CANCEL.CANCELED_AT.lt(Queries.ago(ACCEPTS_END_WITHIN)))
-                .andNotExists(cancelable(cancel, range -> range))
-                .execute());
+                .andNotExists(cancelable(cancel, range -> range)));
     }
 
     /**

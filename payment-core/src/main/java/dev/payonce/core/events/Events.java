@@ -130,7 +130,6 @@ public record Events(Database database) {
     }
 
     private List<Row> rows(List<Event.Key> keys, int maxBytes) {
-        return database.statement(sql ->
-                WITH_SUBJECTS.with(KEYS, keys).with("max_bytes", maxBytes).fetch(sql));
+        return database.statement(WITH_SUBJECTS.with(KEYS, keys).with("max_bytes", maxBytes)::fetch);
     }
 }

@@ -92,9 +92,8 @@ public record AuditLog(Database database) {
     }
 
     private void finish(long seq, String result) {
-        database.statement(sql -> sql.update(AUDIT)
+        database.execute(sql -> sql.update(AUDIT)
                 .set(AUDIT.RESULT, result)
-                .where(AUDIT.SEQ.eq(seq))
-                .execute());
+                .where(AUDIT.SEQ.eq(seq)));
     }
 }

@@ -15,11 +15,10 @@ public record ConsoleSessions(Database database) {
     /** Also deletes the sessions that have expired. */
     public void open(byte[] hash) {
         var expired = DSL.deleteFrom(OPERATOR_SESSION).where(OPERATOR_SESSION.EXPIRES_AT.le(DSL.currentInstant()));
-        database.statement(sql -> sql.with(DSL.name("expired").as(expired.returning()))
+        database.execute(sql -> sql.with(DSL.name("expired").as(expired.returning()))
                 .insertInto(OPERATOR_SESSION)
                 .set(OPERATOR_SESSION.TOKEN_HASH, hash)
-                .set(OPERATOR_SESSION.EXPIRES_AT, DSL.currentInstant().plus(Queries.interval(LIFE)))
-                .execute());
+                .set(OPERATOR_SESSION.EXPIRES_AT, DSL.currentInstant().plus(Queries.interval(LIFE))));
     }
 
     public boolean isOpen(byte[] hash) {
@@ -30,8 +29,7 @@ public record ConsoleSessions(Database database) {
     }
 
     public void close(byte[] hash) {
-        database.statement(sql -> sql.deleteFrom(OPERATOR_SESSION)
-                .where(OPERATOR_SESSION.TOKEN_HASH.eq(hash))
-                .execute());
+        database.execute(sql -> sql.deleteFrom(OPERATOR_SESSION)
+                .where(OPERATOR_SESSION.TOKEN_HASH.eq(hash)));
     }
 }

@@ -67,9 +67,7 @@ public final class RecentActivity {
     }
 
     private Slice count(Instant start) {
-        return database.statement(sql -> COUNT.with("start", start)
-                        .with("end", start.plus(SLICE))
-                        .fetch(sql))
-                .getFirst();
+        var count = COUNT.with("start", start).with("end", start.plus(SLICE));
+        return database.statement(count::fetch).getFirst();
     }
 }

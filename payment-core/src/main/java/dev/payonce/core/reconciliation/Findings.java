@@ -27,7 +27,7 @@ public record Findings(Database database) {
         var same = DSL.selectOne()
                 .from(FINDING)
                 .where(OPEN, FINDING.KIND.eq(finding.kind()), FINDING.GATEWAY_REFERENCE.eq(finding.gatewayReference()));
-        database.statement(sql -> sql.insertInto(FINDING)
+        database.execute(sql -> sql.insertInto(FINDING)
                 .columns(FINDING.KIND, FINDING.PAYMENT_ID, FINDING.REFUND_ID, FINDING.GATEWAY_REFERENCE, FINDING.DETAIL)
                 .select(DSL.select(
                                 val(finding.kind()),
@@ -35,16 +35,13 @@ public record Findings(Database database) {
                                 val(finding.refundId(), String.class),
                                 val(finding.gatewayReference()),
                                 val(finding.detail()))
-                        .whereNotExists(same))
-                .execute());
+                        .whereNotExists(same)));
     }
 
     /** Leaves out those that the reconciliation has found before. */
     void add(long reconciliationSeq, List<Finding> findings) {
         if (!findings.isEmpty()) {
-            database.statement(sql -> ADD.with(COLUMNS, findings)
-                    .with("reconciliation", reconciliationSeq)
-                    .execute(sql));
+            database.statement(ADD.with(COLUMNS, findings).with("reconciliation", reconciliationSeq)::execute);
         }
     }
 
@@ -53,12 +50,9 @@ public record Findings(Database database) {
         var same = DSL.select(FINDING.KIND, FINDING.GATEWAY_REFERENCE)
                 .from(FINDING)
                 .where(OPEN, FINDING.SEQ.eq(seq));
-        return 0
-                < database.statement(sql -> sql.update(FINDING)
-                        .set(FINDING.RESOLVED_AT, DSL.currentInstant())
-                        .where(
-                                OPEN,
-                                DSL.row(FINDING.KIND, FINDING.GATEWAY_REFERENCE).eq(same))
-                        .execute());
+        int resolved = database.execute(sql -> sql.update(FINDING)
+                .set(FINDING.RESOLVED_AT, DSL.currentInstant())
+                .where(OPEN, DSL.row(FINDING.KIND, FINDING.GATEWAY_REFERENCE).eq(same)));
+        return resolved > 0;
     }
 }

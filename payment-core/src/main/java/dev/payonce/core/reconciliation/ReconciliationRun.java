@@ -79,10 +79,9 @@ public record ReconciliationRun(
                 .filter(each -> each.value3() == PaymentStatus.succeeded)
                 .map(Record3::value1)
                 .toArray(Long[]::new);
-        database.statement(sql -> sql.insertInto(AWAITED)
+        database.execute(sql -> sql.insertInto(AWAITED)
                 .select(DSL.select(DSL.val(lease.id()), DSL.asterisk()).from(DSL.unnest(DSL.val(succeeded))))
-                .onConflictDoNothing()
-                .execute());
+                .onConflictDoNothing());
         if (chunk.size() == CHUNK) {
             return account + " " + chunk.getLast().value2();
         }
@@ -106,11 +105,10 @@ public record ReconciliationRun(
     /** Stores the findings, and then stops expecting what the gateway has shown. */
     public void record(List<Finding> findings, Collection<Long> shown) {
         new Findings(database).add(lease.id(), findings);
-        database.statement(sql -> sql.deleteFrom(AWAITED)
+        database.execute(sql -> sql.deleteFrom(AWAITED)
                 .where(
                         AWAITED.RECONCILIATION_SEQ.eq(lease.id()),
-                        AWAITED.SUBJECT.eq(DSL.any(shown.toArray(Long[]::new))))
-                .execute());
+                        AWAITED.SUBJECT.eq(DSL.any(shown.toArray(Long[]::new)))));
     }
 
     /** Stores the bookmark or, if there is none, moves to the next phase. False if the lease is no longer valid. */

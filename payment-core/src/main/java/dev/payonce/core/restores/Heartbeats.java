@@ -42,19 +42,17 @@ public record Heartbeats(Database database) {
     }
 
     boolean setCheckerIf(String checker, Condition condition) {
-        return 1
-                == database.statement(sql -> sql.update(HEARTBEAT)
+        return database.execute(sql -> sql.update(HEARTBEAT)
                         .set(HEARTBEAT.CHECKER, checker)
                         .set(HEARTBEAT.CHECKER_SEEN_AT, DSL.currentInstant())
-                        .where(PAYMENTS, condition)
-                        .execute());
+                        .where(PAYMENTS, condition))
+                == 1;
     }
 
     void clearChecker(String checker) {
-        database.statement(sql -> sql.update(HEARTBEAT)
+        database.execute(sql -> sql.update(HEARTBEAT)
                 .setNull(HEARTBEAT.CHECKER)
-                .where(HEARTBEAT.CHECKER.eq(checker))
-                .execute());
+                .where(HEARTBEAT.CHECKER.eq(checker)));
     }
 
     /** A transaction that locks the heartbeat first, which orders it against the end of another worker's check. */

@@ -66,11 +66,10 @@ public record Restores(Database database) {
         if (restore.status().equals(RestoreStatus.repairing.getLiteral())) {
             throw new Refusal(Refusal.Kind.CONFLICT, "It is still being repaired. Release it once it is held.");
         }
-        database.statement(sql -> sql.update(RESTORE)
+        database.execute(sql -> sql.update(RESTORE)
                 .set(RESTORE.STATUS, RestoreStatus.released)
                 .set(RESTORE.RELEASED_AT, DSL.currentInstant())
-                .where(RESTORE.SEQ.le(restore.seq()), RESTORE.STATUS.eq(RestoreStatus.held))
-                .execute());
+                .where(RESTORE.SEQ.le(restore.seq()), RESTORE.STATUS.eq(RestoreStatus.held)));
         return find(restore.id()).orElseThrow();
     }
 

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jooq.DSLContext;
+import org.jooq.Query;
 import org.jooq.SQLDialect;
 import org.jooq.conf.Settings;
 import org.jooq.exception.DataAccessException;
@@ -48,6 +49,11 @@ public final class Database implements ReadSource, AutoCloseable {
                 }
             }
         }
+    }
+
+    /** Builds and runs a single statement that returns no rows. Returns how many it changed. */
+    public int execute(Function<DSLContext, Query> query) {
+        return statement(sql -> query.apply(sql).execute());
     }
 
     /** Runs several statements as one transaction. The work may run again, so it must not call out. */

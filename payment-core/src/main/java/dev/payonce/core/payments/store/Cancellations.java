@@ -47,8 +47,7 @@ public record Cancellations(Database database) {
      * Returns whether there may be more.
      */
     public boolean expireSome() {
-        return database.statement(EXPIRE.with("failure", JsonColumns.json(Failure.EXPIRED))::fetch)
-                        .size()
-                == CHUNK;
+        List<Long> expired = database.statement(EXPIRE.with("failure", JsonColumns.json(Failure.EXPIRED))::fetch);
+        return expired.size() == CHUNK;
     }
 }
