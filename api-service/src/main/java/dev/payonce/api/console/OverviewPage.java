@@ -4,7 +4,7 @@ import dev.payonce.api.admin.GatewayView;
 import dev.payonce.api.admin.OperatorActions;
 import dev.payonce.api.http.Form;
 import dev.payonce.api.http.Reply;
-import dev.payonce.core.batches.RunningBatches;
+import dev.payonce.core.batches.BatchReports;
 import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.operations.RecentActivity;
@@ -32,7 +32,7 @@ final class OverviewPage {
             GatewayView gateway,
             Optional<Restores.View> restore,
             List<Slice> slices,
-            Optional<List<RunningBatches.Batch>> batches,
+            Optional<List<BatchReports.Running>> batches,
             Optional<Attention.Report> attention) {
         String sum(ToLongFunction<Slice> count) {
             return Formats.number(slices.stream().mapToLong(count).sum());
@@ -50,7 +50,7 @@ final class OverviewPage {
     private final Restores restores;
     private final OperatorActions actions;
     private final RecentActivity activity;
-    private final CachedFigure<List<RunningBatches.Batch>> batches;
+    private final CachedFigure<List<BatchReports.Running>> batches;
     private final CachedFigure<Attention.Report> attention;
 
     OverviewPage(
@@ -60,7 +60,7 @@ final class OverviewPage {
         this.database = database;
         this.actions = actions;
         this.activity = new RecentActivity(database);
-        this.batches = new CachedFigure<>("the running batches", new RunningBatches(database)::list);
+        this.batches = new CachedFigure<>("the running batches", new BatchReports(database)::running);
         this.attention = new CachedFigure<>("what needs attention", attention::report);
     }
 

@@ -9,6 +9,7 @@ import dev.payonce.platform.db.SqlFile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -17,13 +18,20 @@ import org.jspecify.annotations.Nullable;
 /** Sums up the payments of an account that share a {@code batch}. */
 public record BatchReports(Database database) {
     /** An outcome is added up only after this time, because the recent ones show how fast the batch is going. */
-    static final Duration RECENT = Duration.ofSeconds(30);
+    private static final Duration RECENT = Duration.ofSeconds(30);
 
     private static final int CHUNK = 5000;
+    private static final int MAX_BATCHES = 20;
     private static final SqlFile<Long> ADD_UP =
             SqlFile.load(BatchReports.class, "add-up.sql", Long.class, Map.of("RECENT", RECENT, "CHUNK", CHUNK));
     private static final SqlFile<Sum> SUMS =
             SqlFile.load(BatchReports.class, "report.sql", Sum.class, Status.SQL_CONSTANTS);
+    private static final SqlFile<Running> RUNNING = SqlFile.load(
+            BatchReports.class,
+            "running.sql",
+            Running.class,
+            Status.SQL_CONSTANTS,
+            Map.of("MAX_BATCHES", MAX_BATCHES, "RECENT", RECENT));
 
     /** {@code failureCode} is empty unless the payments failed. */
     record Sum(Status status, String currency, String failureCode, long payments, long amount) {}
@@ -40,6 +48,27 @@ public record BatchReports(Database database) {
             Map<String, Map<String, Long>> amounts,
             Map<String, Long> failuresByCode,
             @Nullable Instant canceledAt) {}
+
+    /** A batch's progress. {@code succeeded} includes authorized payments, and {@code unpaid} is failed or canceled. */
+    public record Running(
+            String accountId,
+            String accountName,
+            String batch,
+            long total,
+            long succeeded,
+            long unpaid,
+            double perSecond,
+            double secondsScheduled) {
+        public long done() {
+            return succeeded + unpaid;
+        }
+
+        /** At its recent rate, and at least until its last scheduled payment. Empty if it makes no progress. */
+        public Optional<Duration> timeLeft() {
+            double seconds = Math.max(secondsScheduled, perSecond == 0 ? 0 : (double) (total - done()) / perSecond);
+            return seconds == 0 ? Optional.empty() : Optional.of(Duration.ofSeconds((long) Math.ceil(seconds)));
+        }
+    }
 
     /** Empty if no payment has this batch. */
     public Optional<Report> of(Caller caller, String batch) {
@@ -68,7 +97,12 @@ public record BatchReports(Database database) {
                 : Optional.of(new Report(batch, total, counts, amounts, failures, canceledAt));
     }
 
-    /** Moves a chunk of outcomes into the totals, so that no report reads them again. Returns whether there may be more. */
+    /** The batches that have payments without an outcome. Those that have been due the longest come first. */
+    public List<Running> running() {
+        return database.statement(RUNNING.call()::fetch);
+    }
+
+    /** Moves a chunk of outcomes into the totals, which spare reports reading them. Returns whether there may be more. */
     public boolean addUpSome() {
         return database.statement(ADD_UP.call()::fetch).getFirst() == CHUNK;
     }
