@@ -58,12 +58,11 @@ public record Events(Database database) {
     /** Empty if retention has deleted events that follow the cursor. Without a cursor, it starts at the oldest. */
     public Optional<Feed> feed(Caller caller, @Nullable Cursor given, int limit) {
         Cursor from = given == null ? start(caller) : given;
-        List<Event.Key> keys = database.statement(sql -> FEED.with("account", caller.accountSeq())
+        List<Event.Key> keys = database.statement(FEED.with("account", caller.accountSeq())
                 .with("place", from.place())
                 .with("subject", from.subject())
                 .with("version", from.version())
-                .with("limit", limit)
-                .fetch(sql));
+                .with("limit", limit)::fetch);
         List<Event> events = page(keys);
         if (given == null && events.isEmpty() && !keys.isEmpty()) {
             // Retention has deleted the whole page since its keys were read, so the feed now starts later.

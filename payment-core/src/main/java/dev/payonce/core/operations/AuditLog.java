@@ -54,13 +54,11 @@ public record AuditLog(Database database) {
     }
 
     public void around(Action action, Runnable work) {
-        around(
-                action,
-                () -> {
-                    work.run();
-                    return DONE;
-                },
-                Function.identity());
+        Supplier<String> reporting = () -> {
+            work.run();
+            return DONE;
+        };
+        around(action, reporting, Function.identity());
     }
 
     /** For an action that changes nothing. */
@@ -92,8 +90,6 @@ public record AuditLog(Database database) {
     }
 
     private void finish(long seq, String result) {
-        database.execute(sql -> sql.update(AUDIT)
-                .set(AUDIT.RESULT, result)
-                .where(AUDIT.SEQ.eq(seq)));
+        database.execute(sql -> sql.update(AUDIT).set(AUDIT.RESULT, result).where(AUDIT.SEQ.eq(seq)));
     }
 }

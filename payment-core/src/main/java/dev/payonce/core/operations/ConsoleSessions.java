@@ -29,7 +29,6 @@ public record ConsoleSessions(Database database) {
     }
 
     public void close(byte[] hash) {
-        database.execute(sql -> sql.deleteFrom(OPERATOR_SESSION)
-                .where(OPERATOR_SESSION.TOKEN_HASH.eq(hash)));
+        database.execute(sql -> sql.deleteFrom(OPERATOR_SESSION).where(OPERATOR_SESSION.TOKEN_HASH.eq(hash)));
     }
 }

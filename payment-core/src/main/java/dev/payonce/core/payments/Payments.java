@@ -66,9 +66,8 @@ public record Payments(Database database) {
 
     /** By the gateway's id of the intent that each has stored. */
     public Map<String, Payment> byIntent(Collection<String> intents) {
-        return database
-                .statement(sql -> sql.fetch(PAYMENT, PAYMENT.GATEWAY_REFERENCE.eq(any(intents.toArray(String[]::new)))))
-                .stream()
+        String[] wanted = intents.toArray(String[]::new);
+        return database.statement(sql -> sql.fetch(PAYMENT, PAYMENT.GATEWAY_REFERENCE.eq(any(wanted)))).stream()
                 .collect(toMap(PaymentRecord::getGatewayReference, Payment::of));
     }
 

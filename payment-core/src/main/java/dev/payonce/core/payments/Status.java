@@ -7,7 +7,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.impl.DSL;
@@ -66,11 +65,7 @@ public enum Status {
 
     /** The statuses are literals, so that a partial index can match. */
     public static Condition in(Field<PaymentStatus> column, Set<Status> statuses) {
-        return column.in(Stream.of(stored(statuses)).map(DSL::inline).toList());
-    }
-
-    public static PaymentStatus[] stored(Set<Status> statuses) {
-        return statuses.stream().map(status -> status.stored()).toArray(PaymentStatus[]::new);
+        return column.in(statuses.stream().map(Status::stored).map(DSL::inline).toList());
     }
 
     public static Status of(PaymentStatus stored) {

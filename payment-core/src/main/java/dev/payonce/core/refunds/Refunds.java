@@ -26,7 +26,7 @@ import org.jooq.Condition;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
-/** Refunds that have been accepted, as clients and operators reach them. Workers use {@link RefundStore}. */
+/** Reads refunds, and has one sent again. The writes of an attempt are in {@link RefundStore}. */
 public record Refunds(Database database) {
     private static final SqlFile<RefundRecord> NEWER =
             SqlFile.load(Refunds.class, "newer-refunds.sql", RefundRecord.class, Map.of("COLUMNS", REFUND));

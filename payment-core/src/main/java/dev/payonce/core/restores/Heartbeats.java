@@ -50,9 +50,7 @@ public record Heartbeats(Database database) {
     }
 
     void clearChecker(String checker) {
-        database.execute(sql -> sql.update(HEARTBEAT)
-                .setNull(HEARTBEAT.CHECKER)
-                .where(HEARTBEAT.CHECKER.eq(checker)));
+        database.execute(sql -> sql.update(HEARTBEAT).setNull(HEARTBEAT.CHECKER).where(HEARTBEAT.CHECKER.eq(checker)));
     }
 
     /** A transaction that locks the heartbeat first, which orders it against the end of another worker's check. */

@@ -73,7 +73,7 @@ record IndexRanges(Condition accounts, List<PaymentStatus> statuses) {
                 .and(wanted);
     }
 
-    /** The seqs of the payments that have the text as an id of ours or the gateway's, an idempotency key or a {@code unique_key}. */
+    /** Payments' seqs, by an id of ours or the gateway's, an idempotency key or a {@code unique_key}. */
     List<Long> identifiedBy(DSLContext sql, String text) {
         // Idempotency keys have no index, so this computes the ids that the key would have in each account.
         Stream<UUID> ofKey = sql.fetchValues(select(ACCOUNT.ID).from(ACCOUNT).where(accounts)).stream()
