@@ -87,18 +87,15 @@ final class IndexBookmarks {
     }
 
     private Scan scanFrom(@Nullable Scan earlier) {
+        Instant arrivalsSince = earlier == null ? null : earlier.queued().arrivalsSince();
+        Instant queuedSince = earlier == null ? Instant.EPOCH : earlier.queued().since();
+        Instant leasedSince = earlier == null ? Instant.EPOCH : earlier.leased().since();
         List<Row> rows = database.statement(statement
                 .with(FLOWS, earlier == null ? List.of() : earlier.flows())
                 .with("full_scan", earlier == null)
-                .with(
-                        "arrivals_since",
-                        earlier == null ? null : earlier.queued().arrivalsSince())
-                .with(
-                        "queued_since",
-                        earlier == null ? Instant.EPOCH : earlier.queued().since())
-                .with(
-                        "leased_since",
-                        earlier == null ? Instant.EPOCH : earlier.leased().since())::fetch);
+                .with("arrivals_since", arrivalsSince)
+                .with("queued_since", queuedSince)
+                .with("leased_since", leasedSince)::fetch);
         Function<OutboxState, List<Row>> inState =
                 state -> rows.stream().filter(row -> row.state() == state).toList();
         return new Scan(

@@ -102,7 +102,7 @@ public record BatchReports(Database database) {
         return database.statement(RUNNING.call()::fetch);
     }
 
-    /** Moves a chunk of outcomes into the totals, which spare reports reading them. Returns whether there may be more. */
+    /** Moves a chunk of outcomes into the totals, so that nobody reads them again. Returns whether there may be more. */
     public boolean addUpSome() {
         return database.statement(ADD_UP.call()::fetch).getFirst() == CHUNK;
     }

@@ -194,9 +194,8 @@ public final class RestoreCheck {
                 }
             }
         }
-        new StatusChecks(database)
-                .request(new Payments(database)
-                        .byIntent(intents).values().stream().map(Payment::seq).toList());
+        var refunded = new Payments(database).byIntent(intents).values();
+        new StatusChecks(database).request(refunded.stream().map(Payment::seq).toList());
     }
 
     /**
