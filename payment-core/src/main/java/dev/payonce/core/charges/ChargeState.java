@@ -64,7 +64,7 @@ public record ChargeState(
     }
 
     /** Becomes {@code unknown}, since money may have moved. An authorized payment stays {@code authorized}. */
-    public ChargeState unclear() {
+    public ChargeState unknown() {
         return status == Status.AUTHORIZED ? this : become(Status.UNKNOWN, failure);
     }
 

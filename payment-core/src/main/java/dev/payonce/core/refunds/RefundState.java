@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param round part of the gateway's idempotency key
  * @param mayHaveBeenSent the mark, which is committed before each send with this round's key
- * @param closed whether that key must not be sent again
+ * @param keySpent whether that key must not be sent again
  * @param mayCompleteLate whether a send of any round may have met a 500, which the gateway can complete at any time
  */
 public record RefundState(
         Status status,
         int round,
         boolean mayHaveBeenSent,
-        boolean closed,
+        boolean keySpent,
         boolean mayCompleteLate,
         @Nullable String reference,
         @Nullable Failure failure) {
@@ -36,26 +36,26 @@ public record RefundState(
     }
 
     /** Only the gateway can say what became of a send, unless it already has. */
-    public RefundState unclear() {
-        return mayHaveBeenSent && reference == null ? unseen(Status.UNKNOWN, round, true, closed) : this;
+    public RefundState unknown() {
+        return mayHaveBeenSent && reference == null ? unseen(Status.UNKNOWN, round, true, keySpent) : this;
     }
 
     /** Ends the round: its key got a 500, or is refused or too old and so cannot show whether an earlier send did. */
-    public RefundState close() {
+    public RefundState spendKey() {
         return new RefundState(Status.UNKNOWN, round, mayHaveBeenSent, true, true, null, null);
     }
 
     public RefundState fail(Failure reason) {
-        return new RefundState(Status.FAILED, round, mayHaveBeenSent, closed, mayCompleteLate, reference, reason);
+        return new RefundState(Status.FAILED, round, mayHaveBeenSent, keySpent, mayCompleteLate, reference, reason);
     }
 
     /** Takes the gateway's status, except that only a failure can follow a success. */
     public RefundState follow(GatewayRefund seen) {
         Status next = status == Status.SUCCEEDED && seen.status() == Status.PROCESSING ? status : seen.status();
-        return new RefundState(next, round, mayHaveBeenSent, closed, mayCompleteLate, seen.id(), seen.failure());
+        return new RefundState(next, round, mayHaveBeenSent, keySpent, mayCompleteLate, seen.id(), seen.failure());
     }
 
-    private RefundState unseen(Status next, int nextRound, boolean isMarked, boolean isClosed) {
-        return new RefundState(next, nextRound, isMarked, isClosed, mayCompleteLate, null, null);
+    private RefundState unseen(Status next, int nextRound, boolean isMarked, boolean isSpent) {
+        return new RefundState(next, nextRound, isMarked, isSpent, mayCompleteLate, null, null);
     }
 }

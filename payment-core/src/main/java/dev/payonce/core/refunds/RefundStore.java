@@ -89,7 +89,7 @@ public final class RefundStore implements AutoCloseable {
             .and("status", each -> each.after().status())
             .and("round", each -> each.after().round())
             .and("marked", each -> each.after().mayHaveBeenSent())
-            .and("closed", each -> each.after().closed())
+            .and("closed", each -> each.after().keySpent())
             .and("late", each -> each.after().mayCompleteLate())
             .and("denies_refund", Write::deniesRefund)
             .and("reference", each -> each.after().reference())

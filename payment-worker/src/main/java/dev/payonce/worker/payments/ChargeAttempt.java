@@ -226,7 +226,7 @@ public final class ChargeAttempt {
 
     /** Money may have moved, and only the gateway can say. The next attempt finds the mark and reads the intent. */
     private boolean checkLater(String reason) {
-        return retry(state.unclear(), reason);
+        return retry(state.unknown(), reason);
     }
 
     private boolean retry(ChargeState next, String reason) {

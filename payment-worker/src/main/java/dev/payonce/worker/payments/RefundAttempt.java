@@ -74,7 +74,7 @@ final class RefundAttempt {
         try {
             listed = gateway.lists().refundsOf(job.intent());
         } catch (GatewayLists.Unreadable e) {
-            return retry(state.unclear(), "list: " + e.getMessage());
+            return retry(state.unknown(), "list: " + e.getMessage());
         }
         // If two carry our id, prefer the one that has not failed.
         return listed.stream()
@@ -88,10 +88,10 @@ final class RefundAttempt {
         if (state.reference() != null) {
             return retry(state, "the gateway no longer lists it");
         }
-        if (!state.closed() && !job.aged()) {
+        if (!state.keySpent() && !job.aged()) {
             return send(state);
         }
-        RefundState closed = state.close();
+        RefundState closed = state.spendKey();
         Duration wait = pollInterval(RefundStore.QUIET_TIME.minus(job.untilQuiet()));
         if (couldBeMadeTwice()) {
             return listLater(
@@ -130,23 +130,23 @@ final class RefundAttempt {
             return permission.isPresent() && postpone();
         }
         if (System.nanoTime() - markNanos > MAX_DELAY_AFTER_MARK.toNanos()) {
-            return retry(state.unclear(), "the worker stood still before the send");
+            return retry(state.unknown(), "the worker stood still before the send");
         }
         return switch (gateway.refund(job.refund(), job.intent(), state.round())) {
             case RefundCreated created -> recordAnswer(created.refund());
             case Invalid invalid -> refused(first, invalid.failure());
             case Declined declined -> refused(first, declined.failure());
             case TemporarilyRefused error ->
-                retry(first ? state.unmark(error.keySpent()) : state.unclear(), "refund: " + error.reason());
+                retry(first ? state.unmark(error.keySpent()) : state.unknown(), "refund: " + error.reason());
             case Indeterminate error ->
-                retry(error.keySpent() ? state.close() : state.unclear(), "refund: " + error.reason());
+                retry(error.keySpent() ? state.spendKey() : state.unknown(), "refund: " + error.reason());
         };
     }
 
     /** A later send may be refused precisely because an earlier one has taken effect. */
     private boolean refused(boolean first, Failure failure) {
         if (!first || state.mayCompleteLate()) {
-            return retry(state.close(), "refund: a repeated send was refused");
+            return retry(state.spendKey(), "refund: a repeated send was refused");
         }
         BooleanSupplier fail = () -> commit(state.fail(failure), NextStep.FINISH);
         return state.round() == 0 ? fail.getAsBoolean() : findAtGateway(fail);

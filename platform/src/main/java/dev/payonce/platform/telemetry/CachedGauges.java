@@ -46,7 +46,7 @@ public final class CachedGauges implements AutoCloseable {
         try {
             Map<Series, Double> values = new HashMap<>(source.get());
             values.put(reachable, 1.0);
-            return values;
+            return Map.copyOf(values);
         } catch (RuntimeException e) {
             log.warn("Could not read the gauges of the {}: {}", server, ErrorText.of(e));
             return Map.of(reachable, 0.0);

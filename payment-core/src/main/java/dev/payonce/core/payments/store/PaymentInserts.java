@@ -35,7 +35,7 @@ public final class PaymentInserts implements Intake, AutoCloseable {
     private static final int MAX_QUEUED = 512;
 
     /** A submission needs another insert only if an earlier one with one of its keys was itself refused. */
-    private static final int MAX_ROUNDS = 4;
+    private static final int MAX_TRIES = 4;
 
     /** As much as a bulk request can have. Its payments exceed that only if their metadata has since been replaced. */
     private static final int MAX_REPLAYED_TEXT = 4 << 20;
@@ -100,7 +100,7 @@ public final class PaymentInserts implements Intake, AutoCloseable {
     public List<Optional<Acceptance>> acceptAll(List<Submission> submissions) {
         IdentityHashMap<Submission, Acceptance> results = new IdentityHashMap<>();
         List<Submission> open = submissions;
-        for (int round = 0; round < MAX_ROUNDS && !open.isEmpty(); round++) {
+        for (int tries = 0; tries < MAX_TRIES && !open.isEmpty(); tries++) {
             insert(firstOfEachKey(open), results);
             // Further statements, because the insert cannot see the conflicting row whose commit it waited for.
             if (!findPayments(without(open, results), results)) {
