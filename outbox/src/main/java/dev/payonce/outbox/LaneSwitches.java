@@ -60,9 +60,8 @@ public record LaneSwitches(Database database) {
 
     /** From now on, a worker's key need not see the intents of the payments so far. */
     public void acceptKey() {
-        database.execute(sql -> sql.update(LANE)
-                .set(LANE.KEY_ACCEPTED_AT, DSL.currentInstant())
-                .where(PAYMENTS));
+        database.execute(sql ->
+                sql.update(LANE).set(LANE.KEY_ACCEPTED_AT, DSL.currentInstant()).where(PAYMENTS));
     }
 
     /** Lets money move in this incarnation. False if the database is in another by now, or has been checked already. */

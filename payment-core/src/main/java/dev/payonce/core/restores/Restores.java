@@ -75,9 +75,7 @@ public record Restores(Database database) {
 
     private ResultPage<View> read(Condition which, int limit) {
         return database.statement(sql -> ResultPage.fetch(
-                sql.selectFrom(RESTORE).where(which).orderBy(RESTORE.SEQ.desc()),
-                limit,
-                row -> row.into(View.class)));
+                sql.selectFrom(RESTORE).where(which).orderBy(RESTORE.SEQ.desc()), limit, row -> row.into(View.class)));
     }
 
     static boolean openIf(DSLContext sql, Condition condition, String reason) {
