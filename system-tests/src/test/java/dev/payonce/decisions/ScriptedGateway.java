@@ -57,6 +57,7 @@ record ScriptedGateway(String intentId, String refundId, UnaryOperator<String> s
     @Override
     public Answer.OfRefund refund(Refund refund, String intent, int round) {
         String name = call("refund#" + round, intent);
+        refundAmount = refund.money().amount();
         return switch (name) {
             case "succeeded", "failed", "processing" -> new Answer.RefundCreated(listed(name));
             default -> error(name);
@@ -129,7 +130,7 @@ record ScriptedGateway(String intentId, String refundId, UnaryOperator<String> s
         };
         Failure failure = status == Status.FAILED ? failure(name) : null;
         String id = (ours ? "re_of_" : "re_other_") + intentId;
-        return new GatewayRefund(id, intentId, ours ? refundId : null, 500, status, failure, null, Instant.now());
+        return new GatewayRefund(id, intentId, ours ? refundId : null, refundAmount, status, failure, null, Instant.now());
     }
 
     private static Failure failure(String code) {

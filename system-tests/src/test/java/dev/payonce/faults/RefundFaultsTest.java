@@ -35,6 +35,28 @@ class RefundFaultsTest extends SystemTest {
         assertThat(text(gateway.ledger().getLast(), "amount_refunded")).isEqualTo("10000");
     }
 
+    /** The gateway's refund stands for one whose request a restore has lost. */
+    @ParameterizedTest
+    @CsvSource({"1999, failed, 1999, 0", "999, succeeded, 1499, 500"})
+    void replayOfALostRefundOfTheRestTakesTheAmountThatTheGatewayRefunded(
+            int atGateway, String otherStatus, int refunded, int refundable) {
+        String id = client.payUntil(Order.good(), "succeeded");
+        rig.admin("POST", "/admin/v1/gateway/pause", null).ok();
+        String other = client.refund(id, 500);
+        String rest = client.refund(id, "rest", null).ok().text("id");
+        String form = "amount=%d&payment_intent=%s&metadata[payonce_id]=%s";
+        gateway.outsider("/v1/refunds", form.formatted(atGateway, text(client.read(id), "gateway_reference"), rest))
+                .ok();
+
+        rig.admin("POST", "/admin/v1/gateway/resume", null).ok();
+
+        assertThat(client.awaitRefund(rest, "succeeded").path("amount").asInt()).isEqualTo(atGateway);
+        client.awaitRefund(other, otherStatus);
+        assertAmounts(id, refunded, refundable);
+        assertThat(client.refund(id, "rest", null).ok().text("id")).isEqualTo(rest);
+        assertThat(keysSent(rest)).doesNotContain(rest + "-0");
+    }
+
     @Test
     void theDatabaseItselfRefusesToReserveMoreThanWasCaptured() {
         client.payUntil(Order.good(), "succeeded");

@@ -119,7 +119,7 @@ class StatementsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "payment, core/payments/store/[^/]*|core/refunds/(accept|write)-refunds.sql",
+        "payment, core/payments/store/[^/]*|core/refunds/(accept-refunds|write-refunds|correct-amount).sql",
         "refund, core/refunds/[^/]*",
         "lane, outbox/[^/]*"
     })

@@ -1,5 +1,6 @@
 package dev.payonce.core.refunds;
 
+import dev.payonce.core.payments.Payments;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 import static dev.payonce.schema.generated.Tables.REFUND;
 import static java.util.Objects.requireNonNull;
@@ -110,6 +111,7 @@ public final class RefundStore implements AutoCloseable {
                     "UNFINISHED",
                     Status.UNFINISHED));
 
+    private static final SqlFile<Void> CORRECT = SqlFile.load(RefundStore.class, "correct-amount.sql", Void.class);
     private static final SqlFile<Void> ASSUME_SENT = SqlFile.load(
             RefundStore.class, "assume-sent.sql", Void.class, Map.of("VERSIONS_SKIPPED", Payment.VERSIONS_SKIPPED));
 
@@ -175,6 +177,16 @@ public final class RefundStore implements AutoCloseable {
     /** Part of a repair's transaction. Seqs that are not those of refunds are ignored. */
     public static void assumeSent(DSLContext sql, List<Long> seqs) {
         ASSUME_SENT.with("seqs", seqs).execute(sql);
+    }
+
+    /** Gives the refund the gateway's amount and the next version. False if it is no longer at this version. */
+    public boolean correctAmount(Job job, int version, GatewayRefund found) {
+        var refund = CORRECT.with("seq", job.refund().seq()).with("version", version);
+        var correct = refund.with("amount", found.amount()).with("reference", found.id());
+        return database.transaction(sql -> {
+            Payments.lock(sql, job.paymentSeq());
+            return correct.execute(sql) == 1;
+        });
     }
 
     /** Commits the write only if it answers {@link SendPermission#GRANTED}. Empty if the lease is no longer valid. */

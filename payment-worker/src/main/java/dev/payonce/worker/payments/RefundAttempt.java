@@ -153,6 +153,11 @@ final class RefundAttempt {
     }
 
     private boolean recordAnswer(GatewayRefund found) {
+        // A restore has lost the first request, and its replay asked for "all that is left" when that was another amount.
+        boolean differs = found.amount() != job.refund().money().amount();
+        if (differs && state.reference() == null && !store.correctAmount(job, version++, found)) {
+            return false;
+        }
         Duration wait = pollInterval(Duration.between(job.refund().createdAt(), claim.claimedAt()));
         boolean pending = found.status() == Status.PROCESSING;
         return commit(state.follow(found), pending ? Backoff.statusCheckIn(wait) : NextStep.FINISH);
