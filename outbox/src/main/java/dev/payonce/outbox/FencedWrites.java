@@ -31,8 +31,13 @@ public final class FencedWrites<W extends FencedWrites.Write> implements AutoClo
     /** A file in its two forms: a group skips the rows that are locked, and a write that runs alone waits for them. */
     public record Statement(SqlFile<Verdict> skipping, SqlFile<Verdict> waiting) {
         public static Statement load(Class<?> beside, String file, Map<String, ?> constants) {
-            Function<RowLocks, SqlFile<Verdict>> form = locks ->
-                    SqlFile.load(beside, file, Verdict.class, constants, Map.of("SKIP_LOCKED_IN_GROUP", locks));
+            Function<RowLocks, SqlFile<Verdict>> form = locks -> SqlFile.load(
+                    beside,
+                    file,
+                    Verdict.class,
+                    Outbox.SQL_CONSTANTS,
+                    constants,
+                    Map.of("SKIP_LOCKED_IN_GROUP", locks));
             return new Statement(form.apply(RowLocks.SKIP), form.apply(RowLocks.WAIT));
         }
     }

@@ -6,6 +6,7 @@ import static org.jooq.impl.DSL.val;
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
+import dev.payonce.schema.Migration;
 import dev.payonce.schema.generated.enums.LaneName;
 import dev.payonce.schema.generated.enums.OutboxKind;
 import java.time.Duration;
@@ -22,9 +23,11 @@ public record Outbox(Database database) {
     /** How long a published or claimed row is left alone. After that, whoever had it counts as dead. Only tests set it. */
     public static final Duration LEASE = Duration.parse(System.getProperty("payonce.lease", "PT10S"));
 
-    /** The lease and the priorities, by the names that {@code .sql} files use. */
+    /** The constants that many {@code .sql} files use, by their names there. */
     public static final Map<String, Object> SQL_CONSTANTS = Map.of(
+            "SCHEMA_VERSION", Migration.VERSION,
             "LEASE", LEASE,
+            "KEEPS_FAILING_FROM", Lease.KEEPS_FAILING_FROM,
             "STATUS_CHECK", Priority.STATUS_CHECK.rank(),
             "INTERACTIVE", Priority.INTERACTIVE.rank(),
             "BULK", Priority.BULK.rank(),
@@ -88,9 +91,7 @@ public record Outbox(Database database) {
 
     /** Ends the rows' leases, and gives those among them that a restore holds the priority that is never published. */
     public static void resetAfterRestore(DSLContext sql, List<Long> ids, List<Long> heldIds) {
-        RESET.with("ids", ids.toArray(Long[]::new))
-                .with("held", heldIds.toArray(Long[]::new))
-                .execute(sql);
+        RESET.with("ids", ids).with("held", heldIds).execute(sql);
     }
 
     public void renewIfLeased(List<Lease> leases) {

@@ -130,7 +130,8 @@ record ScriptedGateway(String intentId, String refundId, UnaryOperator<String> s
         };
         Failure failure = status == Status.FAILED ? failure(name) : null;
         String id = (ours ? "re_of_" : "re_other_") + intentId;
-        return new GatewayRefund(id, intentId, ours ? refundId : null, refundAmount, status, failure, null, Instant.now());
+        return new GatewayRefund(
+                id, intentId, ours ? refundId : null, refundAmount, status, failure, null, Instant.now());
     }
 
     private static Failure failure(String code) {

@@ -21,17 +21,12 @@ public record BatchReports(Database database) {
     private static final Duration RECENT = Duration.ofSeconds(30);
 
     private static final int CHUNK = 5000;
-    private static final int MAX_BATCHES = 20;
-    private static final SqlFile<Long> ADD_UP =
-            SqlFile.load(BatchReports.class, "add-up.sql", Long.class, Map.of("RECENT", RECENT, "CHUNK", CHUNK));
+    private static final Map<String, ?> BOUNDS = Map.of("RECENT", RECENT, "CHUNK", CHUNK, "MAX_BATCHES", 20);
+    private static final SqlFile<Long> ADD_UP = SqlFile.load(BatchReports.class, "add-up.sql", Long.class, BOUNDS);
     private static final SqlFile<Sum> SUMS =
             SqlFile.load(BatchReports.class, "report.sql", Sum.class, Status.SQL_CONSTANTS);
-    private static final SqlFile<Running> RUNNING = SqlFile.load(
-            BatchReports.class,
-            "running.sql",
-            Running.class,
-            Status.SQL_CONSTANTS,
-            Map.of("MAX_BATCHES", MAX_BATCHES, "RECENT", RECENT));
+    private static final SqlFile<Running> RUNNING =
+            SqlFile.load(BatchReports.class, "running.sql", Running.class, Status.SQL_CONSTANTS, BOUNDS);
 
     /** {@code failureCode} is empty unless the payments failed. */
     record Sum(Status status, String currency, String failureCode, long payments, long amount) {}

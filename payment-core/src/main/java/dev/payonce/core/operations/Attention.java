@@ -1,7 +1,7 @@
 package dev.payonce.core.operations;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.payonce.outbox.Lease;
+import dev.payonce.outbox.Outbox;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
 import java.time.Instant;
@@ -19,17 +19,9 @@ public record Attention(Database database) {
     /** An endpoint is listed once this many deliveries in a row have failed. */
     private static final int FAILED_DELIVERIES = 3;
 
-    private static final SqlFile<Row> ITEMS = SqlFile.load(
-            Attention.class,
-            "attention.sql",
-            Row.class,
-            Map.of(
-                    "MAX_ITEMS",
-                    MAX_ITEMS,
-                    "FAILED_DELIVERIES",
-                    FAILED_DELIVERIES,
-                    "KEEPS_FAILING_FROM",
-                    Lease.KEEPS_FAILING_FROM));
+    private static final Map<String, ?> BOUNDS = Map.of("MAX_ITEMS", MAX_ITEMS, "FAILED_DELIVERIES", FAILED_DELIVERIES);
+    private static final SqlFile<Row> ITEMS =
+            SqlFile.load(Attention.class, "attention.sql", Row.class, Outbox.SQL_CONSTANTS, BOUNDS);
 
     record Row(Item item, long total, long rank) {}
 

@@ -3,7 +3,6 @@ package dev.payonce.core.operations;
 import static java.util.stream.Collectors.toMap;
 
 import dev.payonce.core.refunds.RefundStore;
-import dev.payonce.outbox.Lease;
 import dev.payonce.outbox.Outbox;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
@@ -17,7 +16,7 @@ public record DatabaseMetrics(Database database) {
             "gauges.sql",
             Gauge.class,
             Outbox.SQL_CONSTANTS,
-            Map.of("KEEPS_FAILING_FROM", Lease.KEEPS_FAILING_FROM, "QUIET_TIME", RefundStore.QUIET_TIME));
+            Map.of("QUIET_TIME", RefundStore.QUIET_TIME));
 
     @SuppressWarnings("ArrayRecordComponent") // The tags are only passed on.
     record Gauge(String name, String[] tags, double value) {}

@@ -2,6 +2,7 @@ package dev.payonce.core.reconciliation;
 
 import static dev.payonce.schema.generated.Tables.FINDING;
 import static dev.payonce.schema.generated.Tables.RECONCILIATION;
+import static org.jooq.Records.mapping;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.payonce.core.ResultPage;
@@ -75,7 +76,14 @@ public record Reconciliations(Database database) {
                         .where(FINDING.RECONCILIATION_SEQ.eq(run.seq()), FINDING.SEQ.gt(afterSeq))
                         .orderBy(FINDING.SEQ),
                 limit,
-                row -> new Numbered(row.getSeq(), row.into(Finding.class))));
+                row -> new Numbered(
+                        row.getSeq(),
+                        new Finding(
+                                row.getKind(),
+                                row.getPaymentId(),
+                                row.getRefundId(),
+                                row.getGatewayReference(),
+                                row.getDetail()))));
     }
 
     /** Takes a finding off the attention list until a reconciliation finds it again. False if no open one has this id. */
@@ -85,13 +93,22 @@ public record Reconciliations(Database database) {
     }
 
     private static ResultPage<View> read(DSLContext sql, Condition which, int limit) {
-        var findings = DSL.selectCount().from(FINDING).where(FINDING.RECONCILIATION_SEQ.eq(RECONCILIATION.SEQ));
-        var query = sql.select(RECONCILIATION.fields())
-                .select(RECONCILIATION.RANGE_FROM.as("from"), RECONCILIATION.RANGE_TO.as("to"))
-                .select(findings.asField("finding_count"))
-                .from(RECONCILIATION)
-                .where(which)
-                .orderBy(RECONCILIATION.SEQ.desc());
-        return ResultPage.fetch(query, limit, row -> row.into(View.class));
+        var columns = sql.select(
+                RECONCILIATION.SEQ,
+                RECONCILIATION.ID,
+                RECONCILIATION.STATUS.cast(String.class),
+                RECONCILIATION.RANGE_FROM,
+                RECONCILIATION.RANGE_TO,
+                RECONCILIATION.REPAIR,
+                RECONCILIATION.HOURLY,
+                RECONCILIATION.COMPARED,
+                RECONCILIATION.ERROR,
+                RECONCILIATION.CREATED_AT,
+                RECONCILIATION.ENDED_AT,
+                DSL.field(DSL.selectCount().from(FINDING).where(FINDING.RECONCILIATION_SEQ.eq(RECONCILIATION.SEQ))));
+        return ResultPage.fetch(
+                columns.from(RECONCILIATION).where(which).orderBy(RECONCILIATION.SEQ.desc()),
+                limit,
+                mapping(View::new));
     }
 }

@@ -1,6 +1,5 @@
 package dev.payonce.core.refunds;
 
-import dev.payonce.core.payments.Payments;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 import static dev.payonce.schema.generated.Tables.REFUND;
 import static java.util.Objects.requireNonNull;
@@ -9,15 +8,14 @@ import dev.payonce.core.JsonColumns;
 import dev.payonce.core.charges.Claim;
 import dev.payonce.core.charges.SendPermission;
 import dev.payonce.core.payments.Payment;
+import dev.payonce.core.payments.Payments;
 import dev.payonce.core.payments.Status;
 import dev.payonce.outbox.FencedWrites;
 import dev.payonce.outbox.Lease;
 import dev.payonce.outbox.NextStep;
-import dev.payonce.outbox.Priority;
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
-import dev.payonce.schema.Migration;
 import dev.payonce.schema.generated.enums.OutboxKind;
 import dev.payonce.schema.generated.tables.records.RefundRecord;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -99,17 +97,7 @@ public final class RefundStore implements AutoCloseable {
             .and("alters", Write::alters);
 
     private static final FencedWrites.Statement WRITE = FencedWrites.Statement.load(
-            RefundStore.class,
-            "write-refunds.sql",
-            Map.of(
-                    "SCHEMA_VERSION",
-                    Migration.VERSION,
-                    "INTERACTIVE",
-                    Priority.INTERACTIVE.rank(),
-                    "ROUND",
-                    ROUND,
-                    "UNFINISHED",
-                    Status.UNFINISHED));
+            RefundStore.class, "write-refunds.sql", Map.of("ROUND", ROUND, "UNFINISHED", Status.UNFINISHED));
 
     private static final SqlFile<Void> CORRECT = SqlFile.load(RefundStore.class, "correct-amount.sql", Void.class);
     private static final SqlFile<Void> ASSUME_SENT = SqlFile.load(

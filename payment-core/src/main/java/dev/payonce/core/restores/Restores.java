@@ -75,7 +75,18 @@ public record Restores(Database database) {
 
     private ResultPage<View> read(Condition which, int limit) {
         return database.statement(sql -> ResultPage.fetch(
-                sql.selectFrom(RESTORE).where(which).orderBy(RESTORE.SEQ.desc()), limit, row -> row.into(View.class)));
+                sql.selectFrom(RESTORE).where(which).orderBy(RESTORE.SEQ.desc()),
+                limit,
+                row -> new View(
+                        row.getSeq(),
+                        row.getId(),
+                        row.getStatus().getLiteral(),
+                        row.getDetectedAt(),
+                        row.getLostFrom(),
+                        row.getReason(),
+                        row.getAdopted(),
+                        row.getHeld(),
+                        row.getReleasedAt())));
     }
 
     static boolean openIf(DSLContext sql, Condition condition, String reason) {

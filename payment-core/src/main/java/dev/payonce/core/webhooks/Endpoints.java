@@ -4,6 +4,7 @@ import static dev.payonce.schema.generated.Tables.ACCOUNT;
 import static dev.payonce.schema.generated.Tables.DELIVERY;
 import static dev.payonce.schema.generated.Tables.ENDPOINT;
 import static dev.payonce.schema.generated.Tables.ENDPOINTS_FOR;
+import static org.jooq.Records.mapping;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -115,16 +116,24 @@ public record Endpoints(Database database) {
 
     /** Newest first. Empty if the account has no such endpoint. */
     public Optional<ResultPage<Delivery>> deliveries(Caller caller, String id, long beforeSeq, int limit) {
-        var succeeded = DELIVERY.ERROR.isNull().as("succeeded");
         return row(caller, id)
                 .map(endpoint -> database.statement(sql -> ResultPage.fetch(
-                        sql.select(DELIVERY.fields())
-                                .select(succeeded)
+                        sql.select(
+                                        DELIVERY.SEQ,
+                                        DELIVERY.EVENT_ID,
+                                        DELIVERY.EVENT_TYPE.cast(String.class),
+                                        DELIVERY.ATTEMPT,
+                                        DELIVERY.ERROR.isNull(),
+                                        DELIVERY.STATUS_CODE,
+                                        DELIVERY.ERROR,
+                                        DELIVERY.DURATION_MS,
+                                        DELIVERY.TRIED_AT,
+                                        DELIVERY.NEXT_TRY_AT)
                                 .from(DELIVERY)
                                 .where(DELIVERY.ENDPOINT_SEQ.eq(endpoint.getSeq()), DELIVERY.SEQ.lt(beforeSeq))
                                 .orderBy(DELIVERY.SEQ.desc()),
                         limit,
-                        row -> row.into(Delivery.class))));
+                        mapping(Delivery::new))));
     }
 
     /** Sends the event again to the endpoints that want its type, or to one of them. Returns how many that is. */

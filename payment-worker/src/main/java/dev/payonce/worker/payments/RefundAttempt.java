@@ -153,7 +153,8 @@ final class RefundAttempt {
     }
 
     private boolean recordAnswer(GatewayRefund found) {
-        // A restore has lost the first request, and its replay asked for "all that is left" when that was another amount.
+        // A restore has lost the first request, and its replay asked for "all that is left" when that was another
+        // amount.
         boolean differs = found.amount() != job.refund().money().amount();
         if (differs && state.reference() == null && !store.correctAmount(job, version++, found)) {
             return false;

@@ -10,7 +10,6 @@ import dev.payonce.outbox.Outbox;
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
-import dev.payonce.schema.Migration;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Map;
@@ -18,13 +17,12 @@ import java.util.Optional;
 
 /** Claims the rows of one poll of SQS in one statement, and lets concurrent marks and outcomes share another. */
 public final class GroupedChargeStore implements ChargeStore, AutoCloseable {
-    private static final Map<String, Integer> SCHEMA = Map.of("SCHEMA_VERSION", Migration.VERSION);
 
     private static final SqlFile<Claim> CLAIM =
-            SqlFile.load(GroupedChargeStore.class, "claim.sql", Claim.class, Outbox.SQL_CONSTANTS, SCHEMA);
+            SqlFile.load(GroupedChargeStore.class, "claim.sql", Claim.class, Outbox.SQL_CONSTANTS);
 
     private static final FencedWrites.Statement WRITE =
-            FencedWrites.Statement.load(GroupedChargeStore.class, "write-charges.sql", SCHEMA);
+            FencedWrites.Statement.load(GroupedChargeStore.class, "write-charges.sql", Map.of());
 
     private static final ArrayColumns<ChargeUpdate> UPDATES = FencedWrites.<ChargeUpdate>columns()
             .and("was_status", each -> each.before().status())
