@@ -93,7 +93,7 @@ public class ApiService {
     ReadReplica replica(Settings settings, Database primary, MeterRegistry meters) {
         String url = settings.text("PAYONCE_REPLICA_URL", "");
         try {
-            return url.isEmpty() ? ReadReplica.none(primary) : ReadReplica.at(url, primary, meters);
+            return url.isEmpty() ? ReadReplica.primaryOnly(primary) : ReadReplica.at(url, primary, meters);
         } catch (IllegalArgumentException e) {
             throw StartupException.unusable("database", "PAYONCE_REPLICA_URL", e);
         }

@@ -18,7 +18,8 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.payonce.dev.process.Checkout;
-import dev.payonce.platform.db.ReadSource;
+import dev.payonce.platform.db.Database;
+import dev.payonce.platform.db.ReadReplica;
 import dev.payonce.platform.db.SqlFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -164,7 +165,7 @@ class ArchitectureTest {
                                 .or(type(SqlFile.class))
                                 .and(not(assignableTo(Exception.class))))
                 .orShould()
-                .callMethodWhere(target(owner(assignableTo(ReadSource.class)))
+                .callMethodWhere(target(owner(type(Database.class).or(type(ReadReplica.class))))
                         .and(target(nameMatching("statement|execute|transaction"))))
                 .orShould()
                 .callMethodWhere(target(owner(resideInAPackage("org.springframework.jdbc.."))))

@@ -18,13 +18,12 @@ public record EventId(UUID subject, int millis, int version) {
 
     public static Optional<EventId> parse(String text) {
         Matcher parts = FORM.matcher(text);
-        return !parts.matches()
-                ? Optional.empty()
-                : Ids.parse("", parts.group(1))
-                        .map(subject -> new EventId(
-                                subject,
-                                HexFormat.fromHexDigits(parts.group(2)),
-                                HexFormat.fromHexDigits(parts.group(3))));
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        int millis = HexFormat.fromHexDigits(parts.group(2));
+        int version = HexFormat.fromHexDigits(parts.group(3));
+        return Ids.parse("", parts.group(1)).map(subject -> new EventId(subject, millis, version));
     }
 
     @Override

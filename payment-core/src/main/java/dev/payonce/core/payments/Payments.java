@@ -43,9 +43,6 @@ public record Payments(Database database) {
     }
 
     public Map<PaymentId, Payment> byId(Collection<PaymentId> ids) {
-        if (ids.isEmpty()) {
-            return Map.of();
-        }
         UUID[] hashes = ids.stream().map(PaymentId::hash).toArray(UUID[]::new);
         return database.statement(sql -> sql.fetch(PAYMENT, PAYMENT.ID.eq(any(hashes)))).stream()
                 .map(Payment::of)

@@ -13,7 +13,6 @@ import dev.payonce.outbox.Outbox;
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.ReadReplica;
-import dev.payonce.platform.db.ReadSource;
 import dev.payonce.platform.db.SqlFile;
 import dev.payonce.schema.generated.tables.records.RefundRecord;
 import java.util.Collection;
@@ -72,7 +71,7 @@ public record Refunds(Database database) {
 
     /** Newest first, and up to date, because a client decides from these whether to ask for another. */
     public ResultPage<Refund> ofPayment(Payment payment, @Nullable ListPosition after, int limit) {
-        return list(database, REFUND.PAYMENT_SEQ.eq(payment.seq()), after, limit);
+        return list(ReadReplica.primaryOnly(database), REFUND.PAYMENT_SEQ.eq(payment.seq()), after, limit);
     }
 
     /**
@@ -89,7 +88,7 @@ public record Refunds(Database database) {
     }
 
     private static ResultPage<Refund> list(
-            ReadSource source, Condition which, @Nullable ListPosition after, int limit) {
+            ReadReplica source, Condition which, @Nullable ListPosition after, int limit) {
         return source.statement(sql -> ResultPage.fetch(
                 sql.selectFrom(REFUND)
                         .where(which)

@@ -13,7 +13,6 @@ import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.ReadReplica;
-import dev.payonce.platform.db.ReadSource;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -60,12 +59,16 @@ public record PaymentSearch(Database database, ReadReplica replica) {
     /** Reads from the replica, if there is one. */
     public Results page(SearchCriteria given, @Nullable ListPosition after, int limit) {
         // A client whose key a lagging replica does not find might pay again under another key.
-        return page(given.filter().idempotencyKey() == null ? replica : database, given, after, limit);
+        return page(
+                given.filter().idempotencyKey() == null ? replica : ReadReplica.primaryOnly(database),
+                given,
+                after,
+                limit);
     }
 
     /** The first page, from the primary. */
     public Results latest(SearchCriteria given, int limit) {
-        return page(database, given, null, limit);
+        return page(ReadReplica.primaryOnly(database), given, null, limit);
     }
 
     /** Every match, account by account. Each chunk is a statement of its own, read when the last has been used. */
@@ -85,7 +88,7 @@ public record PaymentSearch(Database database, ReadReplica replica) {
         }
     }
 
-    private static Results page(ReadSource source, SearchCriteria given, @Nullable ListPosition after, int limit) {
+    private static Results page(ReadReplica source, SearchCriteria given, @Nullable ListPosition after, int limit) {
         SearchCriteria criteria = given.withTextAsFilter();
         SearchConditions wanted = SearchConditions.of(criteria, after);
         IndexRanges ranges = wanted.ranges();

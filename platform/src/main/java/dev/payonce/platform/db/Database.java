@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * The only way to PostgreSQL. Each call is one commit, and has committed when it returns. If it throws {@link
  * DataAccessException}, it may or may not have committed.
  */
-public final class Database implements ReadSource, AutoCloseable {
+public final class Database implements AutoCloseable {
     private static final int MAX_TRIES = 4;
 
     /** A deadlock and a serialization failure. Both roll back whole, so running again is safe. */
@@ -38,7 +38,6 @@ public final class Database implements ReadSource, AutoCloseable {
     }
 
     /** Runs a single statement, which commits by itself in one round trip. */
-    @Override
     public <T extends @Nullable Object> T statement(Function<DSLContext, T> work) {
         for (int tries = 1; ; tries++) {
             try {

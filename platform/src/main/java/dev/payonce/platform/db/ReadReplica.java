@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** For queries whose answer may be a little old. They go to the read replica if one answers, or else to the primary. */
-public final class ReadReplica implements ReadSource, AutoCloseable {
+public final class ReadReplica implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(ReadReplica.class);
 
     /** A query needs seconds to find out that the replica is still away, so only one tries in this time. */
@@ -33,7 +33,7 @@ public final class ReadReplica implements ReadSource, AutoCloseable {
         this.standby = standby;
     }
 
-    public static ReadReplica none(Database primary) {
+    public static ReadReplica primaryOnly(Database primary) {
         return new ReadReplica(primary, null);
     }
 
@@ -47,7 +47,6 @@ public final class ReadReplica implements ReadSource, AutoCloseable {
     }
 
     /** The work may run on both, so it must only read. */
-    @Override
     public <T extends @Nullable Object> T statement(Function<DSLContext, T> work) {
         if (standby == null) {
             return primary.statement(work);
