@@ -59,11 +59,8 @@ public record PaymentSearch(Database database, ReadReplica replica) {
     /** Reads from the replica, if there is one. */
     public Results page(SearchCriteria given, @Nullable ListPosition after, int limit) {
         // A client whose key a lagging replica does not find might pay again under another key.
-        return page(
-                given.filter().idempotencyKey() == null ? replica : ReadReplica.primaryOnly(database),
-                given,
-                after,
-                limit);
+        ReadReplica source = given.filter().idempotencyKey() == null ? replica : ReadReplica.primaryOnly(database);
+        return page(source, given, after, limit);
     }
 
     /** The first page, from the primary. */

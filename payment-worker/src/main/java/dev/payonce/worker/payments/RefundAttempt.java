@@ -153,8 +153,7 @@ final class RefundAttempt {
     }
 
     private boolean recordAnswer(GatewayRefund found) {
-        // A restore has lost the first request, and its replay asked for "all that is left" when that was another
-        // amount.
+        // If a restore has lost a refund of all that was left, its replay may have been accepted with another amount.
         boolean differs = found.amount() != job.refund().money().amount();
         if (differs && state.reference() == null && !store.correctAmount(job, version++, found)) {
             return false;
