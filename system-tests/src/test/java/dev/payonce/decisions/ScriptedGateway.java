@@ -57,9 +57,9 @@ record ScriptedGateway(String intentId, String refundId, UnaryOperator<String> s
     @Override
     public Answer.OfRefund refund(Refund refund, String intent, int round) {
         String name = call("refund#" + round, intent);
-        refundAmount = refund.money().amount();
         return switch (name) {
-            case "succeeded", "failed", "processing" -> new Answer.RefundCreated(listed(name));
+            case "succeeded", "failed", "processing" ->
+                new Answer.RefundCreated(listed(name, refund.money().amount()));
             default -> error(name);
         };
     }
@@ -83,7 +83,8 @@ record ScriptedGateway(String intentId, String refundId, UnaryOperator<String> s
         return switch (names) {
             case "none" -> List.of();
             case "unreadable" -> throw new Unreadable(names);
-            default -> Stream.of(names.split(",")).map(this::listed).toList();
+            default ->
+                Stream.of(names.split(",")).map(name -> listed(name, 500)).toList();
         };
     }
 
@@ -121,7 +122,7 @@ record ScriptedGateway(String intentId, String refundId, UnaryOperator<String> s
         };
     }
 
-    private GatewayRefund listed(String name) {
+    private GatewayRefund listed(String name, long amount) {
         boolean ours = !name.equals("another");
         Status status = switch (name) {
             case "processing" -> Status.PROCESSING;
@@ -130,8 +131,7 @@ record ScriptedGateway(String intentId, String refundId, UnaryOperator<String> s
         };
         Failure failure = status == Status.FAILED ? failure(name) : null;
         String id = (ours ? "re_of_" : "re_other_") + intentId;
-        return new GatewayRefund(
-                id, intentId, ours ? refundId : null, refundAmount, status, failure, null, Instant.now());
+        return new GatewayRefund(id, intentId, ours ? refundId : null, amount, status, failure, null, Instant.now());
     }
 
     private static Failure failure(String code) {
