@@ -44,9 +44,9 @@ class RefundFaultsTest extends SystemTest {
         rig.admin("POST", "/admin/v1/gateway/pause", null).ok();
         String other = client.refund(id, 500);
         String rest = client.refund(id, "rest", null).ok().text("id");
-        String form = "amount=%d&payment_intent=%s&metadata[payonce_id]=%s";
-        gateway.outsider("/v1/refunds", form.formatted(atGateway, text(client.read(id), "gateway_reference"), rest))
-                .ok();
+        String intent = text(client.read(id), "gateway_reference");
+        String form = "amount=" + atGateway + "&payment_intent=" + intent + "&metadata[payonce_id]=" + rest;
+        gateway.outsider("/v1/refunds", form).ok();
 
         rig.admin("POST", "/admin/v1/gateway/resume", null).ok();
 
