@@ -80,6 +80,8 @@ class QueueFaultsTest extends SystemTest {
         client.awaitStatus(id, "succeeded");
         assertThat(logged().stream().skip(linesBefore))
                 .filteredOn(line -> line.matches(".* (WARN|ERROR) .*") && !line.contains("Left out"))
+                // The SQS server's own warnings are not the services'.
+                .filteredOn(line -> !line.matches("\\S+ sqs .*"))
                 .map(line -> line.substring(line.indexOf(' ')))
                 .anyMatch(line -> line.contains("payonce-payments does not exist. Create it again"))
                 .doesNotHaveDuplicates();
