@@ -52,7 +52,7 @@
             @template.fact(name = "Slowed to", value = Formats.number(gateway.currentRate()) + " requests a second")
           @endif
           @if(gateway.paused())
-            @template.fact(name = "Held", value = "bulk".equals(gateway.pausedPriority()) ? "Bulk payments" : "All money movement")
+            @template.fact(name = "Paused", value = "bulk".equals(gateway.pausedPriority()) ? "Bulk payments" : "All money movement")
           @endif
           @template.fact(name = "Reason", value = gateway.reason())
           @template.fact(name = "Last error", value = gateway.lastError())

@@ -86,6 +86,16 @@ create function payment_event(p payment, type text, place bigint, old_metadata j
                old_metadata)::new_event
 $$;
 
+-- Adds the outbox row of a payment or a refund, or makes it due now, and returns its id. That ends any lease, because
+-- the worker that has it may already have read what has now changed. Call it in the order of the ids.
+create function make_due(subject bigint, its_kind outbox_kind, account integer, rank integer) returns bigint
+    language sql as $$
+    insert into outbox (id, kind, flow, priority) values (subject, its_kind, account, rank)
+    on conflict (id) do update
+    set state = 'waiting', lease = null, due_at = now(), failures = 0, priority = excluded.priority
+    returning id
+$$;
+
 -- An outbox row's failures after a try. A wait without an error ends the run of failures.
 create function failures_after(failures integer, error text) returns integer language sql immutable as $$
     select case when error is null then 0 else failures + 1 end

@@ -15,8 +15,8 @@ import org.jooq.impl.DSL;
 
 /** Has payments and refunds read from the gateway again. An event from the gateway causes no more than this. */
 public record StatusChecks(Database database) {
-    private static final SqlFile<Void> REQUEST = SqlFile.load(
-            StatusChecks.class, "request-status-checks.sql", Void.class, Outbox.SQL_CONSTANTS, Status.SQL_CONSTANTS);
+    private static final SqlFile<Long> REQUEST = SqlFile.load(
+            StatusChecks.class, "request-status-checks.sql", Long.class, Outbox.SQL_CONSTANTS, Status.SQL_CONSTANTS);
 
     /** Adding zero keeps the planner on the primary key, and off the index of failing rows. */
     private static final Condition HAS_FAILED = OUTBOX.FAILURES.plus(0).gt(0);
@@ -29,7 +29,7 @@ public record StatusChecks(Database database) {
     }
 
     public static int request(DSLContext sql, Collection<Long> seqs) {
-        return REQUEST.with("seqs", seqs).execute(sql);
+        return REQUEST.with("seqs", seqs).fetch(sql).size();
     }
 
     /** Ends the wait after a failed try, of the payment and of its refunds. Returns how many were waiting. */

@@ -1,11 +1,8 @@
 -- Makes payments and refunds due for a status check. Nothing can have happened to a payment that is not marked, and an
--- unpaid one stays unpaid. It ends any lease, because that worker may already have read what has now changed.
-insert into outbox (id, kind, flow, priority)
-select seq, kind, account_seq, :STATUS_CHECK from (
+-- unpaid one stays unpaid.
+select make_due(seq, kind, account_seq, :STATUS_CHECK) from (
     select seq, 'payment'::outbox_kind as kind, account_seq from payment
     where seq = any(:seqs::bigint[]) and marked and status not in (:UNPAID)
     union all
     select seq, 'refund', account_seq from refund where seq = any(:seqs::bigint[]) and status not in (:UNPAID)) subjects
 order by seq
-on conflict (id) do update
-set state = 'waiting', lease = null, due_at = now(), failures = 0, priority = excluded.priority

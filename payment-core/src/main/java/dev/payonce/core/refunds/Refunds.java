@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 public record Refunds(Database database) {
     private static final SqlFile<RefundRecord> NEWER =
             SqlFile.load(Refunds.class, "newer-refunds.sql", RefundRecord.class, Map.of("COLUMNS", REFUND));
-    private static final SqlFile<Void> RESEND =
-            SqlFile.load(Refunds.class, "resend.sql", Void.class, Outbox.SQL_CONSTANTS);
+    private static final SqlFile<Long> RESEND =
+            SqlFile.load(Refunds.class, "resend.sql", Long.class, Outbox.SQL_CONSTANTS);
     private static final ArrayColumns<Refund> SEEN =
             new ArrayColumns<Refund>().and("seq", Refund::seq).and("version", Refund::version);
 
@@ -79,7 +79,7 @@ public record Refunds(Database database) {
      * worker still lists first, and sends nothing if the refund has appeared meanwhile.
      */
     public void resend(Refund refund) {
-        if (database.statement(RESEND.with("seq", refund.seq())::execute) == 0) {
+        if (database.statement(RESEND.with("seq", refund.seq())::fetch).isEmpty()) {
             throw new Refusal(
                     Refusal.Kind.CONFLICT,
                     "Only a refund that waits for a person can be sent again, and this one does not. It is "

@@ -3,7 +3,4 @@ with altered as (
         may_complete_late = false, marked_at = null, round_began_at = null
     where seq = :seq::bigint and waits_for_person(refund.*)
     returning seq, account_seq)
-insert into outbox (id, kind, flow, priority)
-select seq, 'refund', account_seq, :STATUS_CHECK from altered
-on conflict (id) do update
-set state = 'waiting', lease = null, due_at = now(), failures = 0, priority = excluded.priority
+select make_due(seq, 'refund', account_seq, :STATUS_CHECK) from altered

@@ -210,7 +210,7 @@ public final class ChargeAttempt {
     /** For a pause or a shutdown. If a confirm may be on its way, the status checks continue meanwhile. */
     private boolean postpone(ChargeState unsent) {
         return (unsent.confirmMayHaveBeenSent() && unsent.status() != Status.AUTHORIZED)
-                ? retry(unsent, "it cannot go on while money is held")
+                ? retry(unsent, "it cannot go on during a pause or a shutdown")
                 : commit(unsent, Backoff.duringPause(payment.priority()));
     }
 

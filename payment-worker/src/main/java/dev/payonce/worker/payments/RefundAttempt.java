@@ -166,7 +166,7 @@ final class RefundAttempt {
     /** For a pause or a shutdown. If a send may be on its way, the status checks continue meanwhile. */
     private boolean postpone() {
         return state.mayHaveBeenSent()
-                ? retry(state, "it cannot go on while money is held")
+                ? retry(state, "it cannot go on during a pause or a shutdown")
                 : commit(state, Backoff.duringPause(Priority.INTERACTIVE));
     }
 

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * any other action and any write of a worker.
  */
 public record PaymentActions(Database database, GatewayLimits limits) {
-    private static final SqlFile<Void> CAPTURE = SqlFile.load(PaymentActions.class, "request-capture.sql", Void.class);
+    private static final SqlFile<Long> CAPTURE = SqlFile.load(PaymentActions.class, "request-capture.sql", Long.class);
     private static final SqlFile<Void> REPLACE_METADATA =
             SqlFile.load(PaymentActions.class, "replace-metadata.sql", Void.class);
 
@@ -49,7 +49,7 @@ public record PaymentActions(Database database, GatewayLimits limits) {
             Boolean batchIsCanceled =
                     sql.fetchValue(Routines.batchIsCanceled(row.getAccountSeq(), row.getBatch(), row.getCreatedAt()));
             require(!Boolean.TRUE.equals(batchIsCanceled), "Its batch has been canceled.");
-            CAPTURE.with("seq", row.getSeq()).with("amount", amount).execute(sql);
+            CAPTURE.with("seq", row.getSeq()).with("amount", amount).fetch(sql);
         });
     }
 

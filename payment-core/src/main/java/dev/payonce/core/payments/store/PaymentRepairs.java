@@ -20,8 +20,8 @@ public final class PaymentRepairs {
             Status.in(PAYMENT.STATUS, Status.BEFORE_CONFIRM).andNot(PAYMENT.MARKED);
 
     private static final SqlFile<Void> DISPUTE = SqlFile.load(PaymentRepairs.class, "record-dispute.sql", Void.class);
-    private static final SqlFile<Void> MARK = SqlFile.load(
-            PaymentRepairs.class, "mark-after-restore.sql", Void.class, Outbox.SQL_CONSTANTS, Status.SQL_CONSTANTS);
+    private static final SqlFile<Long> MARK = SqlFile.load(
+            PaymentRepairs.class, "mark-after-restore.sql", Long.class, Outbox.SQL_CONSTANTS, Status.SQL_CONSTANTS);
 
     private PaymentRepairs() {}
 
@@ -33,7 +33,7 @@ public final class PaymentRepairs {
     public static void mark(DSLContext sql, Map<UUID, String> intentsByPaymentId) {
         MARK.with("id", intentsByPaymentId.keySet())
                 .with("intent", intentsByPaymentId.values())
-                .execute(sql);
+                .fetch(sql);
     }
 
     /** See {@link Payment#VERSIONS_SKIPPED}. */

@@ -10,11 +10,7 @@ with altered as (
 events as (
     insert into event select (payment_event(altered.*, type, (select transaction_number()))).*
     from altered, lateral (select case when marked then 'payment.updated' else 'payment.canceled' end as type) chosen),
+finished as (delete from outbox where id = any(array(select seq from altered where gateway_reference is null)))
 -- A payment that has an intent keeps its outbox row, for a worker to cancel that intent.
-finished as (delete from outbox where id = any(array(select seq from altered where gateway_reference is null))),
-made_due as (
-    insert into outbox (id, kind, flow, priority)
-    select seq, 'payment', account_seq, :STATUS_CHECK from altered where gateway_reference is not null order by seq
-    on conflict (id) do update
-    set state = 'waiting', lease = null, due_at = now(), failures = 0, priority = excluded.priority)
-select seq from altered
+select case when gateway_reference is null then seq else make_due(seq, 'payment', account_seq, :STATUS_CHECK) end
+from altered order by seq

@@ -6,7 +6,4 @@ altered as (
         gateway_reference = coalesce(gateway_reference, (select intent from found where found.id = payment.id))
     where id = any(array(select id from found)) and (not marked and status in (:BEFORE_CONFIRM)) is true
     returning seq, account_seq)
-insert into outbox (id, kind, flow, priority)
-select seq, 'payment', account_seq, :STATUS_CHECK from altered order by seq
-on conflict (id) do update
-set state = 'waiting', lease = null, due_at = now(), failures = 0, priority = excluded.priority
+select make_due(seq, 'payment', account_seq, :STATUS_CHECK) from altered order by seq
