@@ -49,6 +49,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- For the rig's Receiver. -->
+    <dependency>
+      <groupId>com.standardwebhooks</groupId>
+      <artifactId>standardwebhooks</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>

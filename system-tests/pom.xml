@@ -76,7 +76,6 @@
     <dependency>
       <groupId>com.standardwebhooks</groupId>
       <artifactId>standardwebhooks</artifactId>
-      <version>1.3.0</version>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

@@ -8,6 +8,7 @@ import dev.payonce.bench.host.Machine;
 import dev.payonce.bench.host.RunFiles;
 import dev.payonce.bench.load.Load;
 import dev.payonce.bench.load.Until;
+import dev.payonce.bench.neighbours.Neighbours;
 import dev.payonce.bench.report.Chart;
 import dev.payonce.bench.report.Results;
 import dev.payonce.bench.rounds.Rounds;
@@ -60,43 +61,14 @@ public final class Bench {
     private static void run(Options options, Results results) throws IOException {
         System.err.printf("Starting; the processes log to %s%n", RunFiles.LOG);
         try (SharedServers servers = new SharedServers(options.network(), Trials.postgresSettings(options.trials()))) {
-            List<RunningSystem> systems = new ArrayList<>();
-            for (Design design : options.designs()) {
-                if (!options.measures(design)) {
-                    continue;
-                }
-                RunningSystem system = new RunningSystem(design, servers);
-                systems.add(system);
-                System.err.printf(
-                        "Warming up %s for %d s%n",
-                        design.name(), options.sizes().warmup().toSeconds());
-                warmUp(system, options.sizes().warmup());
-                if (options.jfr != null) {
-                    FlightRecorder.start(system);
-                }
-                system.freeze();
+            if (options.neighbours().isEmpty()) {
+                compare(options, servers, results);
+            } else {
+                Neighbours.run(options.neighbours(), servers, options.sizes(), results);
             }
-            if (systems.isEmpty()) {
-                throw new BenchException("Those benchmarks measure none of those systems.");
-            }
-            Rounds.run(options.benchmarks(), systems, options.sizes(), results);
-            if (systems.getFirst().design() instanceof Payonce) {
-                Trials.run(options.trials(), systems.getFirst(), options.sizes(), results);
-            }
-            for (RunningSystem system : systems) {
-                system.reset();
-                if (options.jfr != null) {
-                    FlightRecorder.save(system, options.jfr);
-                }
-                system.recordPeakMemory(results.of("memory", system.name()));
-                system.freeze();
-            }
-            int charged = servers.audit().check();
             System.out.printf(
-                    "%n%s%n%s%n",
-                    results.table(),
-                    Machine.describe() + "; " + systems.getFirst().tables().describe() + ".");
-            System.out.printf("The ledger shows each of the %,d acknowledged payments charged once.%n", charged);
+                    "The ledger shows each of the %,d acknowledged payments charged once.%n",
+                    servers.audit().check());
         }
         if (options.json != null) {
             Files.writeString(options.json, results.json());
@@ -111,6 +83,44 @@ public final class Bench {
                                             && series.metric().equals("payments_per_second"))
                                     .toList()));
         }
+    }
+
+    private static void compare(Options options, SharedServers servers, Results results) {
+        List<RunningSystem> systems = new ArrayList<>();
+        for (Design design : options.designs()) {
+            if (!options.measures(design)) {
+                continue;
+            }
+            RunningSystem system = new RunningSystem(design, servers);
+            systems.add(system);
+            System.err.printf(
+                    "Warming up %s for %d s%n",
+                    design.name(), options.sizes().warmup().toSeconds());
+            warmUp(system, options.sizes().warmup());
+            if (options.jfr != null) {
+                FlightRecorder.start(system);
+            }
+            system.freeze();
+        }
+        if (systems.isEmpty()) {
+            throw new BenchException("Those benchmarks measure none of those systems.");
+        }
+        Rounds.run(options.benchmarks(), systems, options.sizes(), results);
+        if (systems.getFirst().design() instanceof Payonce) {
+            Trials.run(options.trials(), systems.getFirst(), options.sizes(), results);
+        }
+        for (RunningSystem system : systems) {
+            system.reset();
+            if (options.jfr != null) {
+                FlightRecorder.save(system, options.jfr);
+            }
+            system.recordPeakMemory(results.of("memory", system.name()));
+            system.freeze();
+        }
+        System.out.printf(
+                "%n%s%n%s%n",
+                results.table(),
+                Machine.describe() + "; " + systems.getFirst().tables().describe() + ".");
     }
 
     private static void warmUp(RunningSystem system, Duration time) {

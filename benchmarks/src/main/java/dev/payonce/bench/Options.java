@@ -4,6 +4,8 @@ import static dev.payonce.dev.cli.Arguments.requireWithin;
 
 import dev.payonce.bench.designs.Payonce;
 import dev.payonce.bench.host.BenchException;
+import dev.payonce.bench.neighbours.Neighbour;
+import dev.payonce.bench.neighbours.Neighbours;
 import dev.payonce.bench.rounds.Benchmark;
 import dev.payonce.bench.rounds.Rounds;
 import dev.payonce.bench.systems.Design;
@@ -16,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -34,7 +37,8 @@ final class Options {
             description = {
                 "rivals, accept, drain, latency, slow-gateway, overload, refunds, events, reconcile, billing or pacing;"
                         + " all of them if none is named.",
-                "Long ones, which run only if named: idle, snapshot, soak, interfaces, stored"
+                "Long ones, which run only if named: idle, snapshot, soak, interfaces, stored.",
+                "neighbours, named alone, measures a bystander beside each of many troublesome loads."
             })
     List<String> names = new ArrayList<>();
 
@@ -79,6 +83,20 @@ final class Options {
     int soak = 1800;
 
     @Option(
+            names = "--load",
+            paramLabel = "NAME",
+            split = ",",
+            completionCandidates = LoadNames.class,
+            description = "Only these loads of neighbours: ${COMPLETION-CANDIDATES}. The last two run only if named")
+    List<String> loads = new ArrayList<>();
+
+    @Option(
+            names = "--outage",
+            paramLabel = "SECONDS",
+            description = "How long full-disk and database-away last (${DEFAULT-VALUE})")
+    int outage = 300;
+
+    @Option(
             names = "--system",
             paramLabel = "NAME",
             split = ",",
@@ -115,6 +133,14 @@ final class Options {
         return Trials.ALL.stream().filter(trial -> names.contains(trial.name())).toList();
     }
 
+    /** Empty unless the benchmark is neighbours. */
+    List<Neighbour> neighbours() {
+        return Neighbour.ALL.stream()
+                .filter(_ -> names.contains(Neighbours.NAME))
+                .filter(neighbour -> loads.isEmpty() ? !neighbour.isOutage() : loads.contains(neighbour.name()))
+                .toList();
+    }
+
     List<Design> designs() {
         return Bench.DESIGNS.stream()
                 .filter(design -> systems.isEmpty() || systems.contains(design.name()))
@@ -132,7 +158,8 @@ final class Options {
                 Duration.ofSeconds(seconds),
                 stored,
                 Duration.ofSeconds(hold),
-                Duration.ofSeconds(soak));
+                Duration.ofSeconds(soak),
+                Duration.ofSeconds(outage));
     }
 
     boolean measures(Design design) {
@@ -148,9 +175,21 @@ final class Options {
         requireKnown(
                 "benchmark",
                 names,
-                Stream.concat(
-                        Rounds.ALL.stream().map(Benchmark::name),
-                        Trials.ALL.stream().map(Trial::name)));
+                Stream.of(
+                                Rounds.ALL.stream().map(Benchmark::name),
+                                Trials.ALL.stream().map(Trial::name),
+                                Stream.of(Neighbours.NAME))
+                        .flatMap(known -> known));
+        if (names.contains(Neighbours.NAME) && names.size() > 1) {
+            throw new BenchException("neighbours has a stack of its own, so name it alone.");
+        }
+        if (names.contains(Neighbours.NAME) && jfr != null) {
+            throw new BenchException("--jfr cannot go with neighbours, whose loads may end a service.");
+        }
+        if (!loads.isEmpty() && !names.contains(Neighbours.NAME)) {
+            throw new BenchException("--load needs the benchmark neighbours.");
+        }
+        requireKnown("load", loads, LoadNames.all());
         requireKnown("system", systems, Bench.DESIGNS.stream().map(Design::name));
         requireKnown("network", List.of(network), Stream.of(Network.values()).map(Network::toString));
         requireWithin("--rounds", rounds, 1, 100);
@@ -159,6 +198,7 @@ final class Options {
         requireWithin("--stored", stored, Sizes.MIN_STORED, 100_000_000);
         requireWithin("--hold", hold, 1, 1800);
         requireWithin("--soak", soak, 1, 1800);
+        requireWithin("--outage", outage, 1, 1800);
         if (jfr != null) {
             jfr = jfr.toAbsolutePath();
             jfr.toFile().mkdirs();
@@ -180,6 +220,18 @@ final class Options {
 
     private static boolean isWritableFolder(Path path) {
         return Files.isDirectory(path) && Files.isWritable(path);
+    }
+
+    /** For the help text. */
+    static final class LoadNames implements Iterable<String> {
+        static Stream<String> all() {
+            return Neighbour.ALL.stream().map(Neighbour::name);
+        }
+
+        @Override
+        public Iterator<String> iterator() {
+            return all().iterator();
+        }
     }
 
     /** Checked at the start, because the file is written only after minutes of measuring. */

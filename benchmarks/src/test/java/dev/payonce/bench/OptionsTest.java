@@ -3,6 +3,7 @@ package dev.payonce.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.payonce.bench.neighbours.Neighbour;
 import dev.payonce.bench.rounds.Benchmark;
 import dev.payonce.bench.systems.Design;
 import java.util.List;
@@ -55,9 +56,23 @@ class OptionsTest {
                 .containsExactly("payonce");
     }
 
+    @Test
+    void outagesRunOnlyIfNamed() {
+        assertThat(Options.parse(List.of()).neighbours()).isEmpty();
+        assertThat(Options.parse(List.of("neighbours")).neighbours())
+                .isNotEmpty()
+                .noneMatch(Neighbour::isOutage);
+        assertThat(Options.parse(List.of("neighbours", "--load", "full-disk", "--load", "waiters"))
+                        .neighbours())
+                .extracting(Neighbour::name)
+                .containsExactly("waiters", "full-disk");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            speed             | There is no benchmark speed; choose from rivals, accept, drain, latency, slow-gateway, overload, refunds, events, reconcile, billing, pacing, idle, snapshot, soak, interfaces, stored.
+            speed             | There is no benchmark speed; choose from rivals, accept, drain, latency, slow-gateway, overload, refunds, events, reconcile, billing, pacing, idle, snapshot, soak, interfaces, stored, neighbours.
+            neighbours accept | neighbours has a stack of its own, so name it alone.
+            --load waiters    | --load needs the benchmark neighbours.
             --fast            | There is no option --fast; ./payonce bench --help lists the options.
             --json --rounds 2 | --json needs a value.
             --json .          | --json must name a file in a folder that exists and can be written to.

@@ -1,10 +1,6 @@
 package dev.payonce.bench.host;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.payonce.dev.process.Child;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,16 +13,7 @@ public final class Jcmd {
         List<String> words = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(), Long.toString(jvm.pid())));
         words.addAll(List.of(command));
-        try {
-            Process jcmd = new ProcessBuilder(words).redirectErrorStream(true).start();
-            String output = new String(jcmd.getInputStream().readAllBytes(), UTF_8);
-            if (jcmd.onExit().join().exitValue() != 0) {
-                throw new BenchException("jcmd failed: " + output.strip());
-            }
-            return output;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Command.run(words.toArray(String[]::new));
     }
 
     /** The heap in use after a full collection, which the histogram's last number gives. */

@@ -50,8 +50,9 @@ public final class Machine {
         return megabytes(pid, "VmRSS");
     }
 
+    /** Zero for a process that has ended. */
     private static double megabytes(long pid, String name) {
-        return Long.parseLong(field(pid + "/status", name).orElseThrow().replace(" kB", "")) / 1024.0;
+        return Long.parseLong(field(pid + "/status", name).orElse("0").replace(" kB", "")) / 1024.0;
     }
 
     private static Duration times(ProcessHandle process, int fields) {

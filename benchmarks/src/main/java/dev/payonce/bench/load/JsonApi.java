@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-/** Requests that must succeed. Each costs more CPU than with {@link Client}, so single payments go through that. */
+/** Requests that must succeed. Each costs more CPU than with {@link Connection}, so single payments go through that. */
 public record JsonApi(Api api) {
     private static final int MAX_TRIES = 10;
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
@@ -23,14 +23,14 @@ public record JsonApi(Api api) {
         return Api.allPages(path, this::get);
     }
 
-    /** Tries again after a 503, and throws on any other refusal. Headers come as name, value. */
+    /** Tries again after a 429 or a 503, and throws on any other refusal. Headers come as name, value. */
     public JsonNode send(String method, String path, Object body, String... headers) {
         for (int tries = 1; ; tries++) {
             Reply reply = sendOnce(method, path, body, headers);
             if (reply.isSuccess()) {
                 return reply.json();
             }
-            if (reply.status() != 503 || tries == MAX_TRIES) {
+            if ((reply.status() != 429 && reply.status() != 503) || tries == MAX_TRIES) {
                 throw BenchException.logged("%s %s got %d".formatted(method, path, reply.status()));
             }
             Await.pause(Duration.ofSeconds(1));

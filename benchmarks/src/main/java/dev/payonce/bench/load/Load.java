@@ -5,6 +5,7 @@ import static java.net.HttpURLConnection.HTTP_OK;
 import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 
 import dev.payonce.bench.host.BenchException;
+import dev.payonce.rig.Api;
 import dev.payonce.rig.Await;
 import java.io.IOException;
 import java.time.Duration;
@@ -24,6 +25,11 @@ import org.jspecify.annotations.Nullable;
 /** Posts payments to one API, each with a key and an amount of its own. */
 public final class Load {
     public static final int CONCURRENT_CLIENTS = 64;
+
+    /** The longest that the API waits for an outcome. */
+    public static final Duration WAIT = Duration.ofSeconds(30);
+
+    public static final String PREFER_WAIT = "Prefer: wait=" + WAIT.toSeconds();
 
     private static final int MIN_CENTS = 100;
     private static final int AMOUNTS = 100_000;
@@ -47,18 +53,16 @@ public final class Load {
     }
 
     private interface Request {
-        void send(Client client, long dueNanos) throws IOException;
+        void send(Connection client, long dueNanos) throws IOException;
     }
 
-    private final int port;
-    private final String apiKey;
+    private final Api api;
     private final ChargeAudit audit;
     private final AtomicInteger posted = new AtomicInteger();
     private final AtomicInteger acknowledged = new AtomicInteger();
 
-    public Load(int port, String apiKey, ChargeAudit audit) {
-        this.port = port;
-        this.apiKey = apiKey;
+    public Load(Api api, ChargeAudit audit) {
+        this.api = api;
         this.audit = audit;
     }
 
@@ -134,15 +138,15 @@ public final class Load {
     }
 
     private void openLoop(int perSecond, Duration time, Request request) {
-        Deque<Client> idle = new ConcurrentLinkedDeque<>();
+        Deque<Connection> idle = new ConcurrentLinkedDeque<>();
         long gap = Duration.ofSeconds(1).toNanos() / perSecond;
         long start = System.nanoTime();
         // Each thread starts when it is due, since a long run has too many to start at once.
         LongStream dueTimes =
                 LongStream.rangeClosed(1, time.toNanos() / gap).map(number -> Await.pauseUntil(start + number * gap));
         concurrently(dueTimes, due -> {
-            Client reused = idle.poll();
-            Client client = reused == null ? new Client(port, apiKey) : reused;
+            Connection reused = idle.poll();
+            Connection client = reused == null ? new Connection(api.url().getPort()) : reused;
             request.send(client, due);
             idle.push(client);
         });
@@ -151,7 +155,7 @@ public final class Load {
 
     private void closedLoop(int clients, BooleanSupplier more, Until until) {
         concurrently(LongStream.range(0, clients), _ -> {
-            try (Client client = new Client(port, apiKey)) {
+            try (Connection client = new Connection(api.url().getPort())) {
                 while (more.getAsBoolean()) {
                     pay(client, until);
                 }
@@ -159,7 +163,7 @@ public final class Load {
         });
     }
 
-    private void pay(Client client, Until until) throws IOException {
+    private void pay(Connection client, Until until) throws IOException {
         int number = posted.incrementAndGet();
         for (int tries = 1; !tryToPay(client, number, until); tries++) {
             if (tries == MAX_TRIES) {
@@ -170,9 +174,9 @@ public final class Load {
     }
 
     /** False after a 503, or if the API had no room to wait for the outcome. */
-    private boolean tryToPay(Client client, int number, Until until) throws IOException {
+    private boolean tryToPay(Connection client, int number, Until until) throws IOException {
         int cents = MIN_CENTS + number % AMOUNTS;
-        Client.Answer answer = client.post("order-" + number, cents, until);
+        Connection.Answer answer = client.send(paymentRequest("order-" + number, cents, until));
         if (answer.status() == HTTP_OK || (answer.status() == HTTP_ACCEPTED && until == Until.ACCEPTED)) {
             acknowledge(answer.paymentId(), cents);
             return true;
@@ -181,6 +185,14 @@ public final class Load {
             throw BenchException.logged("The API answered " + answer.status());
         }
         return false;
+    }
+
+    private String paymentRequest(String key, int cents, Until until) {
+        String body = "{\"amount\":" + cents + ",\"currency\":\"USD\",\"payment_method\":\"pm_card_visa\"}";
+        String header = "Idempotency-Key: " + key;
+        return until == Until.OUTCOME
+                ? Connection.request(api, "POST /v1/payments", body, header, PREFER_WAIT)
+                : Connection.request(api, "POST /v1/payments", body, header);
     }
 
     private static void concurrently(LongStream numbers, Task task) {

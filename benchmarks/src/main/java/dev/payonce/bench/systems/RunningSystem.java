@@ -8,6 +8,7 @@ import dev.payonce.bench.load.Load;
 import dev.payonce.bench.report.Figures;
 import dev.payonce.dev.Accounts;
 import dev.payonce.dev.parts.Database;
+import dev.payonce.dev.parts.Postgres;
 import dev.payonce.dev.parts.Programs;
 import dev.payonce.dev.parts.Queues;
 import dev.payonce.dev.process.Child;
@@ -77,8 +78,8 @@ public final class RunningSystem {
         tables.execute(NO_RECONCILIATION);
         tables.beginFeed();
         design.prepare(tables);
-        load = new Load(port, apiKey, servers.audit());
         api = new JsonApi(Api.client(Ports.url(port), apiKey));
+        load = new Load(api.api(), servers.audit());
         for (Role role : design.roles()) {
             services.put(role, start(role));
         }
@@ -145,6 +146,10 @@ public final class RunningSystem {
 
     public Map<Role, URI> metricsUrls() {
         return metricsUrls;
+    }
+
+    public Postgres postgres() {
+        return servers.postgres();
     }
 
     public Gateway gateway() {

@@ -77,6 +77,10 @@ public final class SharedServers implements AutoCloseable {
         child.stop();
     }
 
+    Postgres postgres() {
+        return postgres;
+    }
+
     Database database(String name) {
         return postgres.database(name);
     }

@@ -115,6 +115,11 @@ public final class Postgres implements AutoCloseable {
         return port;
     }
 
+    /** The folder of its tables and its WAL. */
+    public Path data() {
+        return data;
+    }
+
     /** The postmaster's pid. */
     public long pid() {
         return child.pid();
