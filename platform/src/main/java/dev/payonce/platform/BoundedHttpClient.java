@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLContext;
 import org.apache.hc.client5.http.DnsResolver;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.ConnectionConfig;
@@ -15,6 +16,7 @@ import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.io.HttpClientResponseHandler;
+import org.apache.hc.core5.ssl.SSLContexts;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 
@@ -27,10 +29,13 @@ public final class BoundedHttpClient implements AutoCloseable {
     /** A connection has three buffers, and at the default of 32 KB a thousand connections would take most of the heap. */
     private static final int BUFFER_BYTES = 4096;
 
-    private static final Http1Config BOUNDED_HEAD = Http1Config.custom()
+    private static final int MAX_TRAILERS = 8;
+
+    /** These bound the lines within a chunked body. {@link HeadParser} bounds the head. */
+    private static final Http1Config BOUNDS = Http1Config.custom()
             .setBufferSize(BUFFER_BYTES)
-            .setMaxLineLength(8192)
-            .setMaxHeaderCount(64)
+            .setMaxLineLength(HeadParser.MAX_BYTES / MAX_TRAILERS)
+            .setMaxHeaderCount(MAX_TRAILERS)
             .build();
 
     private final CloseableHttpClient http;
@@ -39,12 +44,18 @@ public final class BoundedHttpClient implements AutoCloseable {
             new ScheduledThreadPoolExecutor(1, Thread.ofVirtual().factory());
 
     public BoundedHttpClient(Duration timeout, int connections, DnsResolver resolver) {
+        this(timeout, connections, resolver, SSLContexts.createDefault());
+    }
+
+    BoundedHttpClient(Duration timeout, int connections, DnsResolver resolver, SSLContext tls) {
         this.timeout = timeout;
         // The minimal client has no retries, redirects, proxies, cookies or compression.
         this.http = HttpClients.createMinimal(PoolingHttpClientConnectionManagerBuilder.create()
                 .setDnsResolver(resolver)
+                .setTlsSocketStrategy(new TlsStrategy(tls))
                 .setConnectionFactory(ManagedHttpClientConnectionFactory.builder()
-                        .http1Config(BOUNDED_HEAD)
+                        .http1Config(BOUNDS)
+                        .responseParserFactory(_ -> HeadParser::parse)
                         .build())
                 .setMaxConnTotal(connections)
                 .setMaxConnPerRoute(connections)
@@ -58,6 +69,7 @@ public final class BoundedHttpClient implements AutoCloseable {
         deadlines.setRemoveOnCancelPolicy(true);
     }
 
+    /** If only the status can be read, it throws {@link UnreadableHeadersException} and does not call the reader. */
     public <T> T send(HttpUriRequestBase call, HttpClientResponseHandler<T> reader) throws IOException {
         Future<?> deadline = deadlines.schedule(call::cancel, timeout.toMillis(), TimeUnit.MILLISECONDS);
         try {

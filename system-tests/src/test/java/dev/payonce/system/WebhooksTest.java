@@ -1,5 +1,6 @@
 package dev.payonce.system;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.rig.Await;
@@ -9,11 +10,15 @@ import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
 import dev.payonce.rig.Receiver;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -85,21 +90,84 @@ class WebhooksTest extends SystemTest {
         String endpoint = receiver.answering(Receiver.status(503)).subscribe(client);
         client.cancel(id).ok();
 
-        Await.until("it has given up", () -> {
-            rig.endWaits();
-            return rig.outboxSize() == 0;
-        });
+        skipWaitsUntilNoWork();
 
         List<JsonNode> tries =
                 client.list(ENDPOINTS + "/" + endpoint + "/deliveries").reversed();
-        List<Duration> waits = tries.subList(0, tries.size() - 1).stream()
-                .map(each -> Duration.between(
-                        Instant.parse(text(each, "tried_at")), Instant.parse(text(each, "next_try_at"))))
-                .toList();
+        List<Duration> waits = waits(tries);
         assertThat(texts(tries, "status_code")).hasSize(receiver.requests()).containsOnly("503");
         assertThat(waits).isSorted().startsWith(Duration.ofSeconds(5));
         assertThat(waits.stream().reduce(Duration.ZERO, Duration::plus))
                 .isBetween(Duration.ofDays(3), Duration.ofDays(4));
+    }
+
+    @Test
+    void aSuccessCountsHoweverLargeItsHeadersAre() {
+        receiver.answering(exchange -> {
+            exchange.getResponseHeaders().add("Padding", "x".repeat(receiver.requests() == 1 ? 9000 : 40_000));
+            return Receiver.status(200).answer(exchange);
+        });
+        String deliveries = ENDPOINTS + "/" + receiver.subscribe(client) + "/deliveries";
+
+        String id = client.pay(Order.nextWeek());
+        Await.until("the first is recorded", () -> !client.list(deliveries).isEmpty());
+        client.cancel(id).ok();
+        Await.until("the second is recorded", () -> client.list(deliveries).size() > 1);
+
+        assertThat(texts(client.list(deliveries), "succeeded")).containsExactly("true", "true");
+    }
+
+    @Test
+    void retryAfterLengthensTheWaitUpToAnHour() {
+        List<String> asked = List.of("120", "86400", "1");
+        String id = client.pay(Order.nextWeek());
+        receiver.answering(exchange -> {
+            int tries = receiver.requests();
+            exchange.getResponseHeaders().add("Retry-After", asked.get(Math.min(tries, asked.size()) - 1));
+            return Receiver.status(tries <= asked.size() ? 429 : 200).answer(exchange);
+        });
+        String endpoint = receiver.subscribe(client);
+        client.cancel(id).ok();
+
+        skipWaitsUntilNoWork();
+
+        assertThat(waits(client.list(ENDPOINTS + "/" + endpoint + "/deliveries").reversed()))
+                .containsExactly(Duration.ofMinutes(2), Duration.ofHours(1), Duration.ofMinutes(2));
+    }
+
+    @Test
+    void aPasswordInTheUrlIsSentAsBasicAuthenticationAndNeverShown() throws IOException {
+        Set<String> sent = ConcurrentHashMap.newKeySet();
+        receiver.answering(exchange -> {
+            sent.add(exchange.getRequestHeaders().getFirst("Authorization"));
+            return Receiver.status(500).answer(exchange);
+        });
+        String id = client.pay(Order.nextWeek());
+        String url = receiver.url().replace("//", "//shop:hunter2%40x@");
+        Reply made = client.send(
+                        "POST", ENDPOINTS, Map.of("url", url, "secret", Receiver.SECRET, "event_types", List.of()))
+                .ok();
+        String path = ENDPOINTS + "/" + made.text("id");
+        client.cancel(id).ok();
+
+        skipWaitsUntilNoWork();
+
+        assertThat(sent)
+                .containsExactly("Basic " + Base64.getEncoder().encodeToString("shop:hunter2@x".getBytes(UTF_8)));
+        assertThat(client.get(path + "/deliveries").toString())
+                .contains("HTTP 500")
+                .doesNotContain("hunter2");
+        assertThat(List.of(
+                        made.body(),
+                        client.get(ENDPOINTS).toString(),
+                        rig.admin("GET", "/admin/v1/attention", null).body(),
+                        rig.console().page("/console/payments/" + id),
+                        client.send("DELETE", path, null).body(),
+                        rig.column("select url from endpoint").toString()))
+                .allSatisfy(shown -> assertThat(shown)
+                        .contains(receiver.url().replace("//", "//***@"))
+                        .doesNotContain("hunter2"));
+        assertThat(String.join("\n", logged())).doesNotContain("hunter2");
     }
 
     @Test
@@ -183,5 +251,20 @@ class WebhooksTest extends SystemTest {
         } finally {
             over.complete(false);
         }
+    }
+
+    private void skipWaitsUntilNoWork() {
+        Await.until("no try is left", () -> {
+            rig.endWaits();
+            return rig.outboxSize() == 0;
+        });
+    }
+
+    /** The wait after each try but the last. */
+    private static List<Duration> waits(List<JsonNode> tries) {
+        return tries.subList(0, tries.size() - 1).stream()
+                .map(each -> Duration.between(
+                        Instant.parse(text(each, "tried_at")), Instant.parse(text(each, "next_try_at"))))
+                .toList();
     }
 }

@@ -20,10 +20,9 @@ import dev.payonce.core.webhooks.DestinationPolicy;
 import dev.payonce.core.webhooks.Endpoints;
 import dev.payonce.core.webhooks.Endpoints.Endpoint;
 import dev.payonce.core.webhooks.SigningSecret;
+import dev.payonce.core.webhooks.WebhookUrl;
 import dev.payonce.schema.generated.enums.EventType;
 import java.io.IOException;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -53,7 +52,7 @@ record EndpointsController(Endpoints endpoints, Events events, DestinationPolicy
     JsonReply create(Caller caller, Body body) throws IOException {
         Fields fields = body.fields();
         fields.require("url");
-        URI url = fields.parsed("url", MAX_URL, EndpointsController::url, "must be like https://example.com/webhooks");
+        WebhookUrl url = fields.parsed("url", MAX_URL, WebhookUrl::parse, WebhookUrl.RULE);
         Optional.ofNullable(url).flatMap(destinations::objection).ifPresent(rule -> fields.refuse("url", rule));
         List<EventType> types = types(fields);
         SigningSecret secret = fields.parsed("secret", MAX_TEXT, SigningSecret::parse, SigningSecret.RULE);
@@ -92,20 +91,12 @@ record EndpointsController(Endpoints endpoints, Events events, DestinationPolicy
                 .flatMap(parsed -> events.find(caller, parsed))
                 .orElseThrow(() -> Problems.notFound("event"));
         Fields fields = body.fieldsIfAny();
-        String endpointId = fields.text("endpoint_id", MAX_TEXT);
+        String endpointId = fields.nonBlankText("endpoint_id", MAX_TEXT);
         if (endpointId != null && endpoints.find(caller, endpointId).isEmpty()) {
             fields.refuse("endpoint_id", "must be the id of one of your endpoints");
         }
         fields.check();
         return new JsonReply(ACCEPTED, Map.of("id", id, "endpoints", endpoints.resend(caller, event, endpointId)));
-    }
-
-    private static Optional<URI> url(String text) {
-        try {
-            return Optional.of(new URI(new URI(text.strip()).toASCIIString()));
-        } catch (URISyntaxException e) {
-            return Optional.empty();
-        }
     }
 
     private static @Nullable List<EventType> types(Fields fields) {

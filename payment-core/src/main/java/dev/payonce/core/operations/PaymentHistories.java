@@ -8,6 +8,7 @@ import static org.jooq.impl.DSL.inline;
 import dev.payonce.core.events.EventId;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.refunds.Refund;
+import dev.payonce.core.webhooks.WebhookUrl;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
 import java.time.Instant;
@@ -59,7 +60,11 @@ public record PaymentHistories(Database database) {
             @Nullable Integer statusCode,
             int durationMs,
             Instant triedAt,
-            @Nullable Instant nextTryAt) {}
+            @Nullable Instant nextTryAt) {
+        public Delivery {
+            url = WebhookUrl.masked(url);
+        }
+    }
 
     /** A difference from the gateway that no operator has resolved. */
     public record OpenFinding(Instant foundAt, String kind, String gatewayReference, String detail) {}

@@ -24,7 +24,8 @@ with items(kind, id, payment_id, since, failures, next_try_at, reason, finding, 
     order by kind, gateway_reference, seq)
     union all
     select 'endpoint', id, null, coalesce(disabled_at, since), failures::int, case when disabled_at is null then next_try_at end,
-        concat(url, ' of ', (select name from account where seq = account_seq), ': ',
+        -- The URL without its password, as WebhookUrl.masked shows it.
+        concat(regexp_replace(url, '^([^/]*//)[^/?#]*@', '\1***@'), ' of ', (select name from account where seq = account_seq), ': ',
             case when disabled_at is null then error else 'disabled, because it answered 410' end),
         null, null, false
     from endpoint, lateral (

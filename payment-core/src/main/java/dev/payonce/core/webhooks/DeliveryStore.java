@@ -15,6 +15,7 @@ import dev.payonce.schema.generated.enums.EventType;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,9 @@ public final class DeliveryStore implements AutoCloseable {
                     "5S", "30S", "2M", "10M", "30M", "2H", "5H", "10H", "14H", "20H", "24H")
             .map(wait -> Duration.parse("PT" + wait))
             .toList();
+
+    /** An endpoint that asks for more has probably sent milliseconds or a timestamp. */
+    private static final Duration MAX_RETRY_AFTER = Duration.ofHours(1);
 
     /** Bounds the memory that a claim of large events takes beyond their bodies. */
     private static final int EVENTS_PER_READ = 100;
@@ -65,13 +69,19 @@ public final class DeliveryStore implements AutoCloseable {
             String secret,
             @Nullable Supplier<Message> message) {}
 
-    /** One try. It succeeded if there is no error. */
+    /**
+     * One try. It succeeded if there is no error.
+     *
+     * @param retryAfter the wait that the endpoint asked for, which can only lengthen the schedule's
+     */
     public record Try(
             Webhook webhook,
             Message message,
             Duration took,
             @Nullable Integer status,
-            @Nullable String error) implements FencedWrites.Write {
+            @Nullable String error,
+            Duration retryAfter)
+            implements FencedWrites.Write {
         @Override
         public Lease lease() {
             return webhook.lease();
@@ -82,7 +92,12 @@ public final class DeliveryStore implements AutoCloseable {
             int failures = lease().failures();
             return error == null || disables() || failures >= SCHEDULE.size()
                     ? NextStep.FINISH
-                    : new NextStep.Later(SCHEDULE.get(failures), Priority.BULK, error);
+                    : new NextStep.Later(waitAfter(failures), Priority.BULK, error);
+        }
+
+        private Duration waitAfter(int failures) {
+            Duration asked = Collections.min(List.of(retryAfter, MAX_RETRY_AFTER));
+            return Collections.max(List.of(asked, SCHEDULE.get(failures)));
         }
 
         boolean disables() {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.payonce.platform.Settings;
 import java.net.Inet4Address;
 import java.net.InetAddress;
-import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
@@ -70,15 +69,8 @@ public final class DestinationPolicy {
     }
 
     /** What is wrong with the URL, without a DNS lookup. The text completes a sentence that starts with "The URL". */
-    public Optional<String> objection(URI url) {
-        String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
-        if (!scheme.matches("https?") || url.getHost() == null || url.getPort() == 0 || url.getPort() > 65_535) {
-            return Optional.of("must be like https://example.com/webhooks");
-        }
-        if (url.getUserInfo() != null) {
-            return Optional.of("must not hold a user or a password");
-        }
-        String host = normalized(url.getHost());
+    public Optional<String> objection(WebhookUrl url) {
+        String host = normalized(url.host());
         if (allowed.contains(host)) {
             return Optional.empty();
         }
@@ -86,7 +78,7 @@ public final class DestinationPolicy {
                 || literal(host).filter(address -> !isPublic(address)).isPresent()) {
             return Optional.of("must not name a private address, unless PAYONCE_WEBHOOK_ALLOWED_HOSTS allows it");
         }
-        return scheme.equals("http")
+        return url.target().getScheme().equalsIgnoreCase("http")
                 ? Optional.of("must use https, unless PAYONCE_WEBHOOK_ALLOWED_HOSTS allows its host")
                 : Optional.empty();
     }

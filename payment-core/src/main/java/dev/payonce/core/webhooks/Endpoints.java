@@ -15,7 +15,6 @@ import dev.payonce.outbox.Outbox;
 import dev.payonce.platform.db.Database;
 import dev.payonce.schema.generated.enums.EventType;
 import dev.payonce.schema.generated.tables.records.EndpointRecord;
-import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +42,7 @@ public record Endpoints(Database database) {
         static Endpoint of(EndpointRecord row, @Nullable String secret) {
             return new Endpoint(
                     row.getId(),
-                    row.getUrl(),
+                    WebhookUrl.masked(row.getUrl()),
                     row.getEventTypes() == null
                             ? null
                             : Stream.of(row.getEventTypes())
@@ -69,7 +68,8 @@ public record Endpoints(Database database) {
             @Nullable Instant nextTryAt) {}
 
     /** Empty if the account has as many as it may. */
-    public Optional<Endpoint> create(Caller caller, URI url, @Nullable List<EventType> types, SigningSecret secret) {
+    public Optional<Endpoint> create(
+            Caller caller, WebhookUrl url, @Nullable List<EventType> types, SigningSecret secret) {
         return database.transaction(sql -> {
             // The lock keeps two requests from passing the limit together.
             sql.selectOne()
@@ -83,7 +83,7 @@ public record Endpoints(Database database) {
             EndpointRecord row = sql.insertInto(ENDPOINT)
                     .set(ENDPOINT.ACCOUNT_SEQ, caller.accountSeq())
                     .set(ENDPOINT.API_KEY_SEQ, caller.keySeq())
-                    .set(ENDPOINT.URL, url.toString())
+                    .set(ENDPOINT.URL, url.reveal())
                     .set(ENDPOINT.EVENT_TYPES, types == null ? null : types.toArray(EventType[]::new))
                     .set(ENDPOINT.SECRET, secret.reveal())
                     .returning()
@@ -104,13 +104,15 @@ public record Endpoints(Database database) {
         return row(caller, id).map(row -> Endpoint.of(row, null));
     }
 
-    /** Its waiting webhooks are dropped as they come due. */
+    /** Erases its secret and any password. Its waiting webhooks are dropped as they come due. */
     public Optional<Endpoint> delete(Caller caller, String id) {
-        return database.statement(sql -> sql.update(ENDPOINT)
+        return find(caller, id)
+                .flatMap(shown -> database.statement(sql -> sql.update(ENDPOINT)
                         .setNull(ENDPOINT.SECRET)
+                        .set(ENDPOINT.URL, shown.url())
                         .where(ownedBy(caller), ENDPOINT.ID.eq(id))
                         .returning()
-                        .fetchOptional())
+                        .fetchOptional()))
                 .map(row -> Endpoint.of(row, null));
     }
 

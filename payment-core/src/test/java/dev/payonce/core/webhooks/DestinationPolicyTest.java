@@ -3,7 +3,6 @@ package dev.payonce.core.webhooks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.InetAddress;
-import java.net.URI;
 import java.net.UnknownHostException;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -41,6 +40,8 @@ class DestinationPolicyTest {
     void aPrivateAddressIsAdmittedOnlyForAnAllowedHost(String address) {
         assertThat(destinations.admits("example.com", InetAddress.ofLiteral(address)))
                 .isFalse();
+        assertThat(destinations.admits("my_shop.example.com", InetAddress.ofLiteral(address)))
+                .isFalse();
         assertThat(destinations.admits("billing.internal", InetAddress.ofLiteral(address)))
                 .isTrue();
     }
@@ -74,12 +75,13 @@ class DestinationPolicyTest {
         "https://localhost, private",
         "https://2130706433, private",
         "https://[::ffff:127.0.0.1], private",
-        "https://user@example.com, user",
-        "file:///etc/hosts, must be like",
-        "example.com, must be like"
+        "https://user:password@my_shop.example.com, ''",
+        "http://my_shop.example.com, must use https",
+        "https://billing.internal:password@10.0.0.1, private",
+        "https://１０.０.０.１, private"
     })
     void aUrlIsJudgedAsItIsWritten(String url, String objection) {
-        assertThat(destinations.objection(URI.create(url)).orElse(""))
+        assertThat(destinations.objection(WebhookUrl.parse(url).orElseThrow()).orElse(""))
                 .contains(objection)
                 .matches(text -> text.isEmpty() == objection.isEmpty());
     }

@@ -1,6 +1,7 @@
 package dev.payonce.worker.webhooks;
 
 import dev.payonce.core.webhooks.DestinationPolicy;
+import java.net.IDN;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -37,7 +38,9 @@ final class GuardedResolver implements DnsResolver {
     }
 
     @Override
-    public InetAddress[] resolve(String host) throws UnknownHostException {
+    public InetAddress[] resolve(String name) throws UnknownHostException {
+        // The HTTP client turns a name in punycode back into Unicode.
+        String host = IDN.toASCII(name);
         Future<InetAddress[]> lookup = lookups.submit(() -> InetAddress.getAllByName(host));
         try {
             InetAddress[] addresses = lookup.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);

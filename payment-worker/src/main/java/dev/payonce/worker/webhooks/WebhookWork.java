@@ -6,19 +6,22 @@ import dev.payonce.core.webhooks.DeliveryStore.Try;
 import dev.payonce.core.webhooks.DeliveryStore.Webhook;
 import dev.payonce.core.webhooks.DestinationPolicy;
 import dev.payonce.core.webhooks.SigningSecret;
+import dev.payonce.core.webhooks.WebhookUrl;
 import dev.payonce.platform.BoundedHttpClient;
 import dev.payonce.platform.Settings;
+import dev.payonce.platform.UnreadableHeadersException;
 import dev.payonce.worker.queue.Work;
 import java.io.IOException;
-import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hc.client5.http.classic.methods.HttpPost;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.jspecify.annotations.Nullable;
 
 /** Delivers the rows of the webhooks queue. Each is one event for one endpoint, in the Standard Webhooks format. */
 public final class WebhookWork implements Work, AutoCloseable {
@@ -27,6 +30,18 @@ public final class WebhookWork implements Work, AutoCloseable {
 
     /** The answer's body is not kept. A short one is read so that its connection can be used again. */
     private static final int MAX_ANSWER_BYTES = 4096;
+
+    private record Result(
+            @Nullable Integer status, @Nullable String error, Duration retryAfter) {
+        static Result of(HttpResponse answer, Instant now) {
+            int status = answer.getCode();
+            return new Result(status, status / 100 == 2 ? null : "HTTP " + status, RetryAfter.of(answer, now));
+        }
+
+        static Result unanswered(String error) {
+            return new Result(null, error, Duration.ZERO);
+        }
+    }
 
     private final DeliveryStore webhooks;
     private final DestinationPolicy destinations;
@@ -56,24 +71,21 @@ public final class WebhookWork implements Work, AutoCloseable {
         }
         Message message = webhook.message().get();
         long start = System.nanoTime();
-        AtomicInteger status = new AtomicInteger();
-        URI url = URI.create(webhook.url());
-        String error = destinations
-                .objection(url)
-                .map(rule -> "the URL " + rule)
-                .or(() -> send(post(url, webhook, message), status))
-                .orElse(null);
-        return webhooks.recordIfLeased(new Try(
-                webhook,
-                message,
-                Duration.ofNanos(System.nanoTime() - start),
-                status.get() == 0 ? null : status.get(),
-                error));
+        Result result = WebhookUrl.parse(webhook.url())
+                .map(url -> destinations
+                        .objection(url)
+                        .map(rule -> Result.unanswered("the URL " + rule))
+                        .orElseGet(() -> send(post(url, webhook, message), webhook.claimedAt())))
+                .orElseGet(() -> Result.unanswered("the URL " + WebhookUrl.RULE));
+        Duration took = Duration.ofNanos(System.nanoTime() - start);
+        return webhooks.recordIfLeased(
+                new Try(webhook, message, took, result.status(), result.error(), result.retryAfter()));
     }
 
-    private static HttpPost post(URI url, Webhook webhook, Message message) {
+    private static HttpPost post(WebhookUrl url, Webhook webhook, Message message) {
         long timestamp = webhook.claimedAt().getEpochSecond();
-        HttpPost post = new HttpPost(url);
+        HttpPost post = new HttpPost(url.target());
+        url.authorization().ifPresent(value -> post.setHeader("Authorization", value));
         post.setHeader("User-Agent", "Payonce");
         post.setHeader("webhook-id", message.id());
         post.setHeader("webhook-timestamp", timestamp);
@@ -84,26 +96,29 @@ public final class WebhookWork implements Work, AutoCloseable {
         return post;
     }
 
-    /** Returns what went wrong, if anything. A 2xx status is a success even if reading the body then fails. */
-    private Optional<String> send(HttpPost post, AtomicInteger status) {
+    /** The status line decides, even if the headers or the body after it cannot be read. */
+    private Result send(HttpPost post, Instant now) {
+        AtomicReference<@Nullable HttpResponse> head = new AtomicReference<>();
         try {
-            http.send(post, response -> discard(post, response, status));
+            return http.send(post, response -> {
+                head.set(response);
+                discardBody(post, response);
+                return Result.of(response, now);
+            });
         } catch (GuardedResolver.Refused e) {
-            return Optional.of(GuardedResolver.Refused.REASON);
+            return Result.unanswered(GuardedResolver.Refused.REASON);
         } catch (IOException e) {
-            if (status.get() == 0) {
-                return Optional.of(http.explain(post, e));
-            }
+            HttpResponse answer = e instanceof UnreadableHeadersException unreadable ? unreadable.head() : head.get();
+            return answer == null ? Result.unanswered(http.explain(post, e)) : Result.of(answer, now);
         }
-        return status.get() / 100 == 2 ? Optional.empty() : Optional.of("HTTP " + status.get());
     }
 
-    private static boolean discard(HttpPost post, ClassicHttpResponse response, AtomicInteger status)
-            throws IOException {
-        status.set(response.getCode());
+    private static void discardBody(HttpPost post, ClassicHttpResponse response) throws IOException {
         boolean tooLong = response.getEntity() != null
                 && response.getEntity().getContent().readNBytes(MAX_ANSWER_BYTES).length == MAX_ANSWER_BYTES;
-        return tooLong && post.cancel();
+        if (tooLong) {
+            post.cancel();
+        }
     }
 
     @Override
