@@ -2,10 +2,11 @@ package dev.payonce.simulator;
 
 import org.jspecify.annotations.Nullable;
 
-/** A bank's refusal, named as its {@code decline_code}. */
+/** A refusal by the bank or by the block list, named as its {@code decline_code}. */
 enum Decline {
     GENERIC_DECLINE("card_declined", "try_again_later", "Your card was declined."),
     INSUFFICIENT_FUNDS("card_declined", "try_again_later", "Your card has insufficient funds."),
+    MERCHANT_BLACKLIST("card_declined", "do_not_try_again", "Your card was declined."),
     AUTHENTICATION_REQUIRED("authentication_required", null, "Your card was declined: it requires authentication.");
 
     final String code;

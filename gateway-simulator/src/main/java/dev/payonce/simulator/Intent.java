@@ -120,11 +120,15 @@ record Intent(
         }
         var refusal = requireNonNull(card).decline();
         if (refusal != null) {
-            return new Intent(terms, Status.REQUIRES_PAYMENT_METHOD, null, null, refusal, null, Charge.EMPTY, 0);
+            return declined(refusal);
         }
         return terms.captureMethod().equals("manual")
                 ? become(Status.REQUIRES_CAPTURE, Charge.EMPTY, 0)
                 : capture(terms.amount());
+    }
+
+    Intent declined(Decline refusal) {
+        return new Intent(terms, Status.REQUIRES_PAYMENT_METHOD, null, null, refusal, null, Charge.EMPTY, 0);
     }
 
     Intent process(long until, boolean announced) {

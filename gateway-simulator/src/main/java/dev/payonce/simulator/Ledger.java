@@ -19,6 +19,7 @@ final class Ledger {
     final Table<Refund> refunds = new Table<>("re_", Refund::id);
     final Table<PaymentMethod> paymentMethods = new Table<>("pm_", PaymentMethod::id);
     final EventLog events = new EventLog();
+    final BlockList blockList = new BlockList();
 
     private final Map<String, List<String>> refundIdsByIntent = new HashMap<>();
     private final Map<String, Stored> keys = new HashMap<>();
@@ -88,6 +89,9 @@ final class Ledger {
             refundIdsByIntent
                     .computeIfAbsent(refund.intent(), _ -> new ArrayList<>(1))
                     .add(refund.id());
+        }
+        if ("fraudulent".equals(refund.reason())) {
+            blockList.add(intents.get("id", refund.intent()));
         }
         refunds.put(refund);
         events.changed(at, before, refund);

@@ -2,6 +2,8 @@ package dev.payonce.simulator;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.lang.Character.UnicodeBlock;
+import java.lang.Character.UnicodeScript;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -80,8 +82,8 @@ record PostHandler(Ledger ledger, long now, long pendingUntil, boolean announced
                 requireNonNullElse(captureMethod, "automatic_async"),
                 params.text("customer"),
                 params.text("description", MAX_DESCRIPTION_LENGTH),
-                params.text("statement_descriptor_suffix", MAX_DESCRIPTOR_LENGTH),
-                params.text("receipt_email"),
+                descriptorSuffix(params),
+                receiptEmail(params),
                 params.metadata());
         var method = paymentMethod(params, terms);
         var intent = Intent.create(terms, method);
@@ -99,6 +101,38 @@ record PostHandler(Ledger ledger, long now, long pendingUntil, boolean announced
         return Outcome.of(intent);
     }
 
+    private static @Nullable String descriptorSuffix(Params params) {
+        var name = "statement_descriptor_suffix";
+        var suffix = params.text(name, MAX_DESCRIPTOR_LENGTH);
+        if (suffix == null) {
+            return null;
+        }
+        if (suffix.codePoints().noneMatch(c -> UnicodeScript.of(c) == UnicodeScript.LATIN)) {
+            throw ApiError.parameter(null, name, "The statement descriptor needs at least one Latin letter.")
+                    .raise();
+        }
+        if (suffix.codePoints().anyMatch(c -> "<>\\'\"*".indexOf(c) >= 0 || !isLatin(c))) {
+            throw ApiError.parameter(null, name, "The statement descriptor has a character that is not allowed.")
+                    .raise();
+        }
+        return suffix;
+    }
+
+    private static boolean isLatin(int character) {
+        return UnicodeScript.of(character) == UnicodeScript.LATIN
+                || UnicodeBlock.of(character) == UnicodeBlock.COMBINING_DIACRITICAL_MARKS
+                || (character <= 0xff && !Character.isISOControl(character));
+    }
+
+    private static @Nullable String receiptEmail(Params params) {
+        var email = params.text("receipt_email");
+        if (email != null && !email.matches("[^@\\s]+@([^@\\s.]+\\.)++[^@\\s.]+")) {
+            throw ApiError.parameter("email_invalid", "receipt_email", "Invalid email address: " + email)
+                    .raise();
+        }
+        return email;
+    }
+
     private Outcome confirm(Intent intent, Params params) {
         params.allowOnly("off_session", "payment_method", "expand[");
         boolean offSession = params.flag("off_session");
@@ -109,6 +143,9 @@ record PostHandler(Ledger ledger, long now, long pendingUntil, boolean announced
     }
 
     private Outcome charge(Intent intent, boolean offSession) {
+        if (ledger.blockList.blocks(intent)) {
+            return Outcome.of(intent.declined(Decline.MERCHANT_BLACKLIST), Decline.MERCHANT_BLACKLIST.error());
+        }
         var after = pendingUntil == 0 ? intent.confirm(offSession) : intent.process(pendingUntil, announced);
         return Outcome.of(
                 after, after.decline() == null ? null : after.decline().error());

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +35,10 @@ class RulesTest {
         "amount=1000, currency",
         "amount=1000&currency=usd&colour=red, colour",
         "amount=1000&currency=usd&description=, description",
+        "amount=1000&currency=usd&statement_descriptor_suffix=%2310001, statement_descriptor_suffix",
+        "amount=1000&currency=usd&statement_descriptor_suffix=A*B, statement_descriptor_suffix",
+        "amount=1000&currency=usd&statement_descriptor_suffix=A%E3%82%B7, statement_descriptor_suffix",
+        "amount=1000&currency=usd&receipt_email=a@example, receipt_email",
         "amount=1000&currency=usd&off_session=true, off_session",
         "amount=1000&currency=usd&payment_method=pm_other, payment_method"
     })
@@ -73,6 +79,26 @@ class RulesTest {
         var charged = simulator.post("/v1/payment_intents", "k", form + "&customer=cus_1");
         assertThat(charged.at("/status")).isEqualTo("succeeded");
         assertThat(charged.at("/payment_method")).isEqualTo(method);
+    }
+
+    @Test
+    void refundAsFraudulentBlocksTheCardAndTheEmailAlsoAfterARestart(@TempDir Path data) throws IOException {
+        try (var first = new Running(data)) {
+            for (var reason : List.of("fraudulent", "duplicate")) {
+                var form = CHARGE + "&customer=" + reason + "&receipt_email=" + reason + "@example.com";
+                var id = first.post("/v1/payment_intents", null, form).at("/id");
+                first.post("/v1/refunds", null, "payment_intent=" + id + "&reason=" + reason);
+            }
+        }
+        try (var second = new Running(data)) {
+            assertThat(Stream.of(
+                                    "&customer=fraudulent",
+                                    "&customer=other&receipt_email=Fraudulent@example.com",
+                                    "&customer=duplicate&receipt_email=duplicate@example.com")
+                            .map(payer -> second.post("/v1/payment_intents", null, CHARGE + payer))
+                            .map(answer -> answer.status() + " " + answer.at("/error/decline_code")))
+                    .containsExactly("402 merchant_blacklist", "402 merchant_blacklist", "200 ");
+        }
     }
 
     @Test

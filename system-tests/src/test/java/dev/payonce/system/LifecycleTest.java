@@ -106,6 +106,21 @@ class LifecycleTest extends SystemTest {
     }
 
     @Test
+    void aSavedCardFailsWithoutItsCustomerAndAfterARefundAsFraudulent() {
+        String customer = Order.good().customer();
+        String card = gateway.attach(Order.GOOD_CARD, customer);
+        String alone = client.payUntil(Order.of(card).with("customer", null), "failed");
+        String charged = client.payUntil(Order.of(card).with("customer", customer), "succeeded");
+        client.awaitRefund(
+                client.refund(charged, "r", Map.of("reason", "Fraudulent")).ok().text("id"), "succeeded");
+
+        String blocked = client.payUntil(Order.of(card).with("customer", customer), "failed");
+
+        assertThat(text(client.read(alone), "failure/code")).isEqualTo("parameter_missing");
+        assertThat(text(client.read(blocked), "failure/decline_code")).isEqualTo("merchant_blacklist");
+    }
+
+    @Test
     void gatewayOptionsReachTheGatewayAndMetadataDoesNot() {
         Map<String, Object> options = Map.of(
                 "metadata",
