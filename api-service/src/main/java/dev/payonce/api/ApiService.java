@@ -21,6 +21,7 @@ import dev.payonce.core.refunds.RefundIntake;
 import dev.payonce.core.refunds.Refunds;
 import dev.payonce.core.requests.BulkIntake;
 import dev.payonce.core.requests.KeySpellings;
+import dev.payonce.core.requests.OptionCheck;
 import dev.payonce.core.requests.PaymentParser;
 import dev.payonce.core.restores.Restores;
 import dev.payonce.core.search.PaymentSearch;
@@ -56,6 +57,7 @@ import org.springframework.context.annotation.Import;
     PaymentInserts.class,
     KeySpellings.class,
     PaymentParser.class,
+    OptionCheck.class,
     BulkIntake.class,
     GatewayEventHandler.class,
     PaymentActions.class,

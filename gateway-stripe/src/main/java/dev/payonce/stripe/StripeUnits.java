@@ -14,7 +14,8 @@ import java.util.Set;
  */
 public final class StripeUnits {
     /** Stripe takes 50 pairs of metadata, and one of them carries our id. */
-    public static final GatewayLimits LIMITS = new GatewayLimits(StripeUnits::objection, 49, 40, 500, 22);
+    public static final GatewayLimits LIMITS =
+            new GatewayLimits(StripeUnits::objection, StripeOptions::objections, 49, 40, 500, 22);
 
     private static final int MAX_DIGITS = 8;
     private static final Map<String, Integer> MORE_DIGITS =

@@ -19,12 +19,18 @@ public final class RawHttp {
 
     /** Posts JSON with headers in UTF-8, where the JDK's client sends only ASCII. */
     public static Reply post(URI url, Map<String, String> headers, String json) throws IOException {
+        return post(url, headers, json, json.getBytes(UTF_8));
+    }
+
+    /** Posts the JSON as these bytes. */
+    public static Reply post(URI url, Map<String, String> headers, String json, byte[] body) throws IOException {
         Map<String, String> all = new HashMap<>(headers);
-        all.put("Content-Type", "application/json");
-        all.put("Content-Length", Integer.toString(json.getBytes(UTF_8).length));
+        all.putIfAbsent("Content-Type", "application/json");
+        all.put("Content-Length", Integer.toString(body.length));
         Request request = new Request("POST", url, all, json);
         try (Socket socket = new Socket(url.getHost(), url.getPort())) {
-            socket.getOutputStream().write((head(request, "HTTP/1.0") + json).getBytes(UTF_8));
+            socket.getOutputStream().write(head(request, "HTTP/1.0").getBytes(UTF_8));
+            socket.getOutputStream().write(body);
             return readReply(socket, request);
         }
     }

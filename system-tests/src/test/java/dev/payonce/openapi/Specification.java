@@ -28,6 +28,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One OpenAPI file. This class finds the parts that apply to a request and its reply, and networknt's validator checks
@@ -146,7 +147,10 @@ final class Specification {
             String parameter = resolve(operation + "/parameters/" + i);
             String name = document.at(parameter + "/name").asString();
             switch (document.at(parameter + "/in").asString()) {
-                case "query" -> checkText("the parameter " + name, parameter, unreadQuery.remove(name), found);
+                case "query" -> {
+                    String text = unreadQuery.remove(name);
+                    checkText("the parameter " + name, parameter, "".equals(text) ? null : text, found);
+                }
                 case "header" -> checkText("the request's header " + name, parameter, request.header(name), found);
                 default -> {
                     // A path's variables are any text, and the path has matched.
@@ -160,12 +164,13 @@ final class Specification {
 
     private void checkRequestBody(String operation, Request request, Reply reply, List<String> found) {
         String body = Objects.requireNonNullElse(request.body(), "");
+        // The API lets pass what HTTP libraries send for want of a body.
+        boolean noBody = body.replaceAll("\\s", "").matches("|\\{}|\\[]|null|\"\"");
         if (isAbsent(operation + "/requestBody")) {
-            // The API lets pass what HTTP libraries send for want of a body.
-            if (!takesAnyInput(operation) && !body.replaceAll("\\s", "").matches("|\\{}|\\[]|null|\"\"")) {
+            if (!takesAnyInput(operation) && !noBody) {
                 found.add("the operation takes no body");
             }
-        } else if (body.isEmpty()) {
+        } else if (noBody) {
             if (document.at(operation + "/requestBody/required").asBoolean(false)) {
                 found.add("the request lacks its body");
             }
@@ -173,10 +178,24 @@ final class Specification {
             String type = mediaType(request.header("Content-Type"));
             String schema = operation + "/requestBody/content/" + escape(type) + "/schema";
             JsonNode json = JsonMapper.shared().readTree(body);
+            dropEmptyFields(json);
             if (isAbsent(schema)) {
                 found.add("the request's type '" + type + "' is not documented");
             } else if (!is(operation, "createPayments") || keepAcceptedItems(json, reply)) {
                 validate("the request", schema, json, found);
+            }
+        }
+    }
+
+    /** The files say once, and not in each schema, that an empty field is the same as none. */
+    private static void dropEmptyFields(JsonNode json) {
+        json.forEach(Specification::dropEmptyFields);
+        if (json instanceof ObjectNode object) {
+            boolean hasMetadata = object.has("metadata");
+            object.removeIf(
+                    value -> value.isString() ? value.stringValue().isEmpty() : value.isArray() && value.isEmpty());
+            if (hasMetadata) {
+                object.withObjectProperty("metadata").removeNulls();
             }
         }
     }

@@ -1,12 +1,21 @@
 package dev.payonce.system;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.core.requests.Fields;
+import dev.payonce.core.requests.PaymentParser;
 import dev.payonce.dev.parts.Programs;
+import dev.payonce.openapi.RawHttp;
 import dev.payonce.rig.Http;
 import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
+import dev.payonce.stripe.StripeUnits;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +25,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.DeflaterInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -30,6 +41,7 @@ class BadRequestTest extends SystemTest {
     /** The members to set on a good request, and the pointer that the answer must name. */
     private static final String BAD_FIELDS = """
             "amount": null                                | /amount
+            "amount": ""                                  | /amount
             "amount": 0                                   | /amount
             "amount": -5                                  | /amount
             "amount": 100000000                           | /amount
@@ -50,7 +62,7 @@ class BadRequestTest extends SystemTest {
             "payment_method": 4242424242424242            | /payment_method
             "payment_method": "4242 4242 4242 4242"       | /payment_method
             "payment_method": "pm_4242-4242-4242-4242"    | /payment_method
-            "customer": ""                                | /customer
+            "customer": " "                               | /customer
             "description": "a\\u0000b"                    | /description
             "description": "a\\ud83db"                    | /description
             "description": "@1001"                        | /description
@@ -66,6 +78,8 @@ class BadRequestTest extends SystemTest {
             "gateway_options": {"confirm": true}          | /gateway_options/confirm
             "gateway_options": {"metadata": {"payonce_id": "x"}} | /gateway_options/metadata/payonce_id
             "gateway_options": {"metadata": {"a][b": "x"}} | /gateway_options/metadata/a][b
+            "gateway_options": {"statement_descriptor_suffix": "#10001"} | /gateway_options/statement_descriptor_suffix
+            "gateway_options": {"receipt_email": "a@example"} | /gateway_options/receipt_email
             "scheduled_at": "2030-01-01T00:00:00"         | /scheduled_at
             "expires_at": 1893456000                      | /expires_at
             "expires_in": -1                              | /expires_in
@@ -246,6 +260,110 @@ class BadRequestTest extends SystemTest {
                 415,
                 "unsupported_media_type");
         assertProblem(Http.get(api.url().resolve("/v1/batches/b?colour=red")), 401, "unauthorized");
+    }
+
+    @Test
+    void anEmptyFieldOrParameterIsTheSameAsNone() {
+        String empties = """
+                "customer": "", "metadata": [], "unique_key": "", "capture": "", "scheduled_at": "", "expires_at": "",
+                "expires_in": "", "gateway_options": {"metadata": {"a": null}, "receipt_email": ""} |""";
+        String id = post(with(empties)).ok().text("id");
+        client.awaitStatus(id, "succeeded");
+        String path = "/v1/payments/" + id;
+
+        assertThat(post(with("\"customer\": null |")).ok().text("id")).isEqualTo(id);
+        assertProblem(post(with("\"description\": \"\" |")), 422, "idempotency_key_reused");
+        client.send("PATCH", path, Map.of("metadata", Map.of("a", "b"))).ok();
+        assertThat(client.send("PATCH", path, Map.of("metadata", List.of()))
+                        .ok()
+                        .json()
+                        .path("metadata"))
+                .isEmpty();
+
+        String query = "?cursor=&limit=&status=&created_from=&succeeded_to=";
+        assertThat(client.get("/v1/payments" + query).path("data")).hasSize(1);
+        assertThat(rig.admin("GET", "/admin/v1/payments" + query, null).ok().body())
+                .contains(id);
+        assertThat(client.get("/v1/events?cursor=").path("data")).isNotEmpty();
+        assertThat(client.get("/v1/payments?customer=").path("data")).isEmpty();
+
+        for (Object noAmount : List.of("", List.of(), Map.of())) {
+            assertProblem(client.refund(id, "r", Map.of("amount", noAmount)), 422, "invalid_request");
+        }
+        assertThat(client.refund(id, "r", "[]").ok().text("amount")).isEqualTo("1999");
+    }
+
+    @Test
+    void aBodyIsReadInTheCharsetOfItsLabel() throws IOException {
+        String json = with("\"description\": \"Grüße\" |");
+        byte[] latin = json.getBytes(ISO_8859_1);
+        String bulk = "{\"payments\": [" + json.replace("{", "{\"idempotency_key\": \"the-key\", ") + "]}";
+        String labelled = "application/json; charset=";
+
+        Reply made = postBytes("/v1/payments", json, latin, "Content-Type", labelled + "ISO-8859-1");
+        Reply inBulk = postBytes("/v1/payments/bulk", bulk, bulk.getBytes(UTF_16), "Content-Type", labelled + "utf-16");
+        Reply malformed = postBytes("/v1/payments", json, latin, "Content-Type", labelled + "US-ASCII");
+
+        assertThat(made.ok().text("description")).isEqualTo("Grüße");
+        assertThat(post(json).ok().text("id")).isEqualTo(made.text("id"));
+        assertThat(text(inBulk.ok().json(), "results/0/payment/id")).isEqualTo(made.text("id"));
+        assertProblem(malformed, 400, "invalid_json");
+        assertThat(malformed.text("detail")).contains("not valid US-ASCII");
+        assertProblem(postBytes("/v1/payments", json, latin, "Content-Type", labelled + "UTF-8"), 400, "invalid_json");
+        assertProblem(
+                postBytes("/v1/payments", json, latin, "Content-Type", labelled + "none"),
+                415,
+                "unsupported_media_type");
+    }
+
+    @Test
+    void aCompressedBodyIsNamedAsSuch() throws IOException {
+        String json = with("\"batch\": \"b\" |");
+        ByteArrayOutputStream gzip = new ByteArrayOutputStream();
+        try (GZIPOutputStream out = new GZIPOutputStream(gzip)) {
+            out.write(json.getBytes(UTF_8));
+        }
+        byte[] deflated = new DeflaterInputStream(new ByteArrayInputStream(json.getBytes(UTF_8))).readAllBytes();
+
+        Reply unlabelled = postBytes("/v1/payments/bulk", json, gzip.toByteArray(), "Accept", "*/*");
+        Reply labelled = postBytes("/v1/payments", json, deflated, "Content-Encoding", "deflate");
+
+        assertProblem(unlabelled, 415, "unsupported_media_type");
+        assertThat(unlabelled.text("detail")).contains("compressed with gzip");
+        assertThat(labelled.text("detail")).contains("compressed with deflate");
+        postBytes("/v1/payments", json, json.getBytes(UTF_8), "Content-Encoding", "gzip")
+                .ok();
+    }
+
+    @Test
+    void optionsThatStripeRefusesStillReplayUnderAStoredKey() {
+        Map<String, String> refused = Map.of("statement_descriptor_suffix", "#10001", "receipt_email", "a@example");
+        Order good = Order.good();
+        Order old = good.with("gateway_options", refused);
+        String id = client.payUntil(good, "succeeded");
+        // Stored as by a release that had no rules for them.
+        Fields fields = new Fields(JsonMapper.shared().valueToTree(old.body()));
+        rig.execute(
+                "update payment set fingerprint = ?::uuid where idempotency_key = ?",
+                new PaymentParser(StripeUnits.LIMITS)
+                        .parse(fields, false)
+                        .fingerprint(false)
+                        .toString(),
+                old.key());
+
+        List<JsonNode> results =
+                client.payInBulk(List.of(Order.good().with("gateway_options", refused), old, Order.good()));
+
+        assertThat(client.post(old).ok().text("id")).isEqualTo(id);
+        assertThat(texts(results, "status")).containsExactly("422", "200", "202");
+        assertThat(results.getFirst().findValuesAsString("pointer"))
+                .containsExactly("/gateway_options/statement_descriptor_suffix", "/gateway_options/receipt_email");
+    }
+
+    private Reply postBytes(String path, String json, byte[] body, String header, String value) throws IOException {
+        Map<String, String> headers =
+                Map.of("Authorization", "Bearer " + client.apiKey(), "Idempotency-Key", "the-key", header, value);
+        return RawHttp.post(api.url().resolve(path), headers, json, body);
     }
 
     /** Each request is the specification's example, with one thing added. */

@@ -1,5 +1,6 @@
 package dev.payonce.api.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.springframework.http.HttpStatus.OK;
 
@@ -36,7 +37,7 @@ record GatewayEventsController(Settings settings, GatewayEvent.Reader reader, Ga
         reader.objection(signature, bytes, secret).ifPresent(rule -> {
             throw badSignature(rule);
         });
-        handler.handle(reader.read(Body.parse(bytes)));
+        handler.handle(reader.read(Body.parse(bytes, UTF_8)));
         return new JsonReply(OK, Map.of("received", true));
     }
 

@@ -27,6 +27,7 @@ import dev.payonce.core.requests.BulkIntake;
 import dev.payonce.core.requests.Fields;
 import dev.payonce.core.requests.IdempotencyKey;
 import dev.payonce.core.requests.KeySpellings;
+import dev.payonce.core.requests.OptionCheck;
 import dev.payonce.core.requests.PaymentParser;
 import dev.payonce.core.search.SearchCriteria;
 import io.opentelemetry.api.trace.Span;
@@ -48,6 +49,7 @@ import tools.jackson.databind.JsonNode;
 record PaymentsController(
         PaymentParser parser,
         KeySpellings spellings,
+        OptionCheck options,
         Intake intake,
         BulkIntake bulkIntake,
         PaymentActions actions,
@@ -64,7 +66,9 @@ record PaymentsController(
     @PostMapping
     JsonReply create(Caller caller, IdempotencyKey key, Body body, PreferWait wait) throws IOException {
         PaymentRequest request = parser.parse(body.fields(), false);
-        Acceptance acceptance = intake.accept(Submission.of(caller, spellings.ofPayment(caller, key), request, false));
+        Submission submission = Submission.of(caller, spellings.ofPayment(caller, key), request, false);
+        options.check(submission);
+        Acceptance acceptance = intake.accept(submission);
         return awaitOutcome(paymentOf(acceptance), acceptance instanceof Acceptance.Replayed, wait);
     }
 

@@ -6,9 +6,13 @@ import dev.payonce.core.requests.Fields;
 import dev.payonce.core.requests.InvalidRequest;
 import dev.payonce.core.requests.TextRules;
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.regex.Pattern;
 import org.springframework.http.HttpStatus;
@@ -32,8 +36,6 @@ public final class Body {
     private static final int MAX_TOKENS = 250_000;
 
     private static final int MAX_DEPTH = 32;
-    private static final Pattern JSON_TYPE =
-            Pattern.compile("application/json\\s*(;\\s*charset\\s*=\\s*\"?utf-?8\"?\\s*)?;?", Pattern.CASE_INSENSITIVE);
 
     /** What HTTP libraries send when they are given no body. */
     private static final Pattern NO_FIELDS = Pattern.compile("(?:\\{\\s*}|\\[\\s*]|null|\"\")?");
@@ -61,13 +63,12 @@ public final class Body {
         return new Fields(parse(bytes(Fields.MAX_BYTES)));
     }
 
-    /** No body is the same as one with no fields. */
+    /** No body is the same as one with no fields, whatever its content type. */
     public Fields fieldsIfAny() throws IOException {
         byte[] body = bytes(Fields.MAX_BYTES);
-        if (body.length == 0) {
+        if (NO_FIELDS.matcher(new String(body, UTF_8).strip()).matches()) {
             return new Fields(MAPPER.createObjectNode());
         }
-        requireJson();
         return new Fields(parse(body));
     }
 
@@ -78,13 +79,9 @@ public final class Body {
         return new Fields(parse(read(MAX_BULK_BYTES, false)));
     }
 
-    /** For a request that takes no fields. A body with none passes, whatever its content type. */
+    /** For a request that takes no fields. */
     void refuseFields() throws IOException {
-        byte[] body = bytes(Fields.MAX_BYTES);
-        if (!NO_FIELDS.matcher(new String(body, UTF_8).strip()).matches()) {
-            requireJson();
-            new Fields(parse(body)).check();
-        }
+        fieldsIfAny().check();
     }
 
     /** A client's request takes permits for the bytes that really arrive. An operator's takes none. */
@@ -122,15 +119,25 @@ public final class Body {
     }
 
     private void requireJson() {
-        String type = request.getContentType();
-        if (type == null || !JSON_TYPE.matcher(type).matches()) {
-            throw Problems.of(HttpStatus.UNSUPPORTED_MEDIA_TYPE, "Send Content-Type: application/json, in UTF-8.");
+        BodyFormat.charsetOfJson(request);
+    }
+
+    private JsonNode parse(byte[] body) {
+        Charset charset = BodyFormat.charsetOfJson(request);
+        try {
+            return parse(body, charset);
+        } catch (Problem unreadable) {
+            BodyFormat.refuseIfCompressed(request, body);
+            throw unreadable;
         }
     }
 
-    public static JsonNode parse(byte[] body) {
+    public static JsonNode parse(byte[] body, Charset charset) {
         try {
-            JsonNode tree = MAPPER.readTree(body);
+            // Given a decoder, a reader reports malformed bytes. Given a charset, it would replace them.
+            JsonNode tree = charset.equals(UTF_8)
+                    ? MAPPER.readTree(body)
+                    : MAPPER.readTree(new InputStreamReader(new ByteArrayInputStream(body), charset.newDecoder()));
             if (tree.isMissingNode()) {
                 throw Problems.badJson("", "it is empty");
             }
@@ -141,6 +148,9 @@ public final class Body {
                     "it is nested more than " + MAX_DEPTH
                             + " deep, has too many values, or has too long a number or name");
         } catch (JacksonException e) {
+            if (e.getCause() instanceof CharacterCodingException) {
+                throw Problems.badJson("", "its bytes are not valid " + charset);
+            }
             String pointer = e.processor() instanceof JsonParser parser
                     ? parser.streamReadContext().pathAsPointer().toString()
                     : "";

@@ -19,7 +19,7 @@ import org.springframework.stereotype.Component;
 public record PaymentLists(PaymentSearch search, Admission admission) {
     /** The scope restricts the query's filter to the payments that the caller may see. */
     public Page<OwnedPayment> page(Query query, Function<PaymentFilter, SearchCriteria> scope) {
-        Status status = status(query.text("status"));
+        Status status = status(query.nonEmptyText("status"));
         String reference = query.text("reference");
         String batch = query.text("batch");
         String customer = query.text("customer");

@@ -45,9 +45,16 @@ public final class Query {
         return values[0];
     }
 
+    /** An empty value is the same as none. Not for a filter by text, where that would list everything. */
+    @Nullable
+    String nonEmptyText(String name) {
+        String text = text(name);
+        return "".equals(text) ? null : text;
+    }
+
     @Nullable
     Instant time(String name) {
-        String text = text(name);
+        String text = nonEmptyText(name);
         return text == null
                 ? null
                 : TimeParser.parse(text).orElseThrow(() -> Problems.badParameter(name, TimeParser.RULE));
@@ -58,7 +65,7 @@ public final class Query {
     }
 
     public int limit(int otherwise) {
-        String text = text("limit");
+        String text = nonEmptyText("limit");
         int limit = text == null ? otherwise : text.strip().matches("\\d{1,9}") ? Integer.parseInt(text.strip()) : 0;
         if (limit < 1 || limit > MAX_LIMIT) {
             throw Problems.badParameter("limit", "must be a whole number from 1 to " + MAX_LIMIT);
@@ -68,7 +75,7 @@ public final class Query {
 
     /** The numbers in the cursor, or null on the first page. */
     public long @Nullable [] cursor(int numbers) {
-        String text = text("cursor");
+        String text = nonEmptyText("cursor");
         return text == null ? null : Page.parseCursor(text.strip(), numbers);
     }
 

@@ -1,6 +1,7 @@
 package dev.payonce.core.payments;
 
 import dev.payonce.core.money.Money;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -8,10 +9,12 @@ import java.util.function.Function;
  * What the gateway can be asked for. A request beyond these limits is refused before it is accepted.
  *
  * @param amountRule gives the rule that an amount breaks, if it breaks one
+ * @param optionRules gives the rule that each option breaks, by the option's name
  * @param metadataPairs how many pairs of the gateway's metadata a client may set
  */
 public record GatewayLimits(
         Function<Money, Optional<String>> amountRule,
+        Function<GatewayOptions, Map<String, String>> optionRules,
         int metadataPairs,
         int metadataKeyLength,
         int metadataValueLength,

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Validates many payments and accepts the valid ones in one commit. Each gets the result that it would get alone. */
-public record BulkIntake(PaymentParser parser, KeySpellings spellings, PaymentInserts inserts) {
+public record BulkIntake(PaymentParser parser, KeySpellings spellings, OptionCheck options, PaymentInserts inserts) {
     /** Classes of SQLSTATE: a bad value, a broken constraint, a limit exceeded. */
     private static final Set<String> BAD_DATA = Set.of("22", "23", "54");
 
@@ -51,9 +52,9 @@ public record BulkIntake(PaymentParser parser, KeySpellings spellings, PaymentIn
         List<Submission> submissions = IntStream.range(0, requests.size())
                 .mapToObj(i -> Submission.of(caller, storedKeys.get(i), requests.get(i), true))
                 .toList();
-        var inserted = insert(submissions).iterator();
+        var submitted = submit(submissions).iterator();
         return IntStream.range(0, items.size())
-                .mapToObj(i -> requireNonNullElseGet(invalid.get(i), inserted::next))
+                .mapToObj(i -> requireNonNullElseGet(invalid.get(i), submitted::next))
                 .toList();
     }
 
@@ -62,6 +63,18 @@ public record BulkIntake(PaymentParser parser, KeySpellings spellings, PaymentIn
             throw new InvalidRequest(InvalidRequest.Kind.TOO_LARGE, List.of());
         }
         return new Fields(item);
+    }
+
+    private List<Result> submit(List<Submission> submissions) {
+        List<Optional<InvalidRequest>> refusals = options.refusals(submissions);
+        var inserted = insert(IntStream.range(0, submissions.size())
+                        .filter(i -> refusals.get(i).isEmpty())
+                        .mapToObj(submissions::get)
+                        .toList())
+                .iterator();
+        return refusals.stream()
+                .map(refusal -> refusal.<Result>map(Invalid::new).orElseGet(inserted::next))
+                .toList();
     }
 
     /** If the database refuses the data, each half is tried alone, until only the bad items are left out. */

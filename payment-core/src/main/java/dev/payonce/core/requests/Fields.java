@@ -21,6 +21,9 @@ import tools.jackson.databind.JsonNode;
 /**
  * Reads the fields of a JSON object and collects what is wrong with them, so that one answer names every fault. A
  * field that is absent, null or faulty reads as null. Nothing is converted from one JSON type to another.
+ *
+ * <p>Many clients write an unset field as {@code ""}, and PHP writes an empty map as {@code []}. So an optional field
+ * that is empty reads as null too, except that {@link #text} keeps an empty string.
  */
 public final class Fields {
     /** The size limit of one request, whether it is sent alone or as an item of a bulk request. */
@@ -32,6 +35,7 @@ public final class Fields {
     private final JsonPointer path;
     private final List<Fault> faults;
     private final Set<String> known = new HashSet<>();
+    private final Set<String> required = new HashSet<>();
     private final List<Fields> children = new ArrayList<>();
 
     public Fields(JsonNode object) {
@@ -47,8 +51,10 @@ public final class Fields {
         this.faults = faults;
     }
 
+    /** Call it before the fields are read. */
     public void require(String... names) {
         for (String name : names) {
+            required.add(name);
             if (!has(name)) {
                 refuse(name, "is required");
             }
@@ -77,9 +83,9 @@ public final class Fields {
         return longInRange("amount", 1, Money.MAX_AMOUNT, "minor units (1999 for USD 19.99)");
     }
 
-    /** Null if the amount is left out, which means all. A JSON null is refused, because that is how JavaScript writes a NaN. */
+    /** Null if the amount is left out, which means all. Null or empty is refused: it is how clients write a NaN or a blank input. */
     public @Nullable Long amountOrAll() {
-        if (object.path("amount").isNull()) {
+        if (object.has("amount") && !has("amount")) {
             refuse("amount", "must be a JSON integer, or be left out to mean all");
         }
         return amount();
@@ -90,10 +96,11 @@ public final class Fields {
         return value != null && value.booleanValue();
     }
 
+    /** The client's own text, in which an empty string is a value and is part of the fingerprint. */
     public @Nullable String text(String name, int maxCharacters) {
         JsonNode value = value(name);
         if (value == null) {
-            return null;
+            return object.path(name).isString() ? "" : null;
         }
         Optional<String> objection = objection(value, maxCharacters);
         objection.ifPresent(rule -> refuse(name, rule));
@@ -128,7 +135,7 @@ public final class Fields {
 
     /** Text that the parser accepts. Any other text is refused with the rule. */
     public <T> @Nullable T parsed(String name, int maxCharacters, Function<String, Optional<T>> parser, String rule) {
-        String text = text(name, maxCharacters);
+        String text = has(name) ? text(name, maxCharacters) : null;
         T value = text == null ? null : parser.apply(text).orElse(null);
         if (text != null && value == null) {
             refuse(name, rule);
@@ -136,17 +143,21 @@ public final class Fields {
         return value;
     }
 
-    /** An object of text values, in the order given. */
+    /** An object of text values, in the order given. A pair whose value is null is left out. */
     public Map<String, String> pairs(String name, int maxPairs) {
         JsonNode value = valid(
                 name,
-                given -> given.isObject() && given.size() <= maxPairs,
+                given -> isEmpty(given) || (given.isObject() && given.size() <= maxPairs),
                 "must be an object of at most " + maxPairs + " text pairs");
         Map<String, String> pairs = new LinkedHashMap<>();
         if (value != null) {
-            value.forEachEntry((key, text) -> TextRules.objection(key, Integer.MAX_VALUE)
-                    .or(() -> objection(text, Integer.MAX_VALUE))
-                    .ifPresentOrElse(rule -> refuse(name, key, rule), () -> pairs.put(key, text.stringValue())));
+            value.forEachEntry((key, text) -> {
+                if (!text.isNull()) {
+                    TextRules.objection(key, Integer.MAX_VALUE)
+                            .or(() -> objection(text, Integer.MAX_VALUE))
+                            .ifPresentOrElse(rule -> refuse(name, key, rule), () -> pairs.put(key, text.stringValue()));
+                }
+            });
         }
         return pairs;
     }
@@ -206,7 +217,11 @@ public final class Fields {
     private @Nullable JsonNode value(String name) {
         known.add(name);
         JsonNode value = object.get(name);
-        return value == null || value.isNull() ? null : value;
+        return value == null || value.isNull() || (isEmpty(value) && !required.contains(name)) ? null : value;
+    }
+
+    private static boolean isEmpty(JsonNode value) {
+        return value.isString() ? value.stringValue().isEmpty() : value.isContainer() && value.isEmpty();
     }
 
     private void add(JsonPointer pointer, String rule) {

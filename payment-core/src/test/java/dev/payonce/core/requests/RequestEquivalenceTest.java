@@ -28,7 +28,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Two requests share a fingerprint exactly when they mean the same. */
 class RequestEquivalenceTest {
-    private static final PaymentParser PARSER = new PaymentParser(new GatewayLimits(_ -> Optional.empty(), 1, 1, 1, 1));
+    private static final PaymentParser PARSER =
+            new PaymentParser(new GatewayLimits(_ -> Optional.empty(), _ -> Map.of(), 1, 1, 1, 1));
     private static final List<String> TEXTS = List.of("description", "reference", "batch");
 
     /** Few values, chosen to collide if fields or their boundaries were confused. */
@@ -68,6 +69,26 @@ class RequestEquivalenceTest {
                 JsonMapper.shared().writerWithDefaultPrettyPrinter().writeValueAsBytes(shuffled(spelledOut, random));
 
         assertThat(fingerprint(body)).isEqualTo(fingerprint(request));
+    }
+
+    @Property(seed = "1", tries = 100)
+    void anEmptyOptionalFieldIsLeftOut(@ForAll("requests") Map<String, Object> request, @ForAll Random random) {
+        List<Object> empties = List.of("", List.of(), Map.of());
+        Map<String, Object> withEmpties = new HashMap<>(request);
+        for (String name : List.of(
+                "customer",
+                "unique_key",
+                "metadata",
+                "capture",
+                "priority",
+                "gateway_options",
+                "scheduled_at",
+                "expires_at",
+                "expires_in")) {
+            withEmpties.putIfAbsent(name, empties.get(random.nextInt(empties.size())));
+        }
+
+        assertThat(fingerprint(withEmpties)).isEqualTo(fingerprint(request));
     }
 
     @Property(seed = "1", tries = 50)
