@@ -120,7 +120,7 @@ record PostHandler(Ledger ledger, long now, long pendingUntil, boolean announced
 
     private static boolean isLatin(int character) {
         return UnicodeScript.of(character) == UnicodeScript.LATIN
-                || UnicodeBlock.of(character) == UnicodeBlock.COMBINING_DIACRITICAL_MARKS
+                || UnicodeBlock.COMBINING_DIACRITICAL_MARKS.equals(UnicodeBlock.of(character))
                 || (character <= 0xff && !Character.isISOControl(character));
     }
 

@@ -41,6 +41,7 @@ public final class WebhookUrl {
     public static Optional<WebhookUrl> parse(String text) {
         Matcher parts = PARTS.matcher(text.strip());
         if (!parts.matches()
+                || hasUnencodedPassword(parts)
                 || CHANGED_IN_IDNA_2008.matcher(parts.group("host")).find()) {
             return Optional.empty();
         }
@@ -54,6 +55,13 @@ public final class WebhookUrl {
     /** The same text, with {@code ***} for its user and password. The user is hidden too, since it may be a token. */
     public static String masked(String stored) {
         return stored.replaceFirst("^([^/]*//)[^/?#]*@", "$1***@");
+    }
+
+    /** In {@code https://user:12/34@example.com} the user would pass for the host, and the password would be shown. */
+    private static boolean hasUnencodedPassword(Matcher parts) {
+        return !parts.group("port").isEmpty()
+                && parts.group("host").matches("(?!localhost$)[^.\\[]+")
+                && parts.group("rest").contains("@");
     }
 
     /** By the rules of {@link URI}, with an underscore counting as a letter. */

@@ -44,6 +44,8 @@ class WebhookUrlTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
+                "https://admin:#secret@example.com/h",
+                "https://user:123/abc@example.com",
                 "example.com",
                 "ftp://example.com",
                 "https://",
