@@ -9,6 +9,7 @@ begin
     || 'lost_intent, batch_cancel, refund, event, feed_start, endpoint, delivery, reconciliation, awaited, '
     || 'finding, batch_outcome, batch_total, restore, gateway_problem to %I', service);
   execute format('grant delete on outbox, event, delivery, awaited, batch_outcome, gateway_problem to %I', service);
+  execute format('grant select, insert, update, delete on worker_slots, call_schedule to %I', service);
   execute format('grant select, insert, delete on failed_try, operator_session to %I', service);
   execute format('grant select, insert, update (result) on audit to %I', service);
   execute format('grant select, update on feed, heartbeat to %I', service);

@@ -23,15 +23,17 @@ import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
-import org.apache.hc.core5.http.io.entity.EntityUtils;
 
 /**
  * Carries stripe-java's requests. Its own transport keeps five connections, may send a POST twice unasked, and times
  * out only between bytes. This one sends once, and its timeout bounds the whole call.
  */
 final class PooledTransport extends HttpClient implements AutoCloseable {
-    /** A page of a hundred intents with their charges is about half a megabyte, and more with much metadata. */
-    private static final int MAX_BODY_BYTES = 8 << 20;
+    /** A page of a hundred intents with their charges is about half a megabyte, unless they have much metadata. */
+    private static final int MAX_BODY_BYTES = 2 << 20;
+
+    /** The answer was not read to its end. */
+    static final class TooLarge extends IOException {}
 
     private final BoundedHttpClient http;
 
@@ -50,16 +52,20 @@ final class PooledTransport extends HttpClient implements AutoCloseable {
             call.setEntity(new ByteArrayEntity(request.content().byteArrayContent(), null));
         }
         try {
-            return http.send(call, PooledTransport::read);
+            return http.send(call, response -> read(call, response));
         } catch (IOException e) {
-            throw new ApiConnectionException(http.explain(call, e));
+            throw new ApiConnectionException(http.explain(call, e), e instanceof TooLarge ? e : null);
         }
     }
 
-    private static StripeResponse read(ClassicHttpResponse response) throws IOException {
+    private static StripeResponse read(HttpUriRequestBase call, ClassicHttpResponse response) throws IOException {
         byte[] body = response.getEntity() == null
                 ? new byte[0]
-                : EntityUtils.toByteArray(response.getEntity(), MAX_BODY_BYTES);
+                : response.getEntity().getContent().readNBytes(MAX_BODY_BYTES);
+        if (body.length == MAX_BODY_BYTES) {
+            call.cancel();
+            throw new TooLarge();
+        }
         // Only an error's headers are read.
         Map<String, List<String>> headers = response.getCode() == 200
                 ? Map.of()

@@ -5,6 +5,7 @@ import com.stripe.exception.StripeException;
 import com.stripe.net.RequestOptions;
 import com.stripe.net.StripeResponseGetter;
 import dev.payonce.core.gateway.Answer;
+import dev.payonce.core.gateway.AttemptCalls;
 import dev.payonce.core.gateway.CallResult;
 import dev.payonce.core.gateway.GatewayCallMetrics;
 import dev.payonce.core.gateway.GatewayHealth;
@@ -34,6 +35,7 @@ record StripeClient(
     }
 
     <T> T send(Operation operation, Call<T> call, Function<Answer.CallError, T> onError) {
+        AttemptCalls.beforeCall(operation);
         Consumer<CallResult> end = metrics.start(operation);
         Answer.CallError error;
         CallResult result;

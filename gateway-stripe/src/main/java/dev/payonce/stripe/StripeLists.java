@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import com.stripe.exception.ApiConnectionException;
 import com.stripe.exception.InvalidRequestException;
 import com.stripe.exception.StripeException;
 import com.stripe.model.PaymentIntent;
@@ -37,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads Stripe's lists, which never lag behind a write. Its search API does, and so is not used. */
 final class StripeLists implements GatewayLists {
     private static final long PAGE = 100;
+
+    /** A page that is too large, for one account's metadata, is asked for again with this many times fewer objects. */
+    private static final long SMALLER_BY = 5;
 
     /** Room for every refund that a payment takes here, and as many again from elsewhere. */
     private static final int MAX_REFUNDS = 2 * Refund.MAX_PER_PAYMENT;
@@ -122,8 +126,21 @@ final class StripeLists implements GatewayLists {
     }
 
     private RawPage list(String resource, Map<String, Object> filter, @Nullable String after) throws StripeException {
+        for (long limit = PAGE; ; limit /= SMALLER_BY) {
+            try {
+                return list(resource, filter, after, limit);
+            } catch (ApiConnectionException e) {
+                if (!(e.getCause() instanceof PooledTransport.TooLarge) || limit < SMALLER_BY) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private RawPage list(String resource, Map<String, Object> filter, @Nullable String after, long limit)
+            throws StripeException {
         Map<String, Object> params = new HashMap<>(filter);
-        params.put("limit", PAGE);
+        params.put("limit", limit);
         if (after != null) {
             params.put("starting_after", after);
         }

@@ -3,6 +3,8 @@ package dev.payonce.outbox;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import dev.payonce.outbox.SlotShares.Allowance;
+import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
 import dev.payonce.schema.generated.enums.LaneName;
@@ -10,33 +12,42 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Admits due rows to one queue. The backlog stays in PostgreSQL, where it keeps its order: only a window of rows is
- * queued at once, and claims free it, so a relay needs to know nothing about the workers. The rows of one account, or
- * of one webhook endpoint, are a flow, and the flows take turns.
+ * queued at once, and only as many are in flight as the workers have slots for. The rows of one account, or of one
+ * webhook endpoint, are a flow, and the flows take turns.
  */
 public final class Lane {
     /** A charge is one create and one confirm. A worker reports what an attempt sends beyond that. */
     public static final int TOKENS_PER_ROW = 2;
 
-    /** Saving tokens for longer would let a burst trip the gateway's limit for one endpoint. */
-    private static final double SECONDS_OF_TOKENS = 0.25;
+    /** A worker's slots for payments, unless its variable says otherwise. */
+    public static final int DEFAULT_PAYMENT_SLOTS = 1000;
 
-    private static final Map<String, Number> LIMITS = Map.of(
-            "TOKENS_PER_ROW",
-            TOKENS_PER_ROW,
-            "SECONDS_OF_TOKENS",
-            SECONDS_OF_TOKENS,
-            // An endpoint that hangs takes no more of the workers' slots than this.
-            "MAX_IN_FLIGHT_PER_ENDPOINT",
-            32,
-            // These and one more publish still fit into the slots of one worker.
-            "WEBHOOKS_IN_FLIGHT",
-            300);
+    public static final int WEBHOOK_SLOTS = 400;
+
+    /** Saving tokens for longer would let a burst trip the gateway's limit for one endpoint. */
+    static final double SECONDS_OF_TOKENS = 0.25;
+
+    private static final SlotShares PAYMENT_SHARES = new SlotShares(DEFAULT_PAYMENT_SLOTS, Integer.MAX_VALUE, 1);
+
+    /** An endpoint gets 32 requests at once, and those that keep failing share an eighth of the slots. */
+    private static final SlotShares WEBHOOK_SHARES = new SlotShares(WEBHOOK_SLOTS, 32, 0.125);
+
+    private static final Map<String, Number> LIMITS =
+            Map.of("TOKENS_PER_ROW", TOKENS_PER_ROW, "SECONDS_OF_TOKENS", SECONDS_OF_TOKENS);
+
+    private static final ArrayColumns<Allowance> ALLOWANCES = new ArrayColumns<Allowance>()
+            .and("priority", each -> each.flow().priority())
+            .and("flow", each -> each.flow().flow())
+            .and("since", each -> each.flow().since())
+            .and("rows", Allowance::rows)
+            .and("flows_in_rank", Allowance::flowsInRank);
 
     private static final Map<LaneName, SqlFile<Row>> PUBLISH = load("publish.sql", Row.class, LIMITS);
     private static final Map<LaneName, SqlFile<Row>> REPUBLISH = load("republish.sql", Row.class, LIMITS);
@@ -52,6 +63,7 @@ public final class Lane {
     public record Published(List<Row> rows, Duration pause) {}
 
     private final Database database;
+    private final SlotShares shares;
     private final IndexBookmarks bookmarks;
     private final SqlFile<Row> publish;
     private final SqlFile<Row> republish;
@@ -59,8 +71,9 @@ public final class Lane {
     /** Where the queued rows begin, if one has gone unclaimed: its message was lost, or no worker is free. */
     private volatile @Nullable Instant overdueSince;
 
-    private Lane(Database database, LaneName name) {
+    private Lane(Database database, LaneName name, SlotShares shares) {
         this.database = database;
+        this.shares = shares;
         this.bookmarks = new IndexBookmarks(database, name);
         this.publish = requireNonNull(PUBLISH.get(name));
         this.republish = requireNonNull(REPUBLISH.get(name));
@@ -68,11 +81,11 @@ public final class Lane {
 
     /** The work that calls the gateway. */
     public static Lane payments(Database database) {
-        return new Lane(database, LaneName.payments);
+        return new Lane(database, LaneName.payments, PAYMENT_SHARES);
     }
 
     public static Lane webhooks(Database database) {
-        return new Lane(database, LaneName.webhooks);
+        return new Lane(database, LaneName.webhooks, WEBHOOK_SHARES);
     }
 
     /** Each lane has its own text of a statement, and so its own plan. */
@@ -85,22 +98,24 @@ public final class Lane {
     }
 
     /**
-     * Commits as queued as many due rows as the tokens and the window allow. The caller then sends their ids. One thread
+     * Commits as queued as many due rows as the tokens, the window and the slots allow. The caller then sends their ids. One thread
      * calls this, and while nothing is due it writes nothing.
      */
     public Published publish(int limit) {
-        IndexBookmarks.Scan scan = bookmarks.scan();
-        var due = scan.flows().stream().filter(IndexBookmarks.Row::due).toList();
-        overdueSince = scan.queued().due() ? scan.queued().since() : null;
-        if (due.isEmpty() && !scan.leased().due()) {
+        Scan scan = bookmarks.scan();
+        Scan.Status lane = scan.lane();
+        overdueSince = lane.hasUnclaimedRows() ? lane.queuedSince() : null;
+        SlotShares.Plan plan = shares.plan(scan, ThreadLocalRandom.current());
+        if (plan.allowances().isEmpty() && !lane.hasExpiredLeases()) {
             return new Published(List.of(), Duration.ZERO);
         }
-        List<Row> rows = database.statement(publish.with(IndexBookmarks.FLOWS, due)
-                .with("queued_since", scan.queued().since())
-                .with("leased_since", scan.leased().since())
-                .with("most", limit)::fetch);
-        return new Published(
-                rows, rows.isEmpty() ? pause(requireNonNull(scan.queued().rate())) : Duration.ZERO);
+        // A row whose lease has run out has its slot already.
+        List<Row> rows = database.statement(publish.with(ALLOWANCES, plan.allowances())
+                .with("turn", lane.turn())
+                .with("queued", lane.queued())
+                .with("leased_since", lane.leasedSince())
+                .with("most", lane.hasExpiredLeases() ? limit : Math.min(limit, plan.rows()))::fetch);
+        return new Published(rows, rows.isEmpty() ? pause(lane.rate()) : Duration.ZERO);
     }
 
     /** The time in which one row's tokens come, but never so long that the bucket could overflow meanwhile. */

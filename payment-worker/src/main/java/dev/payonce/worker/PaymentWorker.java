@@ -8,7 +8,8 @@ import dev.payonce.core.payments.store.GroupedChargeStore;
 import dev.payonce.core.refunds.RefundStore;
 import dev.payonce.core.restores.DeploymentId;
 import dev.payonce.core.webhooks.DeliveryStore;
-import dev.payonce.outbox.Outbox;
+import dev.payonce.outbox.CallSchedule;
+import dev.payonce.outbox.Lane;
 import dev.payonce.platform.Settings;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.startup.ServiceConfiguration;
@@ -48,7 +49,7 @@ import software.amazon.awssdk.services.sqs.SqsAsyncClient;
     WebhookWork.class
 })
 public class PaymentWorker {
-    /** The most payments that this worker has at the gateway at once. */
+    /** The most payments of one account that this worker has at the gateway at once. */
     private final int slots;
 
     private final StripeSettings stripe;
@@ -60,28 +61,33 @@ public class PaymentWorker {
         this.settings = settings;
         this.database = database;
         this.meters = meters;
-        this.slots = settings.integer("PAYONCE_WORKER_SLOTS", 1000, Slots.MIN_CAPACITY, 10_000);
+        this.slots = settings.integer("PAYONCE_WORKER_SLOTS", Lane.DEFAULT_PAYMENT_SLOTS, Slots.MIN_SLOTS, 10_000);
         this.stripe = StripeSettings.from(settings);
     }
 
     @Bean
     Gateway gateway(GatewayHealth health, GatewayCallMetrics metrics, DeploymentId deployment) {
-        return new StripeGateway(stripe, slots, health, metrics, deployment::id);
+        return new StripeGateway(stripe, Slots.capacity(slots), health, metrics, deployment::id);
     }
 
     @Bean
     ChargeStore charges() {
-        return new GroupedChargeStore(database, slots, meters);
+        return new GroupedChargeStore(database, Slots.capacity(slots), meters);
     }
 
     @Bean
     RefundStore refunds() {
-        return new RefundStore(database, slots, meters);
+        return new RefundStore(database, Slots.capacity(slots), meters);
+    }
+
+    @Bean
+    CallSchedule callSchedule() {
+        return new CallSchedule(database, Slots.capacity(slots), meters);
     }
 
     @Bean
     DeliveryStore deliveries() {
-        return new DeliveryStore(database, WebhookWork.SLOTS, meters);
+        return new DeliveryStore(database, Slots.capacity(Lane.WEBHOOK_SLOTS), meters);
     }
 
     /** Without this timeout, a poll on a silent connection would keep its slots for minutes. */
@@ -96,15 +102,15 @@ public class PaymentWorker {
     QueueListener paymentsListener(SqsAsyncClient sqs, GatewayWork work, KeyCheck keyCheck, Traces traces) {
         Slots own = new Slots(slots, keyCheck::hasPassed);
         meters.gauge("payonce.slots.busy.ratio", own, Slots::busyShare);
-        var runner = new AttemptRunner(work, new Outbox(database), stripe.timeout(), meters, traces);
-        return new QueueListener("PAYONCE_PAYMENTS_QUEUE_URL", settings, sqs, runner, own, meters);
+        var runner = new AttemptRunner(work, own, database, stripe.timeout(), meters, traces);
+        return new QueueListener("PAYONCE_PAYMENTS_QUEUE_URL", settings, sqs, runner, meters);
     }
 
     @Bean
     QueueListener webhooksListener(SqsAsyncClient sqs, WebhookWork work, Traces traces) {
-        Slots own = new Slots(WebhookWork.SLOTS, () -> true);
+        Slots own = new Slots(Lane.WEBHOOK_SLOTS, () -> true);
         meters.gauge("payonce.webhook.slots.busy.ratio", own, Slots::busyShare);
-        var runner = new AttemptRunner(work, new Outbox(database), WebhookWork.TIMEOUT, meters, traces);
-        return new QueueListener("PAYONCE_WEBHOOKS_QUEUE_URL", settings, sqs, runner, own, meters);
+        var runner = new AttemptRunner(work, own, database, WebhookWork.TIMEOUT, meters, traces);
+        return new QueueListener("PAYONCE_WEBHOOKS_QUEUE_URL", settings, sqs, runner, meters);
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.payonce.core.gateway.GatewayHealth;
 import dev.payonce.core.payments.store.GroupedChargeStore;
 import dev.payonce.core.refunds.RefundStore;
+import dev.payonce.outbox.CallSchedule;
 import dev.payonce.platform.db.ConnectionPool;
 import dev.payonce.platform.db.Database;
 import dev.payonce.rig.DatabaseServer;
@@ -62,6 +63,7 @@ abstract class DecisionTable {
     private Database database;
     private GroupedChargeStore charges;
     private RefundStore refunds;
+    private CallSchedule schedule;
     protected Sql sql;
 
     @BeforeAll
@@ -73,12 +75,14 @@ abstract class DecisionTable {
         meters = new SimpleMeterRegistry();
         charges = new GroupedChargeStore(database, 1, meters);
         refunds = new RefundStore(database, 1, meters);
+        schedule = new CallSchedule(database, 1, meters);
     }
 
     @AfterAll
     void stop() {
         charges.close();
         refunds.close();
+        schedule.close();
         database.close();
         sql.close();
         server.close();
@@ -144,7 +148,7 @@ abstract class DecisionTable {
             this.subject = subject;
             ANSWER.matcher(script).results().forEach(answer -> answers.add(answer.group(1)));
             var gateway = new ScriptedGateway(subject.intent(), subject.refundId(), this::call);
-            this.work = new GatewayWork(database, charges, refunds, gateway, new GatewayHealth(), meters);
+            this.work = new GatewayWork(database, charges, refunds, gateway, new GatewayHealth(), schedule, meters);
         }
 
         boolean run() {

@@ -25,10 +25,13 @@ public record Passes(Rig rig, Node relay, Node worker) {
     /** Claims every published row, and returns once each has had one attempt. */
     public void attempt() {
         for (Work work : beans(worker, Work.class)) {
-            List<Long> ids =
-                    rig.column("select id from outbox where state = 'queued' and lane::text = ?", work.lane()).stream()
-                            .map(Long::valueOf)
-                            .toList();
+            List<Long> ids = rig
+                    .column(
+                            "select id from outbox where state = 'queued' and lane::text = ?",
+                            work.lane().getLiteral())
+                    .stream()
+                    .map(Long::valueOf)
+                    .toList();
             if (!ids.isEmpty()) {
                 work.claim(ids).forEach(Passes::run);
             }

@@ -20,6 +20,7 @@ record Plan(JsonNode root) {
             "feed",
             "feed_start",
             "gateway_problem",
+            "worker_slots",
             "restore",
             "batch_outcome",
             "operator_session");

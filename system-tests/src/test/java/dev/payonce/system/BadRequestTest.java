@@ -290,6 +290,7 @@ class BadRequestTest extends SystemTest {
         for (Object noAmount : List.of("", List.of(), Map.of())) {
             assertProblem(client.refund(id, "r", Map.of("amount", noAmount)), 422, "invalid_request");
         }
+        assertProblem(client.refund(id, "r", "null"), 422, "invalid_request");
         assertThat(client.refund(id, "r", "[]").ok().text("amount")).isEqualTo("1999");
     }
 

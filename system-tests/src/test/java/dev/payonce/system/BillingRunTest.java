@@ -349,14 +349,15 @@ class BillingRunTest extends SystemTest {
 
     @Test
     void callsOfOneKindThatFailCannotKeepTheFleetAtATrickle() {
-        String id = client.payUntil(Order.good(), "succeeded");
+        List<String> ids = client.payMany(10);
+        rig.awaitNoWork();
         gateway.fault("list", "answer", "html_502");
-        Parallel.run(40, 8, _ -> client.refund(id, 10));
+        Parallel.run(40, 8, i -> client.refund(ids.get(i % 10), 10));
         awaitGatewayState("down");
 
         client.payUntil(Order.good().with("priority", "bulk"), "succeeded");
 
-        assertThat(client.read(id).path("amount_refunded").asInt()).isZero();
+        assertThat(ids).allMatch(id -> client.read(id).path("amount_refunded").asInt() == 0);
     }
 
     @Test

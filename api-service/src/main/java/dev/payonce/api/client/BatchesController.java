@@ -21,12 +21,17 @@ record BatchesController(Batches batches, BatchReports reports, Admission admiss
     @GetMapping
     BatchReports.Report report(Caller caller, @PathVariable String batch) {
         admission.admitList();
-        return reports.of(caller, batch).orElseThrow(() -> Problems.notFound("batch"));
+        return read(caller, batch);
     }
 
     @PostMapping("/cancel")
     BatchReports.Report cancel(Caller caller, @PathVariable String batch) {
+        admission.admitList();
         batches.cancel(caller, batch, CHUNKS_BEFORE_ANSWER);
-        return report(caller, batch);
+        return read(caller, batch);
+    }
+
+    private BatchReports.Report read(Caller caller, String batch) {
+        return reports.of(caller, batch).orElseThrow(() -> Problems.notFound("batch"));
     }
 }

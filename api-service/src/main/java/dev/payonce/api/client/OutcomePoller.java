@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -72,6 +73,7 @@ final class OutcomePoller<I, T> {
     private final Admission admission;
     private final Kind<I, T> kind;
     private final Set<Waiter> waiting = ConcurrentHashMap.newKeySet();
+    private final Semaphore arrivals = new Semaphore(0);
     private final PeriodicTask poller;
     private volatile boolean stopping;
 
@@ -89,6 +91,7 @@ final class OutcomePoller<I, T> {
         Waiter waiter = new Waiter(object);
         admission.waitIfRoom(kind.bytes().applyAsInt(object), () -> {
             waiting.add(waiter);
+            arrivals.release();
             waiter.done
                     .completeOnTimeout(true, wait.duration().toMillis(), TimeUnit.MILLISECONDS)
                     .join();
@@ -99,6 +102,7 @@ final class OutcomePoller<I, T> {
 
     /** Reads each object again after a tenth of the time that it has been awaited, so slow ones cost little. */
     private void poll() {
+        sleepWhileNobodyWaits();
         long now = System.nanoTime();
         List<Waiter> due = waiting.stream()
                 .filter(waiter -> now - waiter.nextReadNanos >= 0)
@@ -121,6 +125,17 @@ final class OutcomePoller<I, T> {
             if (kind.hasOutcome().test(waiter.latest)) {
                 waiter.done.complete(true);
             }
+        }
+    }
+
+    private void sleepWhileNobodyWaits() {
+        arrivals.drainPermits();
+        try {
+            if (waiting.isEmpty()) {
+                arrivals.acquire();
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
         }
     }
 

@@ -1,9 +1,13 @@
 package dev.payonce.api.http;
 
 import com.github.benmanes.caffeine.cache.AsyncLoadingCache;
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.payonce.core.accounts.Accounts;
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.platform.FairShare;
+import dev.payonce.platform.db.GroupCommit;
+import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import java.util.Optional;
@@ -12,7 +16,7 @@ import org.springframework.stereotype.Component;
 
 /** Finds the account of a request's API key, without a query for each request. */
 @Component
-final class ApiKeys {
+final class ApiKeys implements AutoCloseable {
     /** A revoked key must stop working within 5 s. */
     private static final Duration CACHED_FOR = Duration.ofSeconds(3);
 
@@ -22,27 +26,75 @@ final class ApiKeys {
     private static final int MAX_KEY_LENGTH = 255;
     private static final int MAX_KEYS = 10_000;
 
+    private final Admission admission;
+
+    /** Keys are read in groups, so a flood of wrong ones uses one connection. */
+    private final GroupCommit<String, Optional<Caller>> reads;
+
     private final AsyncLoadingCache<String, Optional<Caller>> byKey;
 
-    ApiKeys(Accounts accounts) {
+    /** The keys that were valid when they were last read, however long ago. It never lets a request in. */
+    private final Cache<String, Integer> lastAccounts =
+            Caffeine.newBuilder().maximumSize(MAX_KEYS).build();
+
+    ApiKeys(Accounts accounts, Admission admission, MeterRegistry meters) {
+        this.admission = admission;
+        this.reads = new GroupCommit<>(
+                "api_key",
+                2 * FairShare.withReserve(Admission.MAX_REQUESTS),
+                meters,
+                (keys, _) -> accounts.callers(keys).stream().map(Optional::of).toList());
         this.byKey = Caffeine.newBuilder()
                 .expireAfterWrite(CACHED_FOR)
                 .refreshAfterWrite(REFRESH_AFTER)
                 .maximumSize(MAX_KEYS)
                 .executor(Thread::startVirtualThread)
-                .buildAsync(accounts::caller);
+                .buildAsync(this::read);
     }
 
     Caller caller(HttpServletRequest request) {
-        String key = RequestHeaders.credentials(request, "Bearer")
-                .filter(given -> given.length() <= MAX_KEY_LENGTH)
+        String key = keyOf(request)
                 .orElseThrow(() -> Problems.unauthorized("Bearer", "Send an API key as Authorization: Bearer <key>."));
+        return find(key).orElseThrow(() -> Problems.unauthorized("Bearer", "The API key is unknown or revoked."));
+    }
+
+    /** The account whose shares the request uses. */
+    int accountToShareAs(HttpServletRequest request) {
+        return keyOf(request).map(this::accountOf).orElse(Admission.WITHOUT_KEY);
+    }
+
+    private int accountOf(String key) {
+        Integer known = lastAccounts.getIfPresent(key);
+        if (known != null) {
+            // Not every route authenticates, and a revoked key must stop using its account's shares.
+            var _ = byKey.get(key);
+            return known;
+        }
+        try (var _ = admission.enter(Admission.UNSEEN_KEYS)) {
+            return find(key).map(Caller::accountSeq).orElse(Admission.WITHOUT_KEY);
+        }
+    }
+
+    private static Optional<String> keyOf(HttpServletRequest request) {
+        return RequestHeaders.credentials(request, "Bearer").filter(given -> given.length() <= MAX_KEY_LENGTH);
+    }
+
+    private Optional<Caller> find(String key) {
         try {
-            return byKey.get(key)
-                    .join()
-                    .orElseThrow(() -> Problems.unauthorized("Bearer", "The API key is unknown or revoked."));
+            return byKey.get(key).join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException failure ? failure : e;
         }
+    }
+
+    private Optional<Caller> read(String key) {
+        Optional<Caller> caller = reads.submit(key).orElseThrow();
+        caller.ifPresentOrElse(found -> lastAccounts.put(key, found.accountSeq()), () -> lastAccounts.invalidate(key));
+        return caller;
+    }
+
+    @Override
+    public void close() {
+        reads.close();
     }
 }

@@ -2,6 +2,7 @@ package dev.payonce.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.payonce.api.http.OpenConnections.Phase;
 import dev.payonce.core.requests.Fields;
 import dev.payonce.core.requests.InvalidRequest;
 import dev.payonce.core.requests.TextRules;
@@ -29,16 +30,28 @@ import tools.jackson.databind.json.JsonMapper;
 public final class Body {
     private static final int MAX_BULK_BYTES = 4 * 1024 * 1024;
 
-    /** A slow upload must not keep its admission permits from other requests for long. */
+    /** So much of a body is part of what every request takes. */
+    private static final int FREE_BYTES = 8 * 1024;
+
+    /** How many times its size a body takes in memory. A large one is parsed only in its turn, or once it is trusted. */
+    static final int COPIES_PARSED = 14;
+
+    private static final int COPIES_UNPARSED = 2;
+
+    /** Short of the connection's deadline, so that a slow client is told why it is refused. */
     private static final Duration MAX_UPLOAD = Duration.ofSeconds(30);
 
     /** More than a thousand payments with every field have. It bounds the memory of a body that is all brackets. */
     private static final int MAX_TOKENS = 250_000;
 
     private static final int MAX_DEPTH = 32;
+    private static final String WAS_READ = Body.class.getName();
+
+    /** PHP writes an empty map as an empty list. */
+    private static final Pattern NO_FIELDS = Pattern.compile("(?:\\{\\s*}|\\[\\s*])?");
 
     /** What HTTP libraries send when they are given no body. */
-    private static final Pattern NO_FIELDS = Pattern.compile("(?:\\{\\s*}|\\[\\s*]|null|\"\")?");
+    private static final Pattern NO_BODY = Pattern.compile(NO_FIELDS + "|null|\"\"");
 
     private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
@@ -58,51 +71,55 @@ public final class Body {
         this.admission = admission;
     }
 
+    /** Whether the request has a body that has not been read to its end. */
+    static boolean isUnread(HttpServletRequest request) {
+        boolean hasBody = request.getContentLengthLong() > 0 || request.getHeader("Transfer-Encoding") != null;
+        return hasBody && request.getAttribute(WAS_READ) == null;
+    }
+
     public Fields fields() throws IOException {
         requireJson();
         return new Fields(parse(bytes(Fields.MAX_BYTES)));
     }
 
-    /** No body is the same as one with no fields, whatever its content type. */
+    /** No body is the same as one with no fields. That can mean a whole refund, so null does not pass for it. */
     public Fields fieldsIfAny() throws IOException {
-        byte[] body = bytes(Fields.MAX_BYTES);
-        if (NO_FIELDS.matcher(new String(body, UTF_8).strip()).matches()) {
-            return new Fields(MAPPER.createObjectNode());
-        }
-        return new Fields(parse(body));
+        return fieldsUnless(NO_FIELDS);
     }
 
-    /** Waits to be one of the few bulk requests that may run. Its size then takes no more permits. */
+    /** Once the body has arrived, it waits to be one of the few bulk requests that may run. */
     public Fields bulkFields() throws IOException {
-        admission.admitBulkRequest();
         requireJson();
-        return new Fields(parse(read(MAX_BULK_BYTES, false)));
+        byte[] body = bytes(MAX_BULK_BYTES);
+        admission.admitBulkRequest();
+        return new Fields(parse(body));
     }
 
     /** For a request that takes no fields. */
     void refuseFields() throws IOException {
-        fieldsIfAny().check();
+        fieldsUnless(NO_BODY).check();
     }
 
-    /** A client's request takes permits for the bytes that really arrive. An operator's takes none. */
+    /** A body that counts as empty passes whatever its content type. */
+    private Fields fieldsUnless(Pattern empty) throws IOException {
+        byte[] body = bytes(Fields.MAX_BYTES);
+        boolean isEmpty = empty.matcher(new String(body, UTF_8).strip()).matches();
+        return new Fields(isEmpty ? MAPPER.createObjectNode() : parse(body));
+    }
+
+    /** The bytes count against the account's memory as they arrive. */
     public byte[] bytes(int max) throws IOException {
-        return read(max, PortFilter.isClientApi(request));
-    }
-
-    private byte[] read(int max, boolean takesPermits) throws IOException {
         long length = request.getContentLengthLong();
         if (length > max) {
             throw Problems.tooLarge(max);
         }
+        Admission.Ticket ticket = admission.ticket();
+        WatchedEndpoint.enter(ticket.whileBytesTravel());
         InputStream in = request.getInputStream();
-        if (length >= 0 && length < Admission.BYTES_PER_PERMIT) {
-            return in.readNBytes((int) length);
-        }
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         long start = System.nanoTime();
-        byte[] buffer = new byte[Admission.BYTES_PER_PERMIT];
+        byte[] buffer = new byte[length < 0 ? FREE_BYTES : Math.clamp(length, 1, FREE_BYTES)];
         for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
-            int permits = body.size() / buffer.length;
             body.write(buffer, 0, read);
             if (body.size() > max) {
                 throw Problems.tooLarge(max);
@@ -111,10 +128,12 @@ public final class Body {
                 throw Problems.of(
                         HttpStatus.REQUEST_TIMEOUT, "The body took over " + MAX_UPLOAD.toSeconds() + " s to arrive.");
             }
-            if (takesPermits && body.size() / buffer.length > permits) {
-                admission.admitMoreBody();
+            if (body.size() > FREE_BYTES) {
+                ticket.take((long) read * (max > Fields.MAX_BYTES ? COPIES_UNPARSED : COPIES_PARSED));
             }
         }
+        request.setAttribute(WAS_READ, true);
+        WatchedEndpoint.enter(Phase.WORKING);
         return body.toByteArray();
     }
 

@@ -11,7 +11,6 @@ import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 import org.apache.catalina.valves.ErrorReportValve;
 import org.apache.coyote.AbstractProtocol;
-import org.apache.coyote.http11.Http11NioProtocol;
 import org.apache.tomcat.util.threads.VirtualThreadExecutor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
@@ -35,7 +34,8 @@ final class Connectors implements WebServerFactoryCustomizer<TomcatServletWebSer
 
     @Override
     public void customize(TomcatServletWebServerFactory factory) {
-        Http11NioProtocol protocol = new Http11NioProtocol();
+        factory.setProtocol(WatchedEndpoint.Protocol.class.getName());
+        var protocol = new WatchedEndpoint.Protocol();
         protocol.setAddress(factory.getAddress());
         protocol.setExecutor(new VirtualThreadExecutor("admin-"));
         Connector admin = new Connector(protocol);

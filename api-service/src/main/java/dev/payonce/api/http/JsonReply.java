@@ -3,13 +3,14 @@ package dev.payonce.api.http;
 import dev.payonce.core.ClientJson;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.springframework.http.HttpStatus;
 
 /** A JSON answer with its status and headers. */
 public final class JsonReply implements Reply {
+    private static final String UNSENT_BODY = JsonReply.class.getName();
+
     private final HttpStatus status;
     private final Object body;
     private final Map<String, String> headers = new LinkedHashMap<>();
@@ -41,13 +42,19 @@ public final class JsonReply implements Reply {
         return this;
     }
 
+    /** {@link AdmissionFilter} sends the body later, when the request has given back all but those bytes. */
     @Override
-    public void send(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    public void send(HttpServletRequest request, HttpServletResponse response) {
         byte[] bytes = ClientJson.json(body);
         headers.forEach(response::setHeader);
         response.setStatus(status.value());
         response.setContentType(body instanceof Problem.View ? "application/problem+json" : "application/json");
         response.setContentLength(bytes.length);
-        response.getOutputStream().write(bytes);
+        request.setAttribute(UNSENT_BODY, bytes);
+    }
+
+    /** Empty if the answer is of another kind, and has been sent. */
+    static byte[] unsentBody(HttpServletRequest request) {
+        return request.getAttribute(UNSENT_BODY) instanceof byte[] body ? body : new byte[0];
     }
 }

@@ -17,7 +17,7 @@ import org.springframework.stereotype.Component;
  * were sent, so that no other spelling of a path gets past a check.
  */
 @Component
-@Order(0)
+@Order(1)
 public final class PortFilter extends HttpFilter {
     private static final List<String> CLIENT_PATHS = List.of("/v1/", "/openapi.json", "/docs", "/webjars/");
 
@@ -31,13 +31,11 @@ public final class PortFilter extends HttpFilter {
 
     private final int adminPort;
     private final transient OperatorCredentials operator;
-    private final transient Admission admission;
     private final transient Console console;
 
-    PortFilter(Connectors connectors, OperatorCredentials operator, Admission admission, Console console) {
+    PortFilter(Connectors connectors, OperatorCredentials operator, Console console) {
         this.adminPort = connectors.adminPort();
         this.operator = operator;
-        this.admission = admission;
         this.console = console;
     }
 
@@ -91,13 +89,6 @@ public final class PortFilter extends HttpFilter {
         if (path.indexOf(';') >= 0) {
             throw Problems.of(NOT_FOUND, "There is no such path. Write a semicolon as %3B.");
         }
-        if (!admission.tryEnter()) {
-            throw Problems.tooManyRequests();
-        }
-        try {
-            chain.doFilter(request, response);
-        } finally {
-            admission.leave();
-        }
+        chain.doFilter(request, response);
     }
 }

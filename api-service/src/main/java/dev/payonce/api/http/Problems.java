@@ -69,7 +69,7 @@ public final class Problems {
     }
 
     static Problem tooManyRequests() {
-        return unavailable("overloaded", "Too many requests are in flight.");
+        return unavailable("overloaded", "Too many of your requests are in flight.");
     }
 
     static Problem unauthorized(String challenge, String detail) {

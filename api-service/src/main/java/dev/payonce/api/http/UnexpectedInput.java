@@ -30,9 +30,8 @@ record UnexpectedInput(ApiKeys apiKeys, Admission admission) implements HandlerI
         if (handler instanceof HandlerMethod method && (fromClient || PortFilter.isAdminApi(request))) {
             List<Class<?>> taken = List.of(method.getMethod().getParameterTypes());
             String query = requireNonNullElse(request.getQueryString(), "");
-            boolean hasBody = request.getContentLengthLong() > 0 || request.getHeader("Transfer-Encoding") != null;
             boolean unexpectedQuery = !query.isEmpty() && !taken.contains(Query.class);
-            boolean unexpectedBody = hasBody && !taken.contains(Body.class);
+            boolean unexpectedBody = Body.isUnread(request) && !taken.contains(Body.class);
             if (fromClient && (unexpectedQuery || unexpectedBody)) {
                 // A 401 comes first, so that no body is read for an unknown caller.
                 apiKeys.caller(request);

@@ -10,11 +10,14 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.payonce.core.Hashes;
 import dev.payonce.core.ResultPage;
 import dev.payonce.platform.db.Database;
+import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.impl.DSL;
@@ -77,14 +80,21 @@ public record Accounts(Database database) {
                 .fetchOptional(mapping(Key::new)));
     }
 
-    /** Empty if the key is unknown or revoked. */
-    public Optional<Caller> caller(String apiKey) {
-        return database.statement(sql -> sql.select(ACCOUNT.SEQ, ACCOUNT.ID, API_KEY.SEQ)
-                .from(API_KEY)
-                .join(ACCOUNT)
-                .on(ACCOUNT.SEQ.eq(API_KEY.ACCOUNT_SEQ))
-                .where(API_KEY.SECRET_HASH.eq(Hashes.sha256(apiKey)), API_KEY.REVOKED_AT.isNull())
-                .fetchOptional(mapping(Caller::new)));
+    /** One for each key, which is empty if the key is unknown or revoked. */
+    public List<Optional<Caller>> callers(List<String> apiKeys) {
+        byte[][] hashes = apiKeys.stream().map(Hashes::sha256).toArray(byte[][]::new);
+        Map<ByteBuffer, Caller> found =
+                database.statement(sql -> sql.select(API_KEY.SECRET_HASH, ACCOUNT.SEQ, ACCOUNT.ID, API_KEY.SEQ)
+                        .from(API_KEY)
+                        .join(ACCOUNT)
+                        .on(ACCOUNT.SEQ.eq(API_KEY.ACCOUNT_SEQ))
+                        .where(API_KEY.SECRET_HASH.eq(DSL.any(hashes)), API_KEY.REVOKED_AT.isNull())
+                        .fetchMap(
+                                row -> ByteBuffer.wrap(row.value1()),
+                                row -> new Caller(row.value2(), row.value3(), row.value4())));
+        return Stream.of(hashes)
+                .map(hash -> Optional.ofNullable(found.get(ByteBuffer.wrap(hash))))
+                .toList();
     }
 
     private ResultPage<Account> read(Condition which, int limit) {

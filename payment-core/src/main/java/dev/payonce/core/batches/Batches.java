@@ -11,8 +11,10 @@ import dev.payonce.core.payments.store.Cancellations;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
 import dev.payonce.schema.generated.Routines;
+import dev.payonce.schema.generated.enums.PaymentStatus;
 import dev.payonce.schema.generated.tables.records.BatchCancelRecord;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -39,6 +41,18 @@ public record Batches(Database database) {
     public void cancel(Caller caller, String batch, int chunks) {
         Optional<BatchCancelRecord> cancel = database.transaction(sql -> {
             Cancellations.refuseUnlessChecked(sql);
+            var earlier = sql.fetchOptional(
+                    BATCH_CANCEL, BATCH_CANCEL.ACCOUNT_SEQ.eq(caller.accountSeq()), BATCH_CANCEL.BATCH.eq(batch));
+            // Every account's charges wait for the gate, so it is closed only for payments that no cancel covers yet.
+            if (!sql.fetchExists(
+                    PAYMENT,
+                    PAYMENT.ACCOUNT_SEQ.eq(caller.accountSeq()),
+                    PAYMENT.BATCH.eq(batch),
+                    PAYMENT.STATUS.in(PaymentStatus.values()),
+                    PAYMENT.CREATED_AT.gt(
+                            earlier.map(BatchCancelRecord::getCanceledAt).orElse(Instant.EPOCH)))) {
+                return earlier;
+            }
             Routines.closeGate(sql.configuration());
             return RECORD.with("account", caller.accountSeq()).with("batch", batch).fetch(sql).stream()
                     .findFirst();

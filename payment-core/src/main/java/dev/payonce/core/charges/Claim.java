@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param claimedAt by the database's clock
  * @param stored null unless the row's subject is a payment
  */
-public record Claim(Lease lease, OutboxKind kind, Instant claimedAt, ClaimedPayment.@Nullable Columns stored) {
+public record Claim(
+        Lease lease, OutboxKind kind, int account, Instant claimedAt, ClaimedPayment.@Nullable Columns stored) {
     public Optional<PaymentId> paymentId() {
         return Optional.ofNullable(stored).map(columns -> new PaymentId(columns.paymentId()));
     }
@@ -23,6 +24,6 @@ public record Claim(Lease lease, OutboxKind kind, Instant claimedAt, ClaimedPaym
         if (stored == null) {
             throw new IllegalStateException("The outbox row names no payment.");
         }
-        return new ClaimedPayment(lease, claimedAt, stored.state(), stored);
+        return new ClaimedPayment(lease, claimedAt, stored.state(), stored, stored.gatewayOptions());
     }
 }

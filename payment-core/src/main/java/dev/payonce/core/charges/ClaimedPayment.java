@@ -2,6 +2,7 @@ package dev.payonce.core.charges;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.payonce.core.JsonColumns;
 import dev.payonce.core.money.Money;
@@ -19,8 +20,17 @@ import org.jooq.JSON;
 import org.jspecify.annotations.Nullable;
 
 /** A payment as it stood when its outbox row was claimed. */
-public record ClaimedPayment(Lease lease, Instant claimedAt, ChargeState state, Columns stored) {
-    /** What {@code claim.sql} reads of it. */
+public record ClaimedPayment(
+        Lease lease,
+        Instant claimedAt,
+        ChargeState state,
+        Columns stored,
+        @Nullable JSON gatewayOptions) {
+    /**
+     * What {@code claim.sql} reads of it.
+     *
+     * @param unreadBytes the size of gateway options that were too large to be read with it
+     */
     public record Columns(
             UUID paymentId,
             long amount,
@@ -28,6 +38,7 @@ public record ClaimedPayment(Lease lease, Instant claimedAt, ChargeState state, 
             String paymentMethod,
             @Nullable String customer,
             @Nullable JSON gatewayOptions,
+            int unreadBytes,
             boolean manual,
             boolean bulk,
             Instant createdAt,
@@ -48,14 +59,26 @@ public record ClaimedPayment(Lease lease, Instant claimedAt, ChargeState state, 
         }
     }
 
+    public ClaimedPayment with(JSON largeOptions) {
+        return new ClaimedPayment(lease, claimedAt, state, stored, largeOptions);
+    }
+
     public ChargeRequest request() {
+        if (stored.unreadBytes > 0 && gatewayOptions == null) {
+            throw new IllegalStateException("The payment's gateway options have not been read.");
+        }
         return new ChargeRequest(
                 new PaymentId(stored.paymentId),
                 Money.of(stored.amount, stored.currency),
                 stored.paymentMethod,
                 stored.customer,
-                JsonColumns.read(stored.gatewayOptions, GatewayOptions.class),
+                JsonColumns.read(gatewayOptions, GatewayOptions.class),
                 stored.manual);
+    }
+
+    /** Its customer, or else the payment itself. */
+    public String party() {
+        return requireNonNullElseGet(stored.customer, stored.paymentId::toString);
     }
 
     /** As of the claim. It only avoids creating an intent in vain: the write of the mark asks again, and decides. */

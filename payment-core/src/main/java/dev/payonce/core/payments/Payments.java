@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jooq.DSLContext;
+import org.jooq.JSON;
 
 /** Reads payments by their keys, and tells which ids and intents the database knows. */
 public record Payments(Database database) {
@@ -47,6 +48,10 @@ public record Payments(Database database) {
         return database.statement(sql -> sql.fetch(PAYMENT, PAYMENT.ID.eq(any(hashes)))).stream()
                 .map(Payment::of)
                 .collect(toMap(Payment::id, payment -> payment));
+    }
+
+    public JSON gatewayOptions(long seq) {
+        return database.statement(sql -> sql.fetchValue(PAYMENT.GATEWAY_OPTIONS, PAYMENT.SEQ.eq(seq)));
     }
 
     /** The current version of each one that has changed. */

@@ -29,7 +29,8 @@ import org.jooq.DSLContext;
  * what the others have left.
  */
 public final class RefundIntake implements AutoCloseable {
-    private static final int MAX_QUEUED = 512;
+    /** More than an API admits, so that only an account's own share refuses its request. */
+    private static final int MAX_QUEUED = 1024;
 
     sealed interface Verdict {}
 

@@ -16,7 +16,11 @@ postponed as (
 recorded as (
     insert into delivery (endpoint_seq, attempt, event_id, event_type, duration_ms, status_code, error, next_try_at)
     select endpoint_seq, attempt, event_id, event_type, duration_ms, status_code, problem, now() + after from granted),
-disabled as (
-    update endpoint set disabled_at = coalesce(disabled_at, now())
-    where seq = any(array(select endpoint_seq from granted where disables)))
+counted as (
+    update endpoint set (failed_tries, disabled_at) = (
+        select case when bool_or(problem is null) then 0 else failed_tries + count(*) end,
+               coalesce(disabled_at, case when bool_or(disables) then now() end)
+        from granted where endpoint_seq = endpoint.seq)
+    where seq = any(array(select endpoint_seq from granted))
+      and (failed_tries > 0 or seq in (select endpoint_seq from granted where problem is not null)))
 select id, token, 'granted' as verdict from granted

@@ -20,7 +20,9 @@ import dev.payonce.core.gateway.Answer.NeedsCardholder;
 import dev.payonce.core.gateway.Answer.Processing;
 import dev.payonce.core.gateway.Answer.TemporarilyRefused;
 import dev.payonce.core.gateway.Answer.Unconfirmed;
+import dev.payonce.core.gateway.AttemptCalls;
 import dev.payonce.core.gateway.Gateway;
+import dev.payonce.core.gateway.Operation;
 import dev.payonce.core.payments.Failure;
 import dev.payonce.core.payments.Status;
 import dev.payonce.outbox.NextStep;
@@ -103,7 +105,8 @@ public final class ChargeAttempt {
     private boolean confirm(String created) {
         // Only the attempt that sets the mark knows that no other confirm is on its way.
         boolean first = !state.confirmMayHaveBeenSent();
-        return markThenSend(state.withIntent(created), () -> switch (gateway.confirm(request, intent())) {
+        return markThenSend(Operation.CONFIRM, state.withIntent(created), () -> switch (gateway.confirm(
+                request, intent())) {
             case Unconfirmed _ -> checkLater("confirm: the intent is still unconfirmed");
             case Intent intent -> actOn(intent);
             case Declined declined when first -> endUnpaid(state.end(declined.failure()));
@@ -116,7 +119,7 @@ public final class ChargeAttempt {
     }
 
     private boolean capture() {
-        return markThenSend(state, () -> switch (gateway.capture(intent(), payment.toCapture())) {
+        return markThenSend(Operation.CAPTURE, state, () -> switch (gateway.capture(intent(), payment.toCapture())) {
             case Authorized _ -> checkLater("capture: the amount is still only held");
             case Intent intent -> actOn(intent);
             case Declined declined -> cancelIntent(state.withCancelReason(declined.failure()));
@@ -145,7 +148,8 @@ public final class ChargeAttempt {
     }
 
     /** Commits the mark and then sends a confirm or a capture, unless the database denies permission to send. */
-    private boolean markThenSend(ChargeState unsent, BooleanSupplier send) {
+    private boolean markThenSend(Operation operation, ChargeState unsent, BooleanSupplier send) {
+        AttemptCalls.awaitTurn(operation);
         if (shuttingDown.getAsBoolean()) {
             return postpone(unsent);
         }

@@ -7,15 +7,19 @@ import dev.payonce.core.charges.ChargeStore;
 import dev.payonce.core.charges.Claim;
 import dev.payonce.core.charges.ClaimedPayment;
 import dev.payonce.core.gateway.Answer;
+import dev.payonce.core.gateway.AttemptCalls;
 import dev.payonce.core.gateway.Gateway;
 import dev.payonce.core.gateway.GatewayHealth;
 import dev.payonce.core.gateway.GatewayIntent;
 import dev.payonce.core.reconciliation.Findings;
 import dev.payonce.core.refunds.PostChargeChanges;
 import dev.payonce.core.refunds.RefundStore;
+import dev.payonce.outbox.CallSchedule;
 import dev.payonce.outbox.Lease;
+import dev.payonce.platform.db.AccountWork;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.telemetry.Traces;
+import dev.payonce.schema.generated.enums.LaneName;
 import dev.payonce.worker.queue.Work;
 import dev.payonce.worker.reconciliation.Reconciler;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -30,6 +34,9 @@ public final class GatewayWork implements Work {
     private final ChargeStore charges;
     private final RefundStore refunds;
     private final Gateway gateway;
+    private final CallSchedule schedule;
+    private final RefundLists refundLists;
+    private final LargePayments largePayments;
     private final Backoff backoff;
     private final PostChargeChanges postChargeChanges;
     private final OpenIntents openIntents;
@@ -43,10 +50,14 @@ public final class GatewayWork implements Work {
             RefundStore refunds,
             Gateway gateway,
             GatewayHealth health,
+            CallSchedule schedule,
             MeterRegistry meters) {
         this.charges = charges;
         this.refunds = refunds;
         this.gateway = gateway;
+        this.schedule = schedule;
+        this.refundLists = new RefundLists(gateway.lists()::refundsOf);
+        this.largePayments = new LargePayments(database);
         this.backoff = new Backoff(health);
         this.postChargeChanges = new PostChargeChanges(database);
         this.openIntents = new OpenIntents(charges, gateway, backoff, new Findings(database));
@@ -55,8 +66,8 @@ public final class GatewayWork implements Work {
     }
 
     @Override
-    public String lane() {
-        return "payments";
+    public LaneName lane() {
+        return LaneName.payments;
     }
 
     @Override
@@ -65,30 +76,37 @@ public final class GatewayWork implements Work {
         // The first refund's attempt reads all the claimed refunds, so that a failure of this read delays no payment.
         var refundJobs = SingletonSupplier.of(() -> refunds.read(claims));
         return claims.stream()
-                .map(claim ->
-                        new Job(claim.lease(), () -> GatewayHealth.countingCalls(() -> attempt(claim, refundJobs))))
+                .map(claim -> new Job(
+                        claim.lease(), () -> AccountWork.of(claim.account()).call(() -> attempt(claim, refundJobs))))
                 .toList();
     }
 
     private boolean attempt(Claim claim, Supplier<RefundStore.Jobs> refundJobs) {
         return switch (claim.kind()) {
-            case payment -> attemptPayment(claim);
+            case payment -> {
+                claim.paymentId().ifPresent(id -> Traces.tag("payment_id", id));
+                ClaimedPayment payment = claim.payment();
+                yield calls(payment.party()).run(() -> largePayments.whenRoom(claim.account(), payment, this::attempt));
+            }
             case refund -> {
                 RefundStore.Job job = refundJobs.get().of(claim);
-                yield new RefundAttempt(refunds, gateway, backoff, () -> shuttingDown, claim, job).run();
+                var attempt = new RefundAttempt(refunds, gateway, refundLists, backoff, () -> shuttingDown, claim, job);
+                yield calls(job.intent()).run(attempt::run);
             }
-            case reconciliation -> reconciler.run(claim);
+            case reconciliation -> calls("reconciliation").run(() -> reconciler.run(claim));
             case webhook -> throw new IllegalStateException("A webhook came through the payments queue.");
         };
     }
 
-    private boolean attemptPayment(Claim claim) {
-        claim.paymentId().ifPresent(id -> Traces.tag("payment_id", id));
-        ClaimedPayment payment = claim.payment();
+    private AttemptCalls calls(String party) {
+        return new AttemptCalls(backoff.health(), schedule, party);
+    }
+
+    private boolean attempt(ClaimedPayment payment) {
         ChargeState state = payment.state();
         return switch (state.status()) {
             case PENDING, PROCESSING, UNKNOWN, AUTHORIZED -> charge(payment);
-            case SUCCEEDED -> recordRefundsAndDispute(claim.lease(), requireNonNull(state.intent()));
+            case SUCCEEDED -> recordRefundsAndDispute(payment.lease(), requireNonNull(state.intent()));
             case FAILED, CANCELED -> openIntents.cancel(payment, state);
         };
     }
@@ -105,8 +123,7 @@ public final class GatewayWork implements Work {
     private boolean recordRefundsAndDispute(Lease lease, String intent) {
         Optional<Answer.Intent> found = gateway.lists().intent(intent).map(GatewayIntent::state);
         boolean disputed = found.orElse(null) instanceof Answer.Charged charged && charged.disputed();
-        return postChargeChanges.writeIfLeased(
-                lease, disputed, found.isEmpty() ? List.of() : gateway.lists().refundsOf(intent));
+        return postChargeChanges.writeIfLeased(lease, disputed, found.isEmpty() ? List.of() : refundLists.of(intent));
     }
 
     @Override

@@ -7,8 +7,10 @@ import dev.payonce.core.gateway.Answer.Indeterminate;
 import dev.payonce.core.gateway.Answer.Invalid;
 import dev.payonce.core.gateway.Answer.RefundCreated;
 import dev.payonce.core.gateway.Answer.TemporarilyRefused;
+import dev.payonce.core.gateway.AttemptCalls;
 import dev.payonce.core.gateway.Gateway;
 import dev.payonce.core.gateway.GatewayLists;
+import dev.payonce.core.gateway.Operation;
 import dev.payonce.core.payments.Failure;
 import dev.payonce.core.payments.Status;
 import dev.payonce.core.refunds.GatewayRefund;
@@ -44,6 +46,7 @@ final class RefundAttempt {
 
     private final RefundStore store;
     private final Gateway gateway;
+    private final RefundLists lists;
     private final Backoff backoff;
     private final BooleanSupplier shuttingDown;
     private final Claim claim;
@@ -52,9 +55,16 @@ final class RefundAttempt {
     private int version;
 
     RefundAttempt(
-            RefundStore store, Gateway gateway, Backoff backoff, BooleanSupplier shuttingDown, Claim claim, Job job) {
+            RefundStore store,
+            Gateway gateway,
+            RefundLists lists,
+            Backoff backoff,
+            BooleanSupplier shuttingDown,
+            Claim claim,
+            Job job) {
         this.store = store;
         this.gateway = gateway;
+        this.lists = lists;
         this.backoff = backoff;
         this.shuttingDown = shuttingDown;
         this.claim = claim;
@@ -72,7 +82,7 @@ final class RefundAttempt {
     private boolean findAtGateway(BooleanSupplier ifNotListed) {
         List<GatewayRefund> listed;
         try {
-            listed = gateway.lists().refundsOf(job.intent());
+            listed = lists.of(job.intent());
         } catch (GatewayLists.Unreadable e) {
             return retry(state.unknown(), "list: " + e.getMessage());
         }
@@ -119,6 +129,7 @@ final class RefundAttempt {
     }
 
     private boolean send(RefundState round) {
+        AttemptCalls.awaitTurn(Operation.REFUND);
         if (shuttingDown.getAsBoolean()) {
             return postpone();
         }

@@ -4,8 +4,10 @@ import dev.payonce.outbox.Lease;
 import dev.payonce.outbox.NextStep;
 import dev.payonce.outbox.Outbox;
 import dev.payonce.outbox.Priority;
+import dev.payonce.outbox.WorkerSlots;
 import dev.payonce.platform.ErrorText;
 import dev.payonce.platform.PeriodicTask;
+import dev.payonce.platform.db.Database;
 import dev.payonce.platform.telemetry.Traces;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -20,7 +22,10 @@ import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs each claimed row on a virtual thread, and keeps its lease alive for as long as that takes. */
+/**
+ * Runs each claimed row on a virtual thread, and keeps its lease alive for as long as that takes. It also keeps
+ * offering its slots to the relays.
+ */
 public final class AttemptRunner {
     private static final Logger log = LoggerFactory.getLogger(AttemptRunner.class);
 
@@ -31,26 +36,35 @@ public final class AttemptRunner {
     private static final int MAX_TIMEOUTS_PER_LEASE = 5;
 
     private final Work work;
+    private final Slots slots;
     private final Outbox outbox;
+    private final WorkerSlots offers;
     private final Duration longestLease;
     private final Traces traces;
     private final Counter started;
     private final Counter fenced;
     private final Map<Lease, Long> startNanos = new ConcurrentHashMap<>();
-    private final PeriodicTask renewer;
+    private volatile boolean shuttingDown;
 
-    public AttemptRunner(Work work, Outbox outbox, Duration callTimeout, MeterRegistry meters, Traces traces) {
+    public AttemptRunner(
+            Work work, Slots slots, Database database, Duration callTimeout, MeterRegistry meters, Traces traces) {
         this.work = work;
-        this.outbox = outbox;
+        this.slots = slots;
+        this.outbox = new Outbox(database);
+        this.offers = new WorkerSlots(database, work.lane());
         this.longestLease = callTimeout.multipliedBy(MAX_TIMEOUTS_PER_LEASE);
         this.traces = traces;
-        this.started = meters.counter("payonce.attempts", "lane", work.lane());
+        this.started = meters.counter("payonce.attempts", "lane", work.lane().getLiteral());
         this.fenced = meters.counter("payonce.fenced.writes");
-        this.renewer = new PeriodicTask("renew leases", RENEW_EVERY, this::renew);
+    }
+
+    /** Renews the leases and the offer of slots, until the result is closed. */
+    PeriodicTask keepRenewing() {
+        return new PeriodicTask("renew leases", Duration.ZERO, RENEW_EVERY, this::renew);
     }
 
     /** Claims the rows and starts an attempt for each. {@code parents} has the traceparent of each row that is traced. */
-    void start(List<Long> outboxIds, Map<Long, String> parents, Slots slots) {
+    void start(List<Long> outboxIds, Map<Long, String> parents) {
         for (Work.Job job : work.claim(outboxIds)) {
             startNanos.put(job.lease(), System.nanoTime());
             started.increment();
@@ -63,7 +77,12 @@ public final class AttemptRunner {
         }
     }
 
+    Slots slots() {
+        return slots;
+    }
+
     void beginShutdown() {
+        shuttingDown = true;
         work.beginShutdown();
     }
 
@@ -101,9 +120,6 @@ public final class AttemptRunner {
         if (!longRunning.isEmpty()) {
             outbox.renewIfLeased(longRunning);
         }
-    }
-
-    void close() {
-        renewer.close();
+        offers.offer(shuttingDown ? 0 : slots.offered());
     }
 }

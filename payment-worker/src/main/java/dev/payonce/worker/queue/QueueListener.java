@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.payonce.outbox.MessageTraces;
 import dev.payonce.outbox.QueueMessage;
 import dev.payonce.platform.ErrorText;
+import dev.payonce.platform.PeriodicTask;
 import dev.payonce.platform.Settings;
 import dev.payonce.platform.StartupException;
 import dev.payonce.platform.startup.StartupWait;
@@ -25,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
@@ -54,18 +56,14 @@ public final class QueueListener implements MessageListener<String>, SmartLifecy
     private final String variable;
     private final Counter unreadable;
     private final SqsMessageListenerContainer<String> container;
+    private volatile @Nullable PeriodicTask renewals;
 
     /** @param variable the environment variable that has the queue's URL */
     public QueueListener(
-            String variable,
-            Settings settings,
-            SqsAsyncClient sqs,
-            AttemptRunner attempts,
-            Slots slots,
-            MeterRegistry meters) {
+            String variable, Settings settings, SqsAsyncClient sqs, AttemptRunner attempts, MeterRegistry meters) {
         this.variable = variable;
         this.attempts = attempts;
-        this.slots = slots;
+        this.slots = attempts.slots();
         this.unreadable = meters.counter("payonce.unreadable.messages");
         String url = settings.required(variable);
         // A container whose start has failed cannot be started again, so the wait comes first.
@@ -122,7 +120,7 @@ public final class QueueListener implements MessageListener<String>, SmartLifecy
             return;
         }
         try {
-            attempts.start(ids, parents, slots);
+            attempts.start(ids, parents);
         } catch (RuntimeException e) {
             log.warn("Could not claim {} rows, which will come due again: {}", ids.size(), ErrorText.of(e));
         }
@@ -143,6 +141,7 @@ public final class QueueListener implements MessageListener<String>, SmartLifecy
     public void start() {
         try {
             container.start();
+            renewals = attempts.keepRenewing();
         } catch (RuntimeException e) {
             throw StartupException.unusable("queue", variable, e);
         }
@@ -168,7 +167,10 @@ public final class QueueListener implements MessageListener<String>, SmartLifecy
         if (!slots.awaitIdle(SHUTDOWN_GRACE.minusNanos(System.nanoTime() - start))) {
             log.warn("Stopping with calls in flight; another worker will find out what became of them");
         }
-        attempts.close();
+        try (PeriodicTask last = requireNonNull(renewals)) {
+            // This withdraws the offer of slots.
+            last.runNow();
+        }
     }
 
     @Override

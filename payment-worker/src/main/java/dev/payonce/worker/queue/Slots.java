@@ -1,6 +1,7 @@
 package dev.payonce.worker.queue;
 
 import dev.payonce.outbox.QueueMessage;
+import dev.payonce.platform.FairShare;
 import io.awspring.cloud.sqs.listener.backpressure.BatchAwareBackPressureHandler;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -11,8 +12,7 @@ import java.util.function.BooleanSupplier;
  * were full. A busy worker thus leaves messages to the others, and never keeps one waiting.
  */
 public final class Slots implements BatchAwareBackPressureHandler {
-    /** A worker takes a message only while a full one fits, so with fewer slots a slow call or two would stop it. */
-    public static final int MIN_CAPACITY = 4 * QueueMessage.MAX_IDS;
+    public static final int MIN_SLOTS = 4 * QueueMessage.MAX_IDS;
 
     private static final int MESSAGES_PER_POLL = 10;
 
@@ -24,15 +24,30 @@ public final class Slots implements BatchAwareBackPressureHandler {
 
     private static final Duration WAIT_UNTIL_ALLOWED = Duration.ofMillis(50);
 
+    private final int slots;
     private final int capacity;
     private final BooleanSupplier allowed;
     private int busy;
     private int messages;
 
-    /** @param allowed whether the worker may take messages at all */
-    public Slots(int capacity, BooleanSupplier allowed) {
+    /**
+     * @param slots what one account may fill
+     * @param allowed whether the worker may take messages at all
+     */
+    public Slots(int slots, BooleanSupplier allowed) {
+        this.slots = slots;
+        this.capacity = capacity(slots);
         this.allowed = allowed;
-        this.capacity = capacity;
+    }
+
+    /** The slots, the reserve for other accounts, and room for a message, since one is taken only while a full one fits. */
+    public static int capacity(int slots) {
+        return FairShare.withReserve(slots) + QueueMessage.MAX_IDS;
+    }
+
+    /** What the relays may count on. */
+    int offered() {
+        return allowed.getAsBoolean() ? slots : 0;
     }
 
     /** Runs the work on a virtual thread. Its slot was reserved when its message was asked for. */
@@ -48,7 +63,7 @@ public final class Slots implements BatchAwareBackPressureHandler {
     }
 
     public synchronized double busyShare() {
-        return (double) busy / capacity;
+        return Math.min(1, (double) busy / slots);
     }
 
     boolean awaitIdle(Duration timeout) {

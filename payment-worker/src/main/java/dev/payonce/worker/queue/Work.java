@@ -1,6 +1,7 @@
 package dev.payonce.worker.queue;
 
 import dev.payonce.outbox.Lease;
+import dev.payonce.schema.generated.enums.LaneName;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
@@ -9,8 +10,7 @@ public interface Work {
     /** A claimed row. Its attempt returns false if a write was refused because the lease was lost. */
     record Job(Lease lease, BooleanSupplier attempt) {}
 
-    /** The lane's name, as a metric label. */
-    String lane();
+    LaneName lane();
 
     /** Leases those of the rows that are queued. */
     List<Job> claim(List<Long> outboxIds);

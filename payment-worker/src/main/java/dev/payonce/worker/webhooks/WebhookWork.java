@@ -7,9 +7,12 @@ import dev.payonce.core.webhooks.DeliveryStore.Webhook;
 import dev.payonce.core.webhooks.DestinationPolicy;
 import dev.payonce.core.webhooks.SigningSecret;
 import dev.payonce.core.webhooks.WebhookUrl;
+import dev.payonce.outbox.Lane;
 import dev.payonce.platform.BoundedHttpClient;
 import dev.payonce.platform.Settings;
 import dev.payonce.platform.UnreadableHeadersException;
+import dev.payonce.schema.generated.enums.LaneName;
+import dev.payonce.worker.queue.Slots;
 import dev.payonce.worker.queue.Work;
 import java.io.IOException;
 import java.time.Duration;
@@ -25,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Delivers the rows of the webhooks queue. Each is one event for one endpoint, in the Standard Webhooks format. */
 public final class WebhookWork implements Work, AutoCloseable {
-    public static final int SLOTS = 500;
     public static final Duration TIMEOUT = Duration.ofSeconds(15);
 
     /** The answer's body is not kept. A short one is read so that its connection can be used again. */
@@ -50,12 +52,13 @@ public final class WebhookWork implements Work, AutoCloseable {
     public WebhookWork(DeliveryStore webhooks, Settings settings) {
         this.webhooks = webhooks;
         this.destinations = DestinationPolicy.from(settings);
-        this.http = new BoundedHttpClient(TIMEOUT, SLOTS, new GuardedResolver(destinations));
+        this.http =
+                new BoundedHttpClient(TIMEOUT, Slots.capacity(Lane.WEBHOOK_SLOTS), new GuardedResolver(destinations));
     }
 
     @Override
-    public String lane() {
-        return "webhooks";
+    public LaneName lane() {
+        return LaneName.webhooks;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.payonce.platform.db;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.payonce.platform.FairShare;
 import java.time.Instant;
 import java.util.Set;
 import java.util.function.Function;
@@ -24,10 +25,12 @@ public final class Database implements AutoCloseable {
     private static final Set<String> ROLLED_BACK = Set.of("40P01", "40001");
 
     private final HikariDataSource pool;
+    private final FairShare connections;
     private final DSLContext sql;
 
     public Database(HikariDataSource pool) {
         this.pool = pool;
+        this.connections = new FairShare(pool.getMaximumPoolSize());
         this.sql = DSL.using(
                 pool,
                 SQLDialect.POSTGRES,
@@ -41,7 +44,7 @@ public final class Database implements AutoCloseable {
     public <T extends @Nullable Object> T statement(Function<DSLContext, T> work) {
         for (int tries = 1; ; tries++) {
             try {
-                return work.apply(sql);
+                return AccountWork.withConnection(connections, () -> work.apply(sql));
             } catch (DataAccessException e) {
                 if (tries == MAX_TRIES || !ROLLED_BACK.contains(e.sqlState())) {
                     throw e;

@@ -17,9 +17,15 @@ import java.util.Optional;
 
 /** Claims the rows of one poll of SQS in one statement, and lets concurrent marks and outcomes share another. */
 public final class GroupedChargeStore implements ChargeStore, AutoCloseable {
+    /** A claim reads gateway options of up to this size. Every slot can afford that much. */
+    private static final int SMALL_BYTES = 2048;
 
-    private static final SqlFile<Claim> CLAIM =
-            SqlFile.load(GroupedChargeStore.class, "claim.sql", Claim.class, Outbox.SQL_CONSTANTS);
+    private static final SqlFile<Claim> CLAIM = SqlFile.load(
+            GroupedChargeStore.class,
+            "claim.sql",
+            Claim.class,
+            Outbox.SQL_CONSTANTS,
+            Map.of("SMALL_BYTES", SMALL_BYTES));
 
     private static final FencedWrites.Statement WRITE =
             FencedWrites.Statement.load(GroupedChargeStore.class, "write-charges.sql", Map.of());

@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Accepts payments. Those that arrive together share one statement, {@code accept.sql}, and one commit. */
 public final class PaymentInserts implements Intake, AutoCloseable {
-    /** Two full groups. A client behind more than that is better off being told to come back. */
-    private static final int MAX_QUEUED = 512;
+    /** More than an API admits, so that only an account's own share refuses its request. */
+    private static final int MAX_QUEUED = 1024;
 
     /** A submission needs another insert only if an earlier one with one of its keys was itself refused. */
     private static final int MAX_TRIES = 4;
