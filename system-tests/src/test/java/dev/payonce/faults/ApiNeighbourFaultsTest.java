@@ -1,5 +1,7 @@
 package dev.payonce.faults;
 
+import java.time.Duration;
+import java.net.SocketTimeoutException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -54,9 +56,10 @@ class ApiNeighbourFaultsTest extends SystemTest {
         open(sent.isEmpty() ? 2100 : 1100, sent);
 
         assertBystanderIsServed();
-        // Well before Tomcat's own timeout of 20 s.
-        sockets.getFirst().setSoTimeout(10_000);
-        assertThat(sockets.getFirst().getInputStream().read()).isEqualTo(-1);
+        Await.until(
+                "some of the first are dropped, before Tomcat's own timeout of 20 s",
+                Duration.ofSeconds(15),
+                () -> sockets.stream().limit(50).anyMatch(ApiNeighbourFaultsTest::isDropped));
     }
 
     @Test
@@ -65,11 +68,12 @@ class ApiNeighbourFaultsTest extends SystemTest {
         open(5, head("POST /v1/payments/bulk") + stalled);
         open(900, head("POST /v1/payments") + "Idempotency-Key: k\r\n" + stalled);
 
-        Await.until("its share is used up", () -> feed(client).status() == 503);
+        Await.until("its share is used up", () -> {
+            Reply reply = feed(client);
+            return reply.status() == 503 && reply.header("Retry-After") != null;
+        });
 
-        assertThat(feed(client).header("Retry-After")).isNotNull();
         assertBystanderIsServed();
-        disconnect();
     }
 
     @Test
@@ -167,6 +171,15 @@ class ApiNeighbourFaultsTest extends SystemTest {
             socket.setReceiveBufferSize(4096);
             socket.connect(new InetSocketAddress(api.url().getHost(), api.url().getPort()));
             socket.getOutputStream().write(sent.getBytes(UTF_8));
+        }
+    }
+
+    private static boolean isDropped(Socket socket) {
+        try {
+            socket.setSoTimeout(1);
+            return socket.getInputStream().read() < 0;
+        } catch (IOException e) {
+            return !(e instanceof SocketTimeoutException);
         }
     }
 

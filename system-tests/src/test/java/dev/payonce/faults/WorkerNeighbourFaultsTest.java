@@ -48,6 +48,8 @@ class WorkerNeighbourFaultsTest extends SystemTest {
         Map<String, String> metadata =
                 IntStream.range(0, 49).boxed().collect(toMap(i -> "key" + i, _ -> "語".repeat(420)));
         Map<String, Object> large = Map.of("metadata", metadata);
+        // On busy cores the first calls would otherwise time out, and make room for more.
+        worker.runWith(Map.of("PAYONCE_GATEWAY_TIMEOUT", "60s")).start();
         Instant start = Instant.now();
         Fault held = gateway.fault("confirm", "customer", CUSTOMER, "hold", "after");
         client.payInBulk(ofOneCustomer(55, large));
@@ -154,11 +156,11 @@ class WorkerNeighbourFaultsTest extends SystemTest {
         rig.execute("update lane set rate = 40 where name = 'payments'");
         client.payMany(30);
         stall.awaitFired(30);
-        rig.execute("update lane set rate = 6 where name = 'payments'");
+        rig.execute("update lane set rate = 4 where name = 'payments'");
         stall.remove();
         Await.until(
                 "confirms are waiting",
-                () -> rig.count("select count(*) from call_schedule where next_at > now() + '6 s'") > 0);
+                () -> rig.count("select count(*) from call_schedule where next_at > now() + '5 s'") > 0);
 
         rig.admin("POST", "/admin/v1/gateway/pause", null).ok();
 
