@@ -1,5 +1,6 @@
 package dev.payonce.platform;
 
+import java.util.function.BiConsumer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -51,13 +52,26 @@ public final class FairShare {
 
     /** False if the account is still over its share after the wait. Of several that wait, the one that uses least is next. */
     public boolean take(int account, long amount, Duration wait) {
+        return take(account, amount, wait, Deque::addLast);
+    }
+
+    /** The same, but it goes before the account's other waiters. */
+    public boolean takeFirst(int account, long amount, Duration wait) {
+        return take(account, amount, wait, Deque::addFirst);
+    }
+
+    private boolean take(int account, long amount, Duration wait, BiConsumer<Deque<Waiter>, Waiter> join) {
         Waiter waiter;
         synchronized (this) {
             if (tryTake(account, amount)) {
                 return true;
             }
+            if (wait.isZero()) {
+                return false;
+            }
             waiter = new Waiter(account, amount, new CompletableFuture<>());
-            waiting.computeIfAbsent(account, _ -> new ArrayDeque<>()).add(waiter);
+            join.accept(waiting.computeIfAbsent(account, _ -> new ArrayDeque<>()), waiter);
+            grantWaiters();
         }
         return waiter.granted()
                         .completeOnTimeout(false, wait.toNanos(), TimeUnit.NANOSECONDS)

@@ -56,6 +56,22 @@ class FairShareTest {
     }
 
     @Test
+    void smallRequestsDoNotPassALargeOneOfTheirAccountThatIsWaiting() throws InterruptedException {
+        FairShare share = new FairShare(10);
+        takeAll(share, 1);
+        Thread large = Thread.startVirtualThread(() -> share.take(1, 4, Duration.ofMinutes(1)));
+        while (large.getState() != Thread.State.WAITING) {
+            Thread.onSpinWait();
+        }
+
+        share.giveBack(1, 3);
+        assertThat(share.tryTake(1, 1)).isFalse();
+        share.giveBack(1, 1);
+
+        assertThat(large.join(Duration.ofSeconds(30))).isTrue();
+    }
+
+    @Test
     void aWaitThatRunsOutTakesNothing() {
         FairShare share = new FairShare(5);
         takeAll(share, 1);

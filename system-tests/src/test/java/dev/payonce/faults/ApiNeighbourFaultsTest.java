@@ -69,7 +69,7 @@ class ApiNeighbourFaultsTest extends SystemTest {
         open(900, head("POST /v1/payments") + "Idempotency-Key: k\r\n" + stalled);
 
         Await.until("its share is used up", () -> {
-            Reply reply = feed(client);
+            Reply reply = ofOneApi(client).send("GET", "/v1/webhook-endpoints", null);
             return reply.status() == 503 && reply.header("Retry-After") != null;
         });
 

@@ -83,9 +83,13 @@ public final class Admission {
 
         /** Throws a 503 if the account may not use this much more memory. */
         void take(long more) {
+            take(more, Duration.ZERO);
+        }
+
+        private void take(long more, Duration wait) {
             // Operators must be able to pause while clients fill the memory.
             if (account != OPERATORS) {
-                if (!memory.tryTake(account, more)) {
+                if (!memory.take(account, more, wait)) {
                     throw Problems.tooManyRequests();
                 }
                 bytes += more;
@@ -97,6 +101,7 @@ public final class Admission {
                 throw Problems.unavailable("overloaded", otherwise);
             }
             turn = turns;
+            AccountWork.begin();
         }
 
         private void resize(long newBytes) {
@@ -141,7 +146,8 @@ public final class Admission {
     public void admitList() {
         Ticket ticket = CURRENT.get();
         ticket.awaitTurn(lists, "Too many of your lists are being read.");
-        ticket.take(PAGE_BYTES);
+        // It waits, or a stream of the account's small requests would never leave it room.
+        ticket.take(PAGE_BYTES, WAIT_FOR_TURN);
     }
 
     void admitBulkRequest() {

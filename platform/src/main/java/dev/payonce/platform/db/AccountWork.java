@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class AccountWork {
     private static final Duration WAIT_TO_BEGIN = Duration.ofSeconds(2);
 
-    /** Work that has begun may have committed something, and should not be refused halfway. */
+    /** Work that has begun may have committed something, and should not be refused halfway. It also goes first. */
     private static final Duration WAIT_TO_CONTINUE = Duration.ofSeconds(30);
 
     private static final ScopedValue<AccountWork> CURRENT = ScopedValue.newInstance();
@@ -26,13 +26,21 @@ public final class AccountWork {
         return ScopedValue.where(CURRENT, new AccountWork(account));
     }
 
+    /** Counts the current work as begun, because others are waiting for something that it holds. */
+    public static void begin() {
+        CURRENT.get().begun = true;
+    }
+
     /** A statement that serves no single account, such as a group commit, goes straight to the pool. */
     static <T extends @Nullable Object> T withConnection(FairShare connections, Supplier<T> statement) {
         if (!CURRENT.isBound()) {
             return statement.get();
         }
         AccountWork work = CURRENT.get();
-        if (!connections.take(work.account, 1, work.begun ? WAIT_TO_CONTINUE : WAIT_TO_BEGIN)) {
+        boolean granted = work.begun
+                ? connections.takeFirst(work.account, 1, WAIT_TO_CONTINUE)
+                : connections.take(work.account, 1, WAIT_TO_BEGIN);
+        if (!granted) {
             throw new OverloadedException("An account's statements are waiting for its share of the connections.");
         }
         work.begun = true;
