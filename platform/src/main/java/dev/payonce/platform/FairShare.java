@@ -1,6 +1,5 @@
 package dev.payonce.platform;
 
-import java.util.function.BiConsumer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -12,6 +11,7 @@ import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 
 /**
  * Shares something scarce, such as bytes or connections, among accounts. An account may use at most four times what it
