@@ -3,7 +3,9 @@ package dev.payonce.api.admin;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.api.http.Body;
+import dev.payonce.api.http.NeedsRole;
 import dev.payonce.core.operations.AuditLog.Actor;
+import dev.payonce.core.operators.Role;
 import dev.payonce.core.requests.Fields;
 import dev.payonce.outbox.LaneStatus;
 import dev.payonce.outbox.LaneSwitches;
@@ -20,11 +22,13 @@ import org.springframework.web.bind.annotation.RequestMapping;
 @RequestMapping("/admin/v1/gateway")
 record GatewayController(LaneStatus laneStatus, OperatorActions actions) {
     @GetMapping
+    @NeedsRole(Role.VIEWER)
     GatewayView show() {
         return GatewayView.of(laneStatus.read());
     }
 
     @PatchMapping
+    @NeedsRole(Role.ADMIN)
     GatewayView setRate(Actor actor, Body body) throws IOException {
         Fields fields = body.fields();
         fields.require("rate");
@@ -35,6 +39,7 @@ record GatewayController(LaneStatus laneStatus, OperatorActions actions) {
     }
 
     @PostMapping("/pause")
+    @NeedsRole(Role.ADMIN)
     GatewayView pause(Actor actor, Body body) throws IOException {
         Pause pause = Pause.of(body);
         actions.pause(actor, pause.bulkOnly(), pause.reason());
@@ -42,6 +47,7 @@ record GatewayController(LaneStatus laneStatus, OperatorActions actions) {
     }
 
     @PostMapping("/resume")
+    @NeedsRole(Role.ADMIN)
     GatewayView resume(Actor actor, Body body) throws IOException {
         Pause pause = Pause.of(body);
         actions.resume(actor, pause.bulkOnly(), pause.reason());
@@ -49,6 +55,7 @@ record GatewayController(LaneStatus laneStatus, OperatorActions actions) {
     }
 
     @PostMapping("/accept-key")
+    @NeedsRole(Role.ADMIN)
     GatewayView acceptKey(Actor actor) {
         actions.acceptKey(actor);
         return show();

@@ -5,12 +5,14 @@ import static org.springframework.http.HttpStatus.OK;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.payonce.api.http.Body;
 import dev.payonce.api.http.JsonReply;
+import dev.payonce.api.http.NeedsRole;
 import dev.payonce.api.http.Page;
 import dev.payonce.api.http.PaymentLists;
 import dev.payonce.api.http.Query;
 import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog;
 import dev.payonce.core.operations.AuditLog.Actor;
+import dev.payonce.core.operators.Role;
 import dev.payonce.core.payments.PaymentView;
 import dev.payonce.core.refunds.Refund;
 import dev.payonce.core.requests.Fields;
@@ -32,6 +34,7 @@ record OperationsController(
     record PaymentWithOwner(@JsonUnwrapped PaymentView payment, String accountId, String apiKeyId) {}
 
     @GetMapping("/payments")
+    @NeedsRole(Role.VIEWER)
     Page<PaymentWithOwner> payments(Query query) {
         String accountId = query.text("account_id");
         String apiKeyId = query.text("api_key_id");
@@ -40,11 +43,13 @@ record OperationsController(
     }
 
     @GetMapping("/attention")
+    @NeedsRole(Role.VIEWER)
     Attention.Report needsAttention() {
         return attention.report();
     }
 
     @PostMapping("/findings/{id}/resolve")
+    @NeedsRole(Role.FINANCE)
     JsonReply resolve(Actor actor, @PathVariable String id, Body body) throws IOException {
         Fields fields = body.fieldsIfAny();
         String note = fields.text("note", OperatorActions.MAX_REASON);
@@ -54,21 +59,25 @@ record OperationsController(
     }
 
     @PostMapping("/refunds/{id}/resend")
+    @NeedsRole(Role.ADMIN)
     Refund.View resend(Actor actor, @PathVariable String id) {
         return actions.resend(actor, id).view();
     }
 
     @GetMapping("/restores")
+    @NeedsRole(Role.VIEWER)
     Page<Restores.View> listRestores(Query query) {
         return query.newestFirst(restores::list, Restores.View::seq);
     }
 
     @PostMapping("/restores/{id}/release")
+    @NeedsRole(Role.ADMIN)
     Restores.View release(Actor actor, @PathVariable String id) {
         return actions.release(actor, id);
     }
 
     @GetMapping("/audit")
+    @NeedsRole(Role.VIEWER)
     Page<AuditLog.Entry> auditLog(Query query) {
         String subject = query.text("subject");
         return query.newestFirst((after, limit) -> audit.list(subject, after, limit), AuditLog.Entry::seq);

@@ -7,10 +7,12 @@ import static org.springframework.http.HttpStatus.OK;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.payonce.api.http.Body;
 import dev.payonce.api.http.JsonReply;
+import dev.payonce.api.http.NeedsRole;
 import dev.payonce.api.http.Page;
 import dev.payonce.api.http.Problems;
 import dev.payonce.api.http.Query;
 import dev.payonce.core.operations.AuditLog.Actor;
+import dev.payonce.core.operators.Role;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentView;
 import dev.payonce.core.payments.Payments;
@@ -41,6 +43,7 @@ record ReconciliationsController(Reconciliations reconciliations, Payments payme
             @Nullable String nextCursor) {}
 
     @PostMapping("/reconciliations")
+    @NeedsRole(Role.ADMIN)
     JsonReply start(Actor actor, Body body) throws IOException {
         Fields fields = body.fields();
         fields.require("from", "to");
@@ -57,11 +60,13 @@ record ReconciliationsController(Reconciliations reconciliations, Payments payme
     }
 
     @GetMapping("/reconciliations")
+    @NeedsRole(Role.VIEWER)
     Page<Reconciliations.View> list(Query query) {
         return query.newestFirst(reconciliations::list, Reconciliations.View::seq);
     }
 
     @GetMapping("/reconciliations/{id}")
+    @NeedsRole(Role.VIEWER)
     WithFindings read(@PathVariable String id, Query query) {
         long after = query.after(0);
         int limit = query.limit(Query.MAX_LIMIT);
@@ -75,6 +80,7 @@ record ReconciliationsController(Reconciliations reconciliations, Payments payme
 
     /** Answers 200 once a worker has read the payment from the gateway, or 202 if that takes too long. */
     @PostMapping("/payments/{id}/sync")
+    @NeedsRole(Role.SUPPORT)
     JsonReply sync(Actor actor, OwnedPayment owned) throws InterruptedException {
         boolean read = actions.sync(actor, owned.payment(), WAIT_FOR_SYNC);
         Payment payment = payments.bySeq(owned.payment().seq()).orElseThrow();

@@ -1,8 +1,10 @@
 package dev.payonce.api.client;
 
 import dev.payonce.api.http.Admission;
+import dev.payonce.api.http.NeedsScope;
 import dev.payonce.api.http.Problems;
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.accounts.Scope;
 import dev.payonce.core.batches.BatchReports;
 import dev.payonce.core.batches.Batches;
 import org.springframework.stereotype.Controller;
@@ -19,12 +21,14 @@ record BatchesController(Batches batches, BatchReports reports, Admission admiss
     private static final int CHUNKS_BEFORE_ANSWER = 4;
 
     @GetMapping
+    @NeedsScope(Scope.READ)
     BatchReports.Report report(Caller caller, @PathVariable String batch) {
         admission.admitList();
         return read(caller, batch);
     }
 
     @PostMapping("/cancel")
+    @NeedsScope(Scope.CHARGE)
     BatchReports.Report cancel(Caller caller, @PathVariable String batch) {
         admission.admitList();
         batches.cancel(caller, batch, CHUNKS_BEFORE_ANSWER);

@@ -8,10 +8,12 @@ import static org.springframework.http.HttpStatus.CREATED;
 
 import dev.payonce.api.http.Body;
 import dev.payonce.api.http.JsonReply;
+import dev.payonce.api.http.NeedsScope;
 import dev.payonce.api.http.Page;
 import dev.payonce.api.http.Problems;
 import dev.payonce.api.http.Query;
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.accounts.Scope;
 import dev.payonce.core.events.Event;
 import dev.payonce.core.events.EventId;
 import dev.payonce.core.events.Events;
@@ -49,6 +51,7 @@ record EndpointsController(Endpoints endpoints, Events events, DestinationPolicy
             Stream.of(EventType.values()).map(EventType::getLiteral).collect(joining(", "));
 
     @PostMapping(PATH)
+    @NeedsScope(Scope.WEBHOOKS)
     JsonReply create(Caller caller, Body body) throws IOException {
         Fields fields = body.fields();
         fields.require("url");
@@ -65,27 +68,32 @@ record EndpointsController(Endpoints endpoints, Events events, DestinationPolicy
     }
 
     @GetMapping(PATH)
+    @NeedsScope(Scope.WEBHOOKS)
     Page<Endpoint> list(Caller caller, Query query) {
         return query.pageOf(endpoints.list(caller), Endpoint::createdAt, Endpoint::id);
     }
 
     @GetMapping(PATH + "/{id}")
+    @NeedsScope(Scope.WEBHOOKS)
     Endpoint read(Caller caller, @PathVariable String id) {
         return found(endpoints.find(caller, id));
     }
 
     @DeleteMapping(PATH + "/{id}")
+    @NeedsScope(Scope.WEBHOOKS)
     Endpoint delete(Caller caller, @PathVariable String id) {
         return found(endpoints.delete(caller, id));
     }
 
     @GetMapping(PATH + "/{id}/deliveries")
+    @NeedsScope(Scope.WEBHOOKS)
     Page<Endpoints.Delivery> deliveries(Caller caller, @PathVariable String id, Query query) {
         return query.newestFirst(
                 (after, limit) -> found(endpoints.deliveries(caller, id, after, limit)), Endpoints.Delivery::seq);
     }
 
     @PostMapping("/v1/events/{id}/resend")
+    @NeedsScope(Scope.WEBHOOKS)
     JsonReply resend(Caller caller, @PathVariable String id, Body body) throws IOException {
         Event event = EventId.parse(id)
                 .flatMap(parsed -> events.find(caller, parsed))

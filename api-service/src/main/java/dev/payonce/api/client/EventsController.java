@@ -3,11 +3,13 @@ package dev.payonce.api.client;
 import static org.springframework.http.HttpStatus.GONE;
 
 import dev.payonce.api.http.Admission;
+import dev.payonce.api.http.NeedsScope;
 import dev.payonce.api.http.Page;
 import dev.payonce.api.http.Problems;
 import dev.payonce.api.http.Query;
 import dev.payonce.core.ResultPage;
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.accounts.Scope;
 import dev.payonce.core.events.Event;
 import dev.payonce.core.events.Event.Cursor;
 import dev.payonce.core.events.Events;
@@ -22,6 +24,7 @@ record EventsController(Events events, Admission admission) {
             "Events after this cursor are over 90 days old and have been deleted. Start again without it.";
 
     @GetMapping("/v1/events")
+    @NeedsScope(Scope.READ)
     Page<Event.View> feed(Caller caller, Query query) {
         long[] cursor = query.cursor(3);
         int limit = query.limit();
@@ -35,6 +38,7 @@ record EventsController(Events events, Admission admission) {
     }
 
     @GetMapping("/v1/payments/{id}/events")
+    @NeedsScope(Scope.READ)
     Page<Event.View> timeline(Payment payment, Query query) {
         long after = query.after(0);
         int limit = query.limit();

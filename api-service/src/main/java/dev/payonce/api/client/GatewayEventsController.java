@@ -6,6 +6,7 @@ import static org.springframework.http.HttpStatus.OK;
 
 import dev.payonce.api.http.Body;
 import dev.payonce.api.http.JsonReply;
+import dev.payonce.api.http.NeedsNoLogin;
 import dev.payonce.api.http.Problem;
 import dev.payonce.api.http.Problems;
 import dev.payonce.api.http.Query;
@@ -27,6 +28,7 @@ record GatewayEventsController(Settings settings, GatewayEvent.Reader reader, Ga
 
     /** It takes and ignores any query, since an operator may have given the gateway a URL with one. */
     @PostMapping("/v1/gateway-events/stripe")
+    @NeedsNoLogin
     JsonReply receive(@RequestHeader HttpHeaders headers, Body body, Query ignored) throws IOException {
         String secret = settings.text(SECRET, "");
         if (secret.isEmpty()) {

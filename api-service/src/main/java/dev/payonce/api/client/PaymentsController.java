@@ -7,6 +7,7 @@ import static org.springframework.http.HttpStatus.OK;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.payonce.api.http.Body;
 import dev.payonce.api.http.JsonReply;
+import dev.payonce.api.http.NeedsScope;
 import dev.payonce.api.http.Page;
 import dev.payonce.api.http.PaymentLists;
 import dev.payonce.api.http.Problem;
@@ -15,6 +16,7 @@ import dev.payonce.api.http.Query;
 import dev.payonce.api.http.RequestHeaders.IfMatch;
 import dev.payonce.api.http.RequestHeaders.PreferWait;
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.accounts.Scope;
 import dev.payonce.core.payments.Acceptance;
 import dev.payonce.core.payments.Intake;
 import dev.payonce.core.payments.Payment;
@@ -64,6 +66,7 @@ record PaymentsController(
             int status, boolean replayed, @Nullable PaymentView payment, Problem.@Nullable View error) {}
 
     @PostMapping
+    @NeedsScope(Scope.CHARGE)
     JsonReply create(Caller caller, IdempotencyKey key, Body body, PreferWait wait) throws IOException {
         PaymentRequest request = parser.parse(body.fields(), false);
         Submission submission = Submission.of(caller, spellings.ofPayment(caller, key), request, false);
@@ -74,6 +77,7 @@ record PaymentsController(
 
     /** Each payment gets the answer that it would get alone. */
     @PostMapping("/bulk")
+    @NeedsScope(Scope.CHARGE)
     BulkAnswers createInBulk(Caller caller, Body body) throws IOException {
         Fields fields = body.bulkFields();
         fields.require("payments");
@@ -85,17 +89,20 @@ record PaymentsController(
     }
 
     @GetMapping("/{id}")
+    @NeedsScope(Scope.READ)
     JsonReply read(Payment payment, PreferWait wait) {
         return ok(poller.await(payment, wait));
     }
 
     @GetMapping
+    @NeedsScope(Scope.READ)
     Page<PaymentView> list(Caller caller, Query query) {
         return lists.page(query, filter -> SearchCriteria.of(caller, filter))
                 .map(owned -> PaymentView.of(owned.payment()));
     }
 
     @PatchMapping("/{id}")
+    @NeedsScope(Scope.CHARGE)
     JsonReply update(Payment payment, Body body, IfMatch ifMatch) throws IOException {
         Fields fields = body.fields();
         fields.require("metadata");
@@ -105,6 +112,7 @@ record PaymentsController(
     }
 
     @PostMapping("/{id}/capture")
+    @NeedsScope(Scope.CHARGE)
     JsonReply capture(Payment payment, Body body, PreferWait wait) throws IOException {
         Fields fields = body.fieldsIfAny();
         Long amount = fields.amountOrAll();
@@ -113,6 +121,7 @@ record PaymentsController(
     }
 
     @PostMapping("/{id}/cancel")
+    @NeedsScope(Scope.CHARGE)
     JsonReply cancel(Payment payment, PreferWait wait) {
         return awaitOutcome(actions.cancel(payment), false, wait);
     }

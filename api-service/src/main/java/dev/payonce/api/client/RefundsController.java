@@ -6,6 +6,7 @@ import static org.springframework.http.HttpStatus.OK;
 import dev.payonce.api.http.Admission;
 import dev.payonce.api.http.Body;
 import dev.payonce.api.http.JsonReply;
+import dev.payonce.api.http.NeedsScope;
 import dev.payonce.api.http.Page;
 import dev.payonce.api.http.Problems;
 import dev.payonce.api.http.Query;
@@ -13,6 +14,7 @@ import dev.payonce.api.http.RequestHeaders.PreferWait;
 import dev.payonce.core.ListPosition;
 import dev.payonce.core.ResultPage;
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.accounts.Scope;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.refunds.Refund;
 import dev.payonce.core.refunds.RefundId;
@@ -44,6 +46,7 @@ record RefundsController(
     private static final int MAX_REASON = 255;
 
     @PostMapping("/v1/payments/{id}/refunds")
+    @NeedsScope(Scope.REFUND)
     JsonReply create(Caller caller, Payment payment, IdempotencyKey key, Body body, PreferWait wait)
             throws IOException {
         String storedKey = spellings.ofRefund(caller, key);
@@ -60,6 +63,7 @@ record RefundsController(
     }
 
     @GetMapping("/v1/refunds/{id}")
+    @NeedsScope(Scope.READ)
     JsonReply read(Caller caller, @PathVariable String id, PreferWait wait) {
         Refund refund = RefundId.parse(id)
                 .flatMap(parsed -> refunds.find(caller, parsed))
@@ -69,11 +73,13 @@ record RefundsController(
     }
 
     @GetMapping("/v1/refunds")
+    @NeedsScope(Scope.READ)
     Page<Refund.View> ofAccount(Caller caller, Query query) {
         return page(query, (after, limit) -> refunds.ofAccount(replica, caller, after, limit));
     }
 
     @GetMapping("/v1/payments/{id}/refunds")
+    @NeedsScope(Scope.READ)
     Page<Refund.View> ofPayment(Payment payment, Query query) {
         return page(query, (after, limit) -> refunds.ofPayment(payment, after, limit));
     }

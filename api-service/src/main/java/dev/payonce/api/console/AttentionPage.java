@@ -2,9 +2,11 @@ package dev.payonce.api.console;
 
 import dev.payonce.api.admin.OperatorActions;
 import dev.payonce.api.http.Form;
+import dev.payonce.api.http.NeedsRole;
 import dev.payonce.api.http.Reply;
 import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog.Actor;
+import dev.payonce.core.operators.Role;
 import dev.payonce.core.restores.Restores;
 import dev.payonce.platform.db.Database;
 import java.util.List;
@@ -51,6 +53,7 @@ record AttentionPage(Database database, Attention attention, Restores restores, 
     }
 
     @GetMapping("/attention")
+    @NeedsRole(Role.VIEWER)
     HtmlPage show() {
         Attention.Report report = attention.report();
         List<Restores.View> unreleased = report.of("restore").stream()
@@ -60,24 +63,28 @@ record AttentionPage(Database database, Attention attention, Restores restores, 
     }
 
     @PostMapping("/findings/{id}/resolve")
+    @NeedsRole(Role.FINANCE)
     Reply resolve(Actor actor, @PathVariable String id, Form form) {
         actions.resolveFinding(actor, id, form.text("note", OperatorActions.MAX_REASON));
         return FlashMessage.RESOLVED.at(PATH);
     }
 
     @PostMapping("/restores/{id}/release")
+    @NeedsRole(Role.ADMIN)
     Reply release(Actor actor, @PathVariable String id) {
         actions.release(actor, id);
         return FlashMessage.RELEASED.at(PATH);
     }
 
     @PostMapping("/gateway/accept-key")
+    @NeedsRole(Role.ADMIN)
     Reply acceptKey(Actor actor) {
         actions.acceptKey(actor);
         return FlashMessage.KEY_ACCEPTED.at(PATH);
     }
 
     @PostMapping("/refunds/{id}/resend")
+    @NeedsRole(Role.ADMIN)
     Reply resend(Actor actor, @PathVariable String id) {
         return FlashMessage.RESENT.at(PaymentPage.path(actions.resend(actor, id).paymentId()));
     }

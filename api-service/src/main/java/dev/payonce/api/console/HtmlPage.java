@@ -3,6 +3,7 @@ package dev.payonce.api.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.api.http.Reply;
+import dev.payonce.core.operators.Role;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
@@ -24,7 +25,7 @@ record HtmlPage(String template, Map<String, Object> values) implements Reply {
     public void send(HttpServletRequest request, HttpServletResponse response) throws IOException {
         CsrfToken csrf = (CsrfToken) request.getAttribute(CsrfToken.class.getName());
         Map<String, Object> all = new HashMap<>(values);
-        all.put("context", new PageContext(request.getRequestURI(), csrf.getToken(), FlashMessage.of(request)));
+        all.put("context", new PageContext(request.getRequestURI(), csrf.getToken(), FlashMessage.of(request), Role.ADMIN));
         new HtmlPage(template, all).write(response);
     }
 
@@ -38,7 +39,12 @@ record HtmlPage(String template, Map<String, Object> values) implements Reply {
     }
 
     /** The parts of a request that every template needs. */
-    record PageContext(String path, String csrf, @Nullable FlashMessage flash) {
+    record PageContext(String path, String csrf, @Nullable FlashMessage flash, Role role) {
+        /** Whether the operator may use the routes that need this role. */
+        boolean may(Role needed) {
+            return role.includes(needed);
+        }
+
         /** The {@code aria-current} of a section's link. */
         @Nullable
         String current(String section) {

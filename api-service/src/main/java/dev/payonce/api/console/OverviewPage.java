@@ -3,12 +3,14 @@ package dev.payonce.api.console;
 import dev.payonce.api.admin.GatewayView;
 import dev.payonce.api.admin.OperatorActions;
 import dev.payonce.api.http.Form;
+import dev.payonce.api.http.NeedsRole;
 import dev.payonce.api.http.Reply;
 import dev.payonce.core.batches.BatchReports;
 import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.operations.RecentActivity;
 import dev.payonce.core.operations.RecentActivity.Slice;
+import dev.payonce.core.operators.Role;
 import dev.payonce.core.restores.Restores;
 import dev.payonce.outbox.LaneStatus;
 import dev.payonce.outbox.LaneSwitches;
@@ -65,6 +67,7 @@ final class OverviewPage {
     }
 
     @GetMapping({"", "/"})
+    @NeedsRole(Role.VIEWER)
     HtmlPage show() {
         Instant now = database.now();
         Model model = new Model(
@@ -85,18 +88,21 @@ final class OverviewPage {
     }
 
     @PostMapping("/gateway/pause")
+    @NeedsRole(Role.ADMIN)
     Reply pause(Actor actor, Form form) {
         actions.pause(actor, "bulk".equals(form.raw("priority")), form.text("reason", OperatorActions.MAX_REASON));
         return FlashMessage.PAUSED.at(ConsoleSecurity.HOME);
     }
 
     @PostMapping("/gateway/resume")
+    @NeedsRole(Role.ADMIN)
     Reply resume(Actor actor) {
         actions.resume(actor, false, null);
         return FlashMessage.RESUMED.at(ConsoleSecurity.HOME);
     }
 
     @PostMapping("/gateway/rate")
+    @NeedsRole(Role.ADMIN)
     Reply setRate(Actor actor, Form form) {
         String rate = form.text("rate", OperatorActions.MAX_NAME);
         if (rate == null || !rate.matches("\\d{1,9}") || Integer.parseInt(rate) > LaneSwitches.MAX_RATE) {

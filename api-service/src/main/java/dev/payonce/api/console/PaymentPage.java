@@ -1,10 +1,12 @@
 package dev.payonce.api.console;
 
 import dev.payonce.api.admin.OperatorActions;
+import dev.payonce.api.http.NeedsRole;
 import dev.payonce.api.http.Reply;
 import dev.payonce.core.operations.AuditLog;
 import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.operations.PaymentHistories;
+import dev.payonce.core.operators.Role;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentFilter;
 import dev.payonce.core.payments.PaymentId;
@@ -69,6 +71,7 @@ record PaymentPage(
     }
 
     @GetMapping
+    @NeedsRole(Role.VIEWER)
     HtmlPage show(OwnedPayment owned) {
         Payment payment = owned.payment();
         PaymentHistories.History history = histories.of(payment);
@@ -79,18 +82,21 @@ record PaymentPage(
     }
 
     @PostMapping("/cancel")
+    @NeedsRole(Role.SUPPORT)
     Reply cancel(Actor actor, OwnedPayment owned) {
         actions.cancel(actor, owned.payment());
         return FlashMessage.CANCELED.at(path(owned.payment().id()));
     }
 
     @PostMapping("/retry")
+    @NeedsRole(Role.SUPPORT)
     Reply retry(Actor actor, OwnedPayment owned) {
         actions.retryNow(actor, owned.payment());
         return FlashMessage.RETRYING.at(path(owned.payment().id()));
     }
 
     @PostMapping("/sync")
+    @NeedsRole(Role.SUPPORT)
     Reply sync(Actor actor, OwnedPayment owned) throws InterruptedException {
         boolean read = actions.sync(actor, owned.payment(), WAIT_FOR_SYNC);
         return (read ? FlashMessage.SYNCED : FlashMessage.SYNCING)

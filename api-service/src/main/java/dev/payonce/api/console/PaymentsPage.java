@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.payonce.api.admin.OperatorActions;
 import dev.payonce.api.http.Admission;
 import dev.payonce.api.http.Form;
+import dev.payonce.api.http.NeedsRole;
 import dev.payonce.api.http.Query;
 import dev.payonce.api.http.Reply;
 import dev.payonce.core.ListPosition;
 import dev.payonce.core.accounts.Accounts;
 import dev.payonce.core.accounts.Accounts.Account;
 import dev.payonce.core.operations.AuditLog.Actor;
+import dev.payonce.core.operators.Role;
 import dev.payonce.core.search.PaymentSearch;
 import dev.payonce.core.search.SearchCriteria;
 import java.io.BufferedWriter;
@@ -32,6 +34,7 @@ record PaymentsPage(PaymentSearch search, Accounts accounts, OperatorActions act
     private static final int MAX_ACCOUNTS_OFFERED = 200;
 
     @GetMapping("/console/payments")
+    @NeedsRole(Role.VIEWER)
     HtmlPage list(Form form, Query query) {
         SearchForm filters = SearchForm.of(form);
         ListPosition after = query.position();
@@ -46,6 +49,7 @@ record PaymentsPage(PaymentSearch search, Accounts accounts, OperatorActions act
     }
 
     @GetMapping("/console/payments.csv")
+    @NeedsRole(Role.FINANCE)
     Reply export(Actor actor, Form form) {
         SearchCriteria criteria = SearchForm.of(form).criteria();
         admission.admitExport();

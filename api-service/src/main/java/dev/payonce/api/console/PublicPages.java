@@ -3,7 +3,10 @@ package dev.payonce.api.console;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.api.http.Form;
+import dev.payonce.api.http.NeedsNoLogin;
+import dev.payonce.api.http.NeedsRole;
 import dev.payonce.api.http.Problems;
+import dev.payonce.core.operators.Role;
 import java.util.Map;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.Resource;
@@ -20,12 +23,14 @@ import org.springframework.web.bind.annotation.RequestMapping;
 @RequestMapping("/console")
 final class PublicPages {
     @GetMapping("/login")
+    @NeedsNoLogin
     HtmlPage login(Form form) {
         String next = requireNonNullElse(form.raw("next"), ConsoleSecurity.HOME);
         return new HtmlPage("login", Map.of("wrong", "wrong".equals(form.raw("why")), "next", next));
     }
 
     @GetMapping("/assets/{name:console\\.css|console\\.js|icon\\.svg}")
+    @NeedsNoLogin
     ResponseEntity<Resource> asset(@PathVariable String name) {
         return ResponseEntity.ok()
                 .contentType(MediaTypeFactory.getMediaType(name).orElse(MediaType.TEXT_PLAIN))
@@ -33,6 +38,7 @@ final class PublicPages {
     }
 
     @RequestMapping("/**")
+    @NeedsRole(Role.VIEWER)
     @SuppressWarnings("DoNotCallSuggester") // Only Spring calls it.
     void notFound() {
         throw Problems.notFound("page");

@@ -1,5 +1,6 @@
 package dev.payonce.api.http;
 
+import dev.payonce.core.operators.Role;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.Resource;
 import org.springframework.http.MediaType;
@@ -11,16 +12,19 @@ import org.springframework.web.bind.annotation.GetMapping;
 @Controller
 final class DocsController {
     @GetMapping("/openapi.json")
+    @NeedsNoLogin
     ResponseEntity<Resource> specification() {
         return file("openapi.json", MediaType.APPLICATION_JSON);
     }
 
     @GetMapping("/admin/openapi.json")
+    @NeedsRole(Role.VIEWER)
     ResponseEntity<Resource> adminSpecification() {
         return file("admin-openapi.json", MediaType.APPLICATION_JSON);
     }
 
     @GetMapping({"/docs", "/docs/"})
+    @NeedsNoLogin
     ResponseEntity<Resource> page() {
         return file("docs.html", MediaType.TEXT_HTML);
     }
