@@ -1,6 +1,6 @@
 @import dev.payonce.core.accounts.Accounts
 @import java.util.List
-@param HtmlPage.PageContext context
+@param PageContext context
 @param Accounts.Account account
 @param List<Accounts.Key> keys
 @param String secret
@@ -19,7 +19,7 @@
   @if(!secret.isEmpty())
     <div class="note good" role="status">
       <p><strong>Copy this key now.</strong> Only its hash is stored, so it cannot be shown again.</p>
-      <p id="secret" class="code" data-instead="${path}">${secret}</p>
+      @template.copy(id = "secret", text = secret, focus = true)
     </div>
   @endif
   <section class="card flush">

@@ -1,6 +1,6 @@
 @import dev.payonce.api.http.Page
 @import dev.payonce.core.accounts.Accounts
-@param HtmlPage.PageContext context
+@param PageContext context
 @param Page<Accounts.Account> page
 @template.layout(context = context, title = "Accounts", content = @`
   <div class="head">

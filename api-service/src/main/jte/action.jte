@@ -1,8 +1,7 @@
-@param HtmlPage.PageContext context
+@param PageContext context
 @param String path
 @param String label
 @param String confirm = null
-<form method="post" action="${path}" data-confirm="${confirm}">
-  @template.csrf(context = context)
+@template.form(form = context.form(path), confirm = confirm, content = @`
   <button class="${confirm == null ? null : "danger"}">${label}</button>
-</form>
+`)

@@ -2,7 +2,7 @@
 @import dev.payonce.core.restores.Restores
 @import java.time.Instant
 @import java.util.List
-@param HtmlPage.PageContext context
+@param PageContext context
 @param Attention.Report report
 @param List<Restores.View> restores
 @param Instant now

@@ -1,6 +1,6 @@
 @import dev.payonce.api.http.Page
 @import dev.payonce.core.operations.AuditLog
-@param HtmlPage.PageContext context
+@param PageContext context
 @param Page<AuditLog.Entry> page
 @template.layout(context = context, title = "Audit log", content = @`
   <h1>Audit log</h1>

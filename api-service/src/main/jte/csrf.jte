@@ -1,2 +1,2 @@
-@param HtmlPage.PageContext context
+@param PageContext context
 <input type="hidden" name="_csrf" value="${context.csrf()}">

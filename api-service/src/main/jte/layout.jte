@@ -1,5 +1,5 @@
 @import gg.jte.Content
-@param HtmlPage.PageContext context
+@param PageContext context
 @param String title
 @param Content content
 @template.document(title = title, content = @`
@@ -23,10 +23,13 @@
       <button class="quiet">Log out</button>
     </form>
   </header>
-  <main id="main">
+  <main id="main" data-address="${context.address()}">
     <p id="stale" class="note warn" role="alert" hidden>This page cannot be refreshed just now, and shows what it last saw.</p>
-    @if(context.flash() != null)
-      <p id="notice" class="note good" role="status">${context.flash().text}</p>
+    <p id="held" class="note warn" role="status" hidden>The outlined part is held, and not refreshed, while you select or type in it.</p>
+    @if(context.refused() != null)
+      <p id="refusal" class="note bad" role="alert">Nothing was done. ${context.refused().problem().detail()}</p>
+    @elseif(context.flash() != null)
+      <p id="notice" class="note ${context.flash().tone}" role="status">${context.flash().text}</p>
     @endif
     ${content}
   </main>

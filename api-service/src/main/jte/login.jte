@@ -1,4 +1,4 @@
-@param HtmlPage.PageContext context
+@param PageContext context
 @param Boolean wrong
 @param String next
 @template.document(title = "Log in", content = @`

@@ -1,6 +1,6 @@
 @import dev.payonce.core.operations.RecentActivity.Slice
 @import dev.payonce.outbox.LaneSwitches
-@param HtmlPage.PageContext context
+@param PageContext context
 @param OverviewPage.Model model
 !{var gateway = model.gateway();}
 @template.layout(context = context, title = "Overview", content = @`

@@ -1,4 +1,4 @@
-@param HtmlPage.PageContext context
+@param PageContext context
 @param PaymentPage.Model model
 !{var owned = model.owned(); var payment = owned.payment(); var request = payment.request(); var labels = request.labels();}
 !{var currency = request.money().currency(); var history = model.history(); String path = "/console/payments/" + payment.id();}

@@ -3,7 +3,7 @@
 @import dev.payonce.core.payments.Status
 @import java.util.List
 @import java.util.Objects
-@param HtmlPage.PageContext context
+@param PageContext context
 @param SearchForm filters
 @param List<Accounts.Account> accounts
 @param Boolean first

@@ -1,6 +1,6 @@
 @import dev.payonce.core.restores.Restores
 @import java.time.Instant
-@param HtmlPage.PageContext context
+@param PageContext context
 @param Restores.View restore
 @param Instant now
 !{boolean repairing = restore.status().equals("repairing");}

@@ -1,32 +1,49 @@
-// Every page works without this. It keeps the parts marked data-live fresh, asks before what cannot be undone, and
-// lets "/" reach the search box.
+// Every page works without this. It keeps the parts marked data-live fresh, asks before what cannot be undone, copies,
+// and lets "/" reach the search box.
 "use strict";
 
 const REFRESH_MILLIS = 3000;
 const CATCH_UP_MILLIS = 300;
 const TIMEOUT_MILLIS = 10000;
 const NOTICE_MILLIS = 10000;
+const CONTROLS = "a, button";
 
-// Replacing a part would take away the focus, a selection or what has been typed.
+// The login page and error pages have none.
+const address = document.querySelector("main").dataset.address;
+
+function isBeingEdited(part) {
+  const inputs = [...part.querySelectorAll("input:not([type=hidden])")];
+  return inputs.some((input) => input.value !== input.defaultValue || input.matches(":focus, [data-refused] *"));
+}
+
+// Replacing a part would take away a selection, or what is being typed.
 function isInUse(part) {
   const selection = getSelection();
-  return (
-    part.contains(document.activeElement) ||
-    (!selection.isCollapsed && selection.containsNode(part, true)) ||
-    [...part.querySelectorAll("input")].some((input) => input.value !== input.defaultValue)
-  );
+  return (!selection.isCollapsed && selection.containsNode(part, true)) || isBeingEdited(part);
+}
+
+function replaceKeepingFocus(part, fresh) {
+  const nameOf = (control) => `${control.href ?? control.form?.action} ${control.textContent}`;
+  const focused = [...part.querySelectorAll(CONTROLS)].find((control) => control === document.activeElement);
+  const name = focused && nameOf(focused);
+  part.replaceWith(fresh);
+  [...fresh.querySelectorAll(CONTROLS)].find((control) => nameOf(control) === name)?.focus({ preventScroll: true });
 }
 
 async function refresh() {
-  const response = await fetch(location.pathname, { redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MILLIS) });
+  const response = await fetch(address, { redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MILLIS) });
   if (response.type === "opaqueredirect") {
     // The login has ended.
-    location.reload();
+    if (!isBeingEdited(document)) {
+      location.reload();
+    }
   } else if (response.ok) {
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
     for (const part of document.querySelectorAll("[data-live]")) {
-      if (!isInUse(part)) {
-        part.replaceWith(fresh.getElementById(part.id));
+      if (isInUse(part)) {
+        part.classList.add("in-use");
+      } else {
+        replaceKeepingFocus(part, fresh.getElementById(part.id));
       }
     }
   }
@@ -35,36 +52,59 @@ async function refresh() {
 
 async function keepFresh() {
   if (!document.hidden) {
-    document.getElementById("stale").hidden = await refresh().catch(() => false);
+    const refreshed = await refresh().catch(() => false);
+    const held = document.querySelector(".in-use") !== null;
+    document.getElementById("stale").hidden = refreshed;
+    document.getElementById("held").hidden = !held;
+    document.getElementById("live")?.replaceChildren(!refreshed ? "Not live" : held ? "Partly held" : "Live");
   }
   schedule();
 }
 
 // Each refresh counts some more of the charts' past.
 function schedule() {
-  const catchingUp = document.querySelector(".uncounted") && document.getElementById("stale").hidden;
+  const catchingUp = document.querySelector(".uncounted:not(.in-use *)") && document.getElementById("stale").hidden;
   setTimeout(keepFresh, catchingUp ? CATCH_UP_MILLIS : REFRESH_MILLIS);
+}
+
+if (address) {
+  // Reloading must neither repeat a notice nor send a form again.
+  history.replaceState(null, "", address);
+  setTimeout(() => document.getElementById("notice")?.classList.replace("good", "plain"), NOTICE_MILLIS);
 }
 
 if (document.querySelector("[data-live]")) {
   schedule();
 }
 
-// Reloading must neither repeat a notice nor make one more key.
-const notice = document.getElementById("notice");
-if (notice) {
-  history.replaceState(null, "", location.pathname);
-  setTimeout(() => notice.classList.replace("good", "plain"), NOTICE_MILLIS);
-}
-const secret = document.getElementById("secret");
-if (secret) {
-  history.replaceState(null, "", secret.dataset.instead);
-}
+// The server also lets a form take effect once. But the browser would show only its second answer, without a new key.
+let sentAt = -Infinity;
+addEventListener("pageshow", () => (sentAt = -Infinity));
 
 document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) {
+  const form = event.target;
+  if (form.method !== "post") {
+    return;
+  }
+  if (performance.now() - sentAt < TIMEOUT_MILLIS || (form.dataset.confirm && !confirm(form.dataset.confirm))) {
     event.preventDefault();
+    return;
+  }
+  sentAt = performance.now();
+});
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (button) {
+    const source = document.getElementById(button.dataset.copy);
+    try {
+      await navigator.clipboard.writeText(source.textContent);
+      button.textContent = "Copied";
+    } catch {
+      // Browsers offer the clipboard only over HTTPS and on loopback.
+      getSelection().selectAllChildren(source);
+      button.textContent = document.execCommand("copy") ? "Copied" : "Copy the selected text";
+    }
   }
 });
 

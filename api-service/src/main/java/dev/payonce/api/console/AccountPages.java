@@ -63,6 +63,7 @@ record AccountPages(Accounts accounts, OperatorActions actions) {
     /** A new key is shown in the answer to its POST, since a redirect would have to store it somewhere. */
     private HtmlPage page(Account account, String newKey) {
         return new HtmlPage(
-                "account", Map.of("account", account, "keys", accounts.keys(account.seq()), "secret", newKey));
+                "account", Map.of("account", account, "keys", accounts.keys(account.seq()), "secret", newKey),
+                "/console/accounts/" + account.id());
     }
 }

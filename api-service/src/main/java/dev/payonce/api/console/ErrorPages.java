@@ -1,5 +1,9 @@
 package dev.payonce.api.console;
 
+import java.util.Optional;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.ServletException;
+import dev.payonce.core.requests.InvalidRequest;
 import static org.springframework.http.HttpStatus.BAD_REQUEST;
 import static org.springframework.http.HttpStatus.CONFLICT;
 import static org.springframework.http.HttpStatus.SERVICE_UNAVAILABLE;
@@ -23,13 +27,24 @@ import org.springframework.security.web.firewall.RequestRejectedException;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 
-/** Shows an error page for whatever the console throws. */
+/** Answers whatever the console throws: with the page of a form that was refused, or else with an error page. */
 @ControllerAdvice(basePackageClasses = ErrorPages.class)
 @Order(Ordered.HIGHEST_PRECEDENCE)
 final class ErrorPages {
     private static final Logger log = LoggerFactory.getLogger(ErrorPages.class);
 
     @ExceptionHandler
+    void answer(RuntimeException failure, HttpServletRequest request, HttpServletResponse response)
+            throws IOException, ServletException {
+        boolean refused = failure instanceof Problem || failure instanceof Refusal || failure instanceof InvalidRequest;
+        Optional<String> page = refused ? RefusedForm.pageOf(request) : Optional.empty();
+        if (page.isPresent()) {
+            RefusedForm.showOn(page.get(), problemOf(failure), request, response);
+        } else {
+            show(failure, response);
+        }
+    }
+
     void show(RuntimeException failure, HttpServletResponse response) throws IOException {
         if (failure instanceof UncheckedIOException) {
             // The browser has gone.
@@ -39,8 +54,17 @@ final class ErrorPages {
             // Tomcat then drops the connection, so half an export cannot pass for a whole one.
             throw failure;
         }
-        Problem problem = switch (failure) {
+        Problem.View view = problemOf(failure).body();
+        response.resetBuffer();
+        response.setStatus(view.status());
+        response.setHeader("Content-Disposition", "inline");
+        new HtmlPage("error", Map.of("title", view.title(), "message", view.detail())).write(response);
+    }
+
+    private static Problem problemOf(RuntimeException failure) {
+        return switch (failure) {
             case Problem thrown -> thrown;
+            case InvalidRequest invalid -> Problems.of(invalid);
             case Refusal refusal ->
                 Problems.of(
                         refusal.kind() == Refusal.Kind.CHECKING ? SERVICE_UNAVAILABLE : CONFLICT,
@@ -58,10 +82,5 @@ final class ErrorPages {
                         HttpStatus.INTERNAL_SERVER_ERROR, "Something went wrong here. The API's log says what.");
             }
         };
-        Problem.View view = problem.body();
-        response.resetBuffer();
-        response.setStatus(view.status());
-        response.setHeader("Content-Disposition", "inline");
-        new HtmlPage("error", Map.of("title", view.title(), "message", view.detail())).write(response);
     }
 }

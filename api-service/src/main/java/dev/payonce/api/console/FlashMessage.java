@@ -19,23 +19,39 @@ enum FlashMessage {
     RELEASED("Released. The payments that were held go on."),
     KEY_ACCEPTED("The key is accepted. The workers go on with it within seconds."),
     RESENT("The refund is sent under a new key, unless the gateway shows it by now."),
-    RESOLVED("The finding is marked as resolved.");
+    RESOLVED("The finding is marked as resolved."),
+    ALREADY_SENT("warn", "That form had been sent already, so nothing more was done. This page shows where things stand.");
+
+    static final String PARAMETER = "done";
+
+    /** The CSS class that colours it. */
+    final String tone;
 
     final String text;
 
     FlashMessage(String text) {
+        this("good", text);
+    }
+
+    FlashMessage(String tone, String text) {
+        this.tone = tone;
         this.text = text;
     }
 
     static @Nullable FlashMessage of(HttpServletRequest request) {
         return Stream.of(values())
-                .filter(message -> message.name().equalsIgnoreCase(request.getParameter("done")))
+                .filter(message -> message.name().equalsIgnoreCase(request.getParameter(PARAMETER)))
                 .findFirst()
                 .orElse(null);
     }
 
     /** Redirects to the page, which then shows this message. */
     Reply at(String path) {
-        return (_, response) -> ConsoleSecurity.redirect(response, path + "?done=" + name().toLowerCase(Locale.ROOT));
+        return (_, response) -> ConsoleSecurity.redirect(response, on(path));
+    }
+
+    /** The address of a page with this message. */
+    String on(String address) {
+        return address + (address.contains("?") ? "&" : "?") + PARAMETER + "=" + name().toLowerCase(Locale.ROOT);
     }
 }

@@ -1,5 +1,6 @@
 package dev.payonce.api.console;
 
+import org.springframework.util.StringUtils;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.core.Ids;
@@ -85,6 +86,11 @@ final class Formats {
         return time.toSeconds() > 0
                 ? time.toSeconds() + "." + time.toMillisPart() / 100 + " s"
                 : time.toMillis() + " ms";
+    }
+
+    /** With a capital letter and a full stop. */
+    static String sentence(String text) {
+        return StringUtils.capitalize(text) + (text.endsWith(".") ? "" : ".");
     }
 
     static String shortId(Object id) {

@@ -3,7 +3,6 @@ package dev.payonce.api.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.api.http.Reply;
-import dev.payonce.core.operators.Role;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
@@ -13,19 +12,28 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.security.web.csrf.CsrfToken;
 
-/** A template of {@code src/main/jte} and its values. The build compiles the templates into this package. */
-record HtmlPage(String template, Map<String, Object> values) implements Reply {
+/**
+ * A template of {@code src/main/jte} and its values. The build compiles the templates into this package.
+ *
+ * @param address where a GET shows this page, if that is not where it was asked for
+ */
+record HtmlPage(
+        String template,
+        Map<String, Object> values,
+        @Nullable String address) implements Reply {
     private static final TemplateEngine TEMPLATES = TemplateEngine.createPrecompiled(
             null, ContentType.Html, HtmlPage.class.getClassLoader(), HtmlPage.class.getPackageName());
+
+    HtmlPage(String template, Map<String, Object> values) {
+        this(template, values, null);
+    }
 
     /** Gives the template a {@code context} besides its values. */
     @Override
     public void send(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        CsrfToken csrf = (CsrfToken) request.getAttribute(CsrfToken.class.getName());
         Map<String, Object> all = new HashMap<>(values);
-        all.put("context", new PageContext(request.getRequestURI(), csrf.getToken(), FlashMessage.of(request), Role.ADMIN));
+        all.put("context", PageContext.of(request, address));
         new HtmlPage(template, all).write(response);
     }
 
@@ -36,22 +44,5 @@ record HtmlPage(String template, Map<String, Object> values) implements Reply {
         response.setContentType("text/html;charset=utf-8");
         response.setContentLength(bytes.length);
         response.getOutputStream().write(bytes);
-    }
-
-    /** The parts of a request that every template needs. */
-    record PageContext(String path, String csrf, @Nullable FlashMessage flash, Role role) {
-        /** Whether the operator may use the routes that need this role. */
-        boolean may(Role needed) {
-            return role.includes(needed);
-        }
-
-        /** The {@code aria-current} of a section's link. */
-        @Nullable
-        String current(String section) {
-            boolean here = section.equals(ConsoleSecurity.HOME)
-                    ? path.replaceFirst("/$", "").equals(section)
-                    : path.startsWith(section);
-            return here ? "page" : null;
-        }
     }
 }

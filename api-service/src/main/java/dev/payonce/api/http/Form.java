@@ -1,7 +1,6 @@
 package dev.payonce.api.http;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.springframework.http.HttpStatus.BAD_REQUEST;
 
 import dev.payonce.core.requests.TextRules;
 import dev.payonce.core.search.SearchCriteria;
@@ -30,6 +29,6 @@ public record Form(Function<String, @Nullable String> fields) {
     }
 
     public static Problem invalid(String name, String rule) {
-        return Problems.of(BAD_REQUEST, "invalid_parameter", "The field “" + name + "” " + rule + ".");
+        return Problems.badFormField(name, rule);
     }
 }

@@ -12,11 +12,15 @@ import org.springframework.http.HttpStatus;
 public final class Problem extends RuntimeException {
     /** A fault in the body, named by a JSON pointer, or in a query parameter or a header. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
-    record Fault(
+    public record Fault(
             @Nullable String pointer,
             @Nullable String parameter,
             @Nullable String header,
-            String detail) {}
+            String detail) {
+        public boolean isAbout(String field) {
+            return field.equals(parameter) || (pointer + "/").startsWith("/" + field + "/");
+        }
+    }
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record View(

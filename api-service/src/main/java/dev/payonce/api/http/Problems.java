@@ -17,7 +17,7 @@ import org.springframework.http.HttpStatus;
 public final class Problems {
     private Problems() {}
 
-    static Problem of(Refusal refusal) {
+    public static Problem of(Refusal refusal) {
         String message = String.valueOf(refusal.getMessage());
         return switch (refusal.kind()) {
             case CONFLICT -> of(HttpStatus.CONFLICT, "invalid_state", message);
@@ -83,6 +83,11 @@ public final class Problems {
 
     static Problem badParameter(String name, String rule) {
         String detail = "The query parameter " + name + " " + rule + ".";
+        return badRequest("invalid_parameter", detail, new Fault(null, name, null, rule));
+    }
+
+    static Problem badFormField(String name, String rule) {
+        String detail = "The field “" + name + "” " + rule + ".";
         return badRequest("invalid_parameter", detail, new Fault(null, name, null, rule));
     }
 

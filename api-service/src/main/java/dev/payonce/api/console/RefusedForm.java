@@ -1,0 +1,47 @@
+package dev.payonce.api.console;
+
+import dev.payonce.api.http.Problem;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A form that was posted and refused. The page that it came from is shown again, with its input and the reason.
+ *
+ * @param action the path that it was posted to, which tells it from the page's other forms
+ */
+record RefusedForm(String action, Map<String, String[]> input, Problem.View problem) {
+    private static final Pattern PAGE = Pattern.compile("/console(/[\\w-]{1,100}){0,9}/?(\\?[!-~]{1,2000})?");
+
+    /** The page that a posted form came from, as {@code form.jte} names it. */
+    static Optional<String> pageOf(HttpServletRequest request) {
+        return request.getMethod().equals("POST")
+                ? Optional.ofNullable(request.getParameter("_page")).filter(PAGE.asMatchPredicate())
+                : Optional.empty();
+    }
+
+    static @Nullable RefusedForm of(HttpServletRequest request) {
+        return (RefusedForm) request.getAttribute(RefusedForm.class.getName());
+    }
+
+    /** Answers the POST with what a GET of the page shows. */
+    static void showOn(String page, Problem problem, HttpServletRequest request, HttpServletResponse response)
+            throws IOException, ServletException {
+        var refused = new RefusedForm(request.getRequestURI(), Map.copyOf(request.getParameterMap()), problem.body());
+        request.setAttribute(RefusedForm.class.getName(), refused);
+        var asGet = new HttpServletRequestWrapper(request) {
+            @Override
+            public String getMethod() {
+                return "GET";
+            }
+        };
+        response.setStatus(problem.body().status());
+        request.getRequestDispatcher(page).forward(asGet, response);
+    }
+}
