@@ -34,49 +34,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** The console in a real browser. Every test also fails on a script error or a breach of the content security policy. */
-@Slow
-class ConsoleTest extends SystemTest {
-    private static final double PATIENCE_MILLIS = 30_000;
-
-    private static Chromium chromium;
-
-    private final List<String> complaints = new ArrayList<>();
-    private final List<String> questions = new ArrayList<>();
-    private Page page;
-
-    @BeforeAll
-    static void launch() {
-        PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
-        chromium = new Chromium();
-    }
-
-    @AfterAll
-    static void quit() {
-        chromium.close();
-    }
-
-    @BeforeEach
-    void openPage() {
-        page = chromium.newProfile().newPage();
-        page.onDialog(dialog -> {
-            questions.add(dialog.message());
-            dialog.accept();
-        });
-        page.onPageError(complaints::add);
-        page.onConsoleMessage(message -> {
-            if (message.text().contains("Content Security Policy")) {
-                complaints.add(message.text());
-            }
-        });
-    }
-
-    @AfterEach
-    void closePage() {
-        page.context().close();
-        assertThat(complaints).isEmpty();
-    }
-
+/** The console's login, search, export and actions. */
+class ConsoleTest extends BrowserTest {
     @Test
     void aLoginLeadsOnHoldsAtEveryApiAndEndsForGood() {
         page.navigate(api.adminUrl() + "/console/audit");
@@ -409,19 +368,6 @@ class ConsoleTest extends SystemTest {
                 () -> made.send("GET", "/v1/payments", null).status() == 401);
     }
 
-    private void open(String path) {
-        page.navigate(api.adminUrl() + path);
-        logIn(rig.adminPassword());
-        assertThat(page).hasURL(api.adminUrl() + path);
-        page.waitForLoadState();
-    }
-
-    private void logIn(String password) {
-        page.getByLabel("User").fill("admin");
-        page.getByLabel("Password").fill(password);
-        press("Log in");
-    }
-
     /** By keyboard alone. */
     private void search(String text) {
         page.keyboard().press("/");
@@ -430,12 +376,5 @@ class ConsoleTest extends SystemTest {
         box.press("Enter");
         assertThat(box).hasAttribute("value", text);
         page.waitForLoadState();
-    }
-
-    private void press(String button) {
-        page.getByRole(
-                        AriaRole.BUTTON,
-                        new Page.GetByRoleOptions().setName(button).setExact(true))
-                .click();
     }
 }
