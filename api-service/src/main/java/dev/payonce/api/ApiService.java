@@ -1,5 +1,8 @@
 package dev.payonce.api;
 
+import dev.payonce.core.erasure.CustomerErasures;
+import dev.payonce.core.erasure.PaymentErasures;
+import dev.payonce.core.webhooks.EndpointChanges;
 import dev.payonce.core.accounts.Accounts;
 import dev.payonce.core.batches.BatchReports;
 import dev.payonce.core.batches.Batches;
@@ -68,6 +71,9 @@ import org.springframework.context.annotation.Import;
     StatusChecks.class,
     Events.class,
     Endpoints.class,
+    EndpointChanges.class,
+    PaymentErasures.class,
+    CustomerErasures.class,
     Reconciliations.class,
     Restores.class,
     PaymentSearch.class,

@@ -1,5 +1,6 @@
 package dev.payonce.stripe;
 
+import dev.payonce.core.refunds.GatewayReason;
 import com.stripe.model.PaymentIntent;
 import com.stripe.net.LiveStripeResponseGetter;
 import com.stripe.net.RequestOptions;
@@ -149,9 +150,8 @@ public final class StripeGateway implements Gateway, AutoCloseable {
 
     /** Stripe knows three reasons, and refuses any other. */
     private static RefundCreateParams.@Nullable Reason reason(@Nullable String given) {
-        return Stream.of(RefundCreateParams.Reason.values())
-                .filter(known -> given != null && known.getValue().equalsIgnoreCase(given.strip()))
-                .findFirst()
+        return GatewayReason.of(given)
+                .map(known -> RefundCreateParams.Reason.valueOf(known.name()))
                 .orElse(null);
     }
 

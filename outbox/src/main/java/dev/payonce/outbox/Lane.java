@@ -31,6 +31,9 @@ public final class Lane {
 
     public static final int WEBHOOK_SLOTS = 400;
 
+    /** After this many failed tries in a row, an endpoint's deliveries run in the background. */
+    public static final int ENDPOINT_KEEPS_FAILING_FROM = 3;
+
     /** Saving tokens for longer would let a burst trip the gateway's limit for one endpoint. */
     static final double SECONDS_OF_TOKENS = 0.25;
 

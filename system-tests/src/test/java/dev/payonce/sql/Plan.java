@@ -22,6 +22,7 @@ record Plan(JsonNode root) {
             "gateway_problem",
             "worker_slots",
             "restore",
+            "replay",
             "batch_outcome",
             "operator_session");
 

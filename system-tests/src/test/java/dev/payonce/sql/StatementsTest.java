@@ -39,7 +39,7 @@ import tools.jackson.databind.json.JsonMapper;
 class StatementsTest {
     /** Each would cost a call for every row if the planner did not write it out in place. */
     private static final String INLINED =
-            "\\b(send_permission|payment_event|requested_priority|failures_after|allowed_rate|rate_while_up|queue_window)\\(";
+            "\\b(send_permission|payment_event|requested_priority|failures_after|allowed_rate|rate_while_up|queue_window|wants|may_be_sent)\\(";
 
     private static LocalPostgres server;
     private static String serviceUrl;

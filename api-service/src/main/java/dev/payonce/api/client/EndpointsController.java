@@ -1,5 +1,11 @@
 package dev.payonce.api.client;
 
+import static java.util.Objects.requireNonNullElseGet;
+import static java.util.Objects.requireNonNullElse;
+import org.springframework.web.bind.annotation.PatchMapping;
+import dev.payonce.core.webhooks.EndpointChanges;
+import java.time.Instant;
+import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.springframework.http.HttpStatus.ACCEPTED;
@@ -40,13 +46,15 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import tools.jackson.databind.JsonNode;
 
-/** Webhook endpoints, their deliveries, and sending an event again. */
+/** Webhook endpoints, their deliveries, and sending events again. */
 @Controller
-record EndpointsController(Endpoints endpoints, Events events, DestinationPolicy destinations) {
+record EndpointsController(Endpoints endpoints, EndpointChanges changes, Events events, DestinationPolicy destinations) {
     private static final String PATH = "/v1/webhook-endpoints";
     private static final int MAX_URL = 2048;
     private static final int MAX_TEXT = 255;
     private static final int MAX_TYPES = 100;
+    private static final Duration DEFAULT_OVERLAP = Duration.ofDays(1);
+    private static final int MAX_OVERLAP_SECONDS = 30 * 24 * 60 * 60;
     private static final String TYPE_NAMES =
             Stream.of(EventType.values()).map(EventType::getLiteral).collect(joining(", "));
 
@@ -55,14 +63,16 @@ record EndpointsController(Endpoints endpoints, Events events, DestinationPolicy
     JsonReply create(Caller caller, Body body) throws IOException {
         Fields fields = body.fields();
         fields.require("url");
-        WebhookUrl url = fields.parsed("url", MAX_URL, WebhookUrl::parse, WebhookUrl.RULE);
-        Optional.ofNullable(url).flatMap(destinations::objection).ifPresent(rule -> fields.refuse("url", rule));
+        WebhookUrl url = url(fields);
+        if (url != null && url.isMasked()) {
+            fields.refuse("url", "must have the real user and password in place of ***");
+        }
         List<EventType> types = types(fields);
-        SigningSecret secret = fields.parsed("secret", MAX_TEXT, SigningSecret::parse, SigningSecret.RULE);
+        SigningSecret secret = secret(fields);
         fields.check();
         String full = "An account has at most " + Endpoints.MAX_PER_ACCOUNT + " endpoints. Delete one first.";
         return endpoints
-                .create(caller, requireNonNull(url), types, secret == null ? SigningSecret.random() : secret)
+                .create(caller, requireNonNull(url), types, secret)
                 .map(endpoint -> new JsonReply(CREATED, endpoint))
                 .orElseThrow(() -> Problems.of(CONFLICT, "too_many_endpoints", full));
     }
@@ -79,10 +89,43 @@ record EndpointsController(Endpoints endpoints, Events events, DestinationPolicy
         return found(endpoints.find(caller, id));
     }
 
+    @PatchMapping(PATH + "/{id}")
+    @NeedsScope(Scope.WEBHOOKS)
+    Endpoint update(Caller caller, @PathVariable String id, Body body) throws IOException {
+        Fields fields = body.fields();
+        var update = new EndpointChanges.Update(
+                url(fields),
+                fields.mentions("event_types") ? requireNonNullElse(types(fields), List.of()) : null,
+                fields.has("enabled") ? fields.flag("enabled") : null);
+        fields.check();
+        return found(changes.update(caller, id, update));
+    }
+
+    @PostMapping(PATH + "/{id}/rotate-secret")
+    @NeedsScope(Scope.WEBHOOKS)
+    Endpoint rotateSecret(Caller caller, @PathVariable String id, Body body) throws IOException {
+        Fields fields = body.fieldsIfAny();
+        Integer seconds = fields.integer("overlap_seconds", 0, MAX_OVERLAP_SECONDS, "seconds");
+        SigningSecret secret = secret(fields);
+        fields.check();
+        Duration overlap = seconds == null ? DEFAULT_OVERLAP : Duration.ofSeconds(seconds);
+        return found(changes.rotateSecret(caller, id, secret, overlap));
+    }
+
+    @PostMapping(PATH + "/{id}/replay")
+    @NeedsScope(Scope.WEBHOOKS)
+    JsonReply replay(Caller caller, @PathVariable String id, Body body) throws IOException {
+        Fields fields = body.fields();
+        fields.require("from");
+        Instant from = fields.time("from");
+        fields.check();
+        return new JsonReply(ACCEPTED, found(changes.replay(caller, id, requireNonNull(from))));
+    }
+
     @DeleteMapping(PATH + "/{id}")
     @NeedsScope(Scope.WEBHOOKS)
     Endpoint delete(Caller caller, @PathVariable String id) {
-        return found(endpoints.delete(caller, id));
+        return found(changes.delete(caller, id));
     }
 
     @GetMapping(PATH + "/{id}/deliveries")
@@ -105,6 +148,18 @@ record EndpointsController(Endpoints endpoints, Events events, DestinationPolicy
         }
         fields.check();
         return new JsonReply(ACCEPTED, Map.of("id", id, "endpoints", endpoints.resend(caller, event, endpointId)));
+    }
+
+    private @Nullable WebhookUrl url(Fields fields) {
+        WebhookUrl url = fields.parsed("url", MAX_URL, WebhookUrl::parse, WebhookUrl.RULE);
+        Optional.ofNullable(url).flatMap(destinations::objection).ifPresent(rule -> fields.refuse("url", rule));
+        return url;
+    }
+
+    /** The client's own, or else a new one. */
+    private static SigningSecret secret(Fields fields) {
+        return requireNonNullElseGet(
+                fields.parsed("secret", MAX_TEXT, SigningSecret::parse, SigningSecret.RULE), SigningSecret::random);
     }
 
     private static @Nullable List<EventType> types(Fields fields) {

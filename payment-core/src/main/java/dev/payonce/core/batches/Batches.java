@@ -1,5 +1,6 @@
 package dev.payonce.core.batches;
 
+import dev.payonce.core.payments.Intake;
 import static dev.payonce.schema.generated.Tables.BATCH_CANCEL;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 import static org.jooq.impl.DSL.select;
@@ -26,9 +27,6 @@ import org.jooq.impl.DSL;
 
 /** Cancels the payments of an account that share a {@code batch}. */
 public record Batches(Database database) {
-    /** An accept that began before a cancel has committed or timed out within this time. */
-    private static final Duration ACCEPTS_END_WITHIN = Duration.ofSeconds(10);
-
     private static final int BATCHES_PER_SWEEP = 100;
 
     private static final SqlFile<BatchCancelRecord> RECORD =
@@ -91,7 +89,7 @@ public record Batches(Database database) {
                 .set(BATCH_CANCEL.SWEPT, true)
                 .where(DSL.row(BATCH_CANCEL.ACCOUNT_SEQ, BATCH_CANCEL.BATCH, BATCH_CANCEL.CANCELED_AT)
                         .eq(cancel.getAccountSeq(), cancel.getBatch(), cancel.getCanceledAt()))
-                .and(BATCH_CANCEL.CANCELED_AT.lt(Queries.ago(ACCEPTS_END_WITHIN)))
+                .and(BATCH_CANCEL.CANCELED_AT.lt(Queries.ago(Intake.ACCEPTS_END_WITHIN)))
                 .andNotExists(cancelable(cancel, range -> range)));
     }
 

@@ -16,7 +16,7 @@ final class AttentionAdvice {
         }
         return switch (item.kind()) {
             case "restore" ->
-                "Repeat the cancels, batch cancels, pauses, resumes and key revocations since that time. Have clients "
+                "Repeat the cancels, batch cancels, erasures, pauses, resumes and key revocations since that time. Have clients "
                         + "send that period's requests again with the same keys, but not the payments that they saw end "
                         + "canceled or failed. Then release the restore.";
             case "gateway" -> onGateway(item.id());
@@ -27,8 +27,8 @@ final class AttentionAdvice {
                 "It is tried for ever and nothing is lost. If many fail alike, check the gateway's status and "
                         + "PAYONCE_GATEWAY_KEY. Once the cause is gone, retry now to skip the wait.";
             default ->
-                "Tell the account's owner. An event is tried for three days, and a disabled endpoint must be "
-                        + "registered again. They can catch up from GET /v1/events.";
+                "Tell the account's owner. An event is tried for three days, and can be replayed after that. "
+                        + "The events of a disabled endpoint are held until its owner enables it again.";
         };
     }
 

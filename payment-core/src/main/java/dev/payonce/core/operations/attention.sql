@@ -32,7 +32,7 @@ with items(kind, id, payment_id, since, failures, next_try_at, reason, finding, 
         select count(error) as failures, min(tried_at) as since, min(next_try_at) as next_try_at,
             (array_agg(error order by seq desc))[1] as error
         from (select * from delivery where endpoint_seq = endpoint.seq order by seq desc limit :FAILED_DELIVERIES) latest) tries
-    where secret is not null and (disabled_at is not null or failures = :FAILED_DELIVERIES)
+    where secret is not null and not disabled_by_client and (disabled_at is not null or failures = :FAILED_DELIVERIES)
     union all
     select 'restore', id, null, detected_at, null, null,
         format('%s Commits since %s UTC are lost. %s', reason, to_char(timezone('UTC', lost_from), 'YYYY-MM-DD HH24":"MI":"SS'),

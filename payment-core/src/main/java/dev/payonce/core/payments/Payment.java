@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * One version of a payment, as its client sees it.
  *
  * @param requested what the client has asked for since it was accepted
+ * @param erasedAt when its personal text was removed, which is then gone from every version
  */
 public record Payment(
         long seq,
@@ -27,7 +28,8 @@ public record Payment(
         @Nullable String gatewayReference,
         Instant createdAt,
         Instant updatedAt,
-        @Nullable Instant succeededAt) {
+        @Nullable Instant succeededAt,
+        @Nullable Instant erasedAt) {
 
     /** Clients ignore a version below one that they have seen, so whatever a restore may have set back skips this many. */
     public static final int VERSIONS_SKIPPED = 1000;
@@ -74,7 +76,8 @@ public record Payment(
                 row.getGatewayReference(),
                 row.getCreatedAt(),
                 row.getUpdatedAt(),
-                row.getSucceededAt());
+                row.getSucceededAt(),
+                row.getErasedAt());
     }
 
     /** Whether a client has what it was waiting for. An authorization that is to be captured or voided is not that. */

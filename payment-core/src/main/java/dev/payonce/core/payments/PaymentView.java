@@ -33,7 +33,8 @@ public record PaymentView(
         @Nullable String gatewayReference,
         Instant createdAt,
         Instant updatedAt,
-        @Nullable Instant succeededAt) {
+        @Nullable Instant succeededAt,
+        @Nullable Instant erasedAt) {
 
     public static PaymentView of(Payment payment) {
         PaymentRequest request = payment.request();
@@ -65,6 +66,7 @@ public record PaymentView(
                 payment.gatewayReference(),
                 payment.createdAt(),
                 payment.updatedAt(),
-                payment.succeededAt());
+                payment.succeededAt(),
+                payment.erasedAt());
     }
 }

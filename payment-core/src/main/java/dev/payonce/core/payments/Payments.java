@@ -1,5 +1,6 @@
 package dev.payonce.core.payments;
 
+import static java.util.Objects.requireNonNullElse;
 import static dev.payonce.schema.generated.Tables.HEARTBEAT;
 import static dev.payonce.schema.generated.Tables.LOST_INTENT;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
@@ -50,8 +51,11 @@ public record Payments(Database database) {
                 .collect(toMap(Payment::id, payment -> payment));
     }
 
+    /** JSON's null if it has none, as after an erasure. */
     public JSON gatewayOptions(long seq) {
-        return database.statement(sql -> sql.fetchValue(PAYMENT.GATEWAY_OPTIONS, PAYMENT.SEQ.eq(seq)));
+        return requireNonNullElse(
+                database.statement(sql -> sql.fetchValue(PAYMENT.GATEWAY_OPTIONS, PAYMENT.SEQ.eq(seq))),
+                JSON.json("null"));
     }
 
     /** The current version of each one that has changed. */

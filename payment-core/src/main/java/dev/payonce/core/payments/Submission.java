@@ -42,6 +42,7 @@ public record Submission(
                 intent,
                 at,
                 at,
+                null,
                 null));
     }
 

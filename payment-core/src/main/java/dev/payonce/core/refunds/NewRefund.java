@@ -29,7 +29,8 @@ record NewRefund(
             .and("api_key_seq", ifAsked(request -> request.caller().keySeq()))
             .and("idempotency_key", ifAsked(RefundRequest::idempotencyKey))
             .and("fingerprint", ifAsked(RefundRequest::fingerprint))
-            .and("trace", ifAsked(RefundRequest::trace));
+            .and("trace", ifAsked(RefundRequest::trace))
+            .and("sends_reason", ifAsked(request -> GatewayReason.of(request.reason()).isPresent()));
 
     private static final SqlFile<RefundRecord> ACCEPT = SqlFile.load(
             NewRefund.class, "accept-refunds.sql", RefundRecord.class, Outbox.SQL_CONSTANTS, Map.of("COLUMNS", REFUND));

@@ -1,17 +1,22 @@
 -- Inserts the refunds whose ids are new, each with its event and its outbox row, and reserves their amounts. One
 -- without an idempotency key was found at the gateway. It is counted apart, since it has happened whatever was reserved.
+-- Of an erased payment's refund, a reason is stored only if the gateway has yet to be told it.
 with given as (
     select unnest(:id::uuid[]) as id, unnest(:payment_seq::bigint[]) as payment_seq, unnest(:amount::bigint[]) as amount,
         unnest(:reason::text[]) as reason, unnest(:gateway_reference::text[]) as gateway_reference,
         unnest(:api_key_seq::int[]) as api_key_seq, unnest(:idempotency_key::text[]) as idempotency_key,
-        unnest(:fingerprint::uuid[]) as fingerprint, unnest(:trace::text[]) as trace),
+        unnest(:fingerprint::uuid[]) as fingerprint, unnest(:trace::text[]) as trace,
+        unnest(:sends_reason::boolean[]) as sends_reason),
 created as (
     insert into refund (
         id, payment_seq, amount, reason, gateway_reference, api_key_seq, idempotency_key, fingerprint,
-        status, payment_id, account_seq, currency)
-    select id, payment_seq, amount, reason, gateway_reference, api_key_seq, idempotency_key, fingerprint,
+        status, payment_id, account_seq, currency, erased)
+    select id, payment_seq, amount, case when sends_reason or not erased then reason end,
+        gateway_reference, api_key_seq, idempotency_key, fingerprint,
         case when idempotency_key is null then 'processing' else 'pending' end::payment_status, paid.*
-    from given, lateral (select id as payment_id, account_seq, currency from payment where seq = payment_seq limit 1) paid
+    from given, lateral (
+        select id as payment_id, account_seq, currency, erased_at is not null as erased
+        from payment where seq = payment_seq limit 1) paid
     order by id
     on conflict do nothing
     returning *),

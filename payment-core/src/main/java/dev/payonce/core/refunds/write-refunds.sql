@@ -29,8 +29,9 @@ postponed as (
     where id = any(array(select id from granted where after is not null))),
 altered as (
     update refund set version = version + 1, updated_at = now(),
-        (status, round, round_closed, may_complete_late, gateway_reference, failure, marked_at, round_began_at) =
-        (select status, round, closed, late, reference, failure,
+        (status, round, round_closed, may_complete_late, gateway_reference, failure, reason, marked_at, round_began_at) =
+        (select status, round, closed, late, reference, case when erased then without_message(failure) else failure end,
+                case when not erased or may_be_sent(status, reference) then reason end,
                 case when sends then now() when marked then marked_at end,
                 case when marked then coalesce(case when granted.round = refund.round then round_began_at end, now()) end
          from granted where granted.id = refund.seq)

@@ -61,7 +61,12 @@ public final class Fields {
         }
     }
 
-    boolean has(String name) {
+    /** Whether the object has the member at all, even if it is null or empty. */
+    public boolean mentions(String name) {
+        return object.has(name);
+    }
+
+    public boolean has(String name) {
         return value(name) != null;
     }
 
@@ -85,7 +90,7 @@ public final class Fields {
 
     /** Null if the amount is left out, which means all. Null or empty is refused: it is how clients write a NaN or a blank input. */
     public @Nullable Long amountOrAll() {
-        if (object.has("amount") && !has("amount")) {
+        if (mentions("amount") && !has("amount")) {
             refuse("amount", "must be a JSON integer, or be left out to mean all");
         }
         return amount();

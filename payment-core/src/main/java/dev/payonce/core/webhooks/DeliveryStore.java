@@ -1,5 +1,7 @@
 package dev.payonce.core.webhooks;
 
+import static java.util.stream.Collectors.joining;
+import org.jooq.JSON;
 import dev.payonce.core.ClientJson;
 import dev.payonce.core.events.Event;
 import dev.payonce.core.events.Events;
@@ -47,9 +49,21 @@ public final class DeliveryStore implements AutoCloseable {
     private static final FencedWrites.Statement RECORD =
             FencedWrites.Statement.load(DeliveryStore.class, "record-deliveries.sql", Map.of());
 
-    /** The URL and the secret are null if the endpoint is deleted or disabled. */
     private record Claimed(
-            Lease lease, int endpointSeq, Event.Key event, Instant claimedAt, String url, String secret) {}
+            Lease lease,
+            int endpointSeq,
+            int revision,
+            Event.Key event,
+            Instant claimedAt,
+            String url,
+            String secret,
+            @Nullable JSON oldSecrets) {
+        List<String> secrets() {
+            Stream<String> old = OldSecrets.at(claimedAt, oldSecrets).entries().stream()
+                    .map(OldSecrets.Entry::secret);
+            return Stream.concat(Stream.of(secret), old).toList();
+        }
+    }
 
     /** One event, ready to send. */
     @SuppressWarnings("ArrayRecordComponent") // The body is signed and sent, and never compared.
@@ -58,16 +72,30 @@ public final class DeliveryStore implements AutoCloseable {
     /**
      * A leased row.
      *
-     * @param message null if there is nothing to do, because the endpoint or the event is gone. It throws if the event
-     *     cannot be decoded, which fails this row and not those claimed beside it
+     * @param revision the endpoint's, when it was read
+     * @param message null if retention has just deleted the event. It throws if the event cannot be decoded, which fails
+     *     this row and not those claimed beside it
      */
     public record Webhook(
             Lease lease,
             int endpointSeq,
+            int revision,
             Instant claimedAt,
             String url,
-            String secret,
-            @Nullable Supplier<Message> message) {}
+            List<String> secrets,
+            @Nullable Supplier<Message> message) {
+        public long timestamp() {
+            return claimedAt.getEpochSecond();
+        }
+
+        /** The value of {@code webhook-signature}: a signature for each secret, with spaces between them. */
+        public String signatures(Message signed) {
+            return secrets.stream()
+                    .map(secret -> SigningSecret.parse(secret).orElseThrow())
+                    .map(secret -> secret.sign(signed.id(), timestamp(), signed.body()))
+                    .collect(joining(" "));
+        }
+    }
 
     /**
      * One try. It succeeded if there is no error.
@@ -90,7 +118,11 @@ public final class DeliveryStore implements AutoCloseable {
         @Override
         public NextStep next() {
             int failures = lease().failures();
-            return error == null || disables() || failures >= SCHEDULE.size()
+            if (disables()) {
+                // The next claim holds it, with the endpoint's other deliveries.
+                return new NextStep.Later(Duration.ZERO, Priority.BULK, error);
+            }
+            return error == null || failures >= SCHEDULE.size()
                     ? NextStep.FINISH
                     : new NextStep.Later(waitAfter(failures), Priority.BULK, error);
         }
@@ -107,6 +139,7 @@ public final class DeliveryStore implements AutoCloseable {
 
     private static final ArrayColumns<Try> TRIES = FencedWrites.<Try>columns()
             .and("endpoint_seq", each -> each.webhook().endpointSeq())
+            .and("tried_revision", each -> each.webhook().revision())
             .and("attempt", each -> each.lease().failures() + 1)
             .and("event_id", each -> each.message().id())
             .and("event_type", each -> each.message().type().getLiteral())
@@ -125,12 +158,11 @@ public final class DeliveryStore implements AutoCloseable {
         this.writes = new FencedWrites<>("webhook", RECORD, TRIES, database, slots, meters);
     }
 
-    /** Leases those of the outbox rows that are queued. */
+    /** Leases those of the outbox rows that are queued and have somewhere to go. */
     public List<Webhook> claim(List<Long> outboxIds) {
         List<Claimed> rows = database.statement(CLAIM.with("ids", outboxIds)::fetch);
         Map<Event.Key, Supplier<Message>> messages = new HashMap<>();
         rows.stream()
-                .filter(row -> row.url() != null)
                 .map(Claimed::event)
                 .distinct()
                 .gather(Gatherers.windowFixed(EVENTS_PER_READ))
@@ -139,10 +171,11 @@ public final class DeliveryStore implements AutoCloseable {
                 .map(row -> new Webhook(
                         row.lease(),
                         row.endpointSeq(),
+                        row.revision(),
                         row.claimedAt(),
                         row.url(),
-                        row.secret(),
-                        row.url() == null ? null : messages.get(row.event())))
+                        row.secrets(),
+                        messages.get(row.event())))
                 .toList();
     }
 

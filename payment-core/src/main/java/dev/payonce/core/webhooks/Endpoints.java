@@ -1,5 +1,9 @@
 package dev.payonce.core.webhooks;
 
+import static dev.payonce.schema.generated.Tables.REPLAY;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import org.jooq.Field;
+import org.jooq.DSLContext;
 import static dev.payonce.schema.generated.Tables.ACCOUNT;
 import static dev.payonce.schema.generated.Tables.DELIVERY;
 import static dev.payonce.schema.generated.Tables.ENDPOINT;
@@ -28,7 +32,14 @@ public record Endpoints(Database database) {
     /** A bound, because each event writes an outbox row for every endpoint. */
     public static final int MAX_PER_ACCOUNT = 16;
 
-    /** {@code secret} is set only in the answer that makes the endpoint, and {@code eventTypes} is null for all. */
+    /**
+     * An endpoint as its client sees it.
+     *
+     * @param eventTypes null for all
+     * @param secret set only in the answer that makes it
+     * @param oldSecretExpiresAt when the oldest secret that still signs stops doing so
+     * @param replayingFrom the start of a replay whose deliveries have not all been scheduled yet
+     */
     public record Endpoint(
             String id,
             String url,
@@ -38,8 +49,10 @@ public record Endpoints(Database database) {
             String secret,
 
             Instant createdAt,
-            @Nullable Instant disabledAt) {
-        static Endpoint of(EndpointRecord row, @Nullable String secret) {
+            @Nullable Instant disabledAt,
+            @Nullable Instant oldSecretExpiresAt,
+            @Nullable Instant replayingFrom) {
+        static Endpoint of(EndpointRecord row, Instant now, @Nullable Instant replayingFrom) {
             return new Endpoint(
                     row.getId(),
                     WebhookUrl.masked(row.getUrl()),
@@ -48,9 +61,20 @@ public record Endpoints(Database database) {
                             : Stream.of(row.getEventTypes())
                                     .map(EventType::getLiteral)
                                     .toList(),
-                    secret,
+                    null,
                     row.getCreatedAt(),
-                    row.getDisabledAt());
+                    row.getDisabledAt(),
+                    OldSecrets.at(now, row.getOldSecrets()).firstExpiry().orElse(null),
+                    replayingFrom);
+        }
+
+        @JsonProperty
+        public boolean enabled() {
+            return disabledAt == null;
+        }
+
+        Endpoint showing(SigningSecret made) {
+            return new Endpoint(id, url, eventTypes, made.reveal(), createdAt, disabledAt, oldSecretExpiresAt, replayingFrom);
         }
     }
 
@@ -88,32 +112,18 @@ public record Endpoints(Database database) {
                     .set(ENDPOINT.SECRET, secret.reveal())
                     .returning()
                     .fetchSingle();
-            return Optional.of(Endpoint.of(row, secret.reveal()));
+            return Optional.of(Endpoint.of(row, row.getCreatedAt(), null).showing(secret));
         });
     }
 
     /** Oldest first. */
     public List<Endpoint> list(Caller caller) {
-        return database.statement(sql -> sql.selectFrom(ENDPOINT)
-                .where(ownedBy(caller))
-                .orderBy(ENDPOINT.SEQ)
-                .fetch(row -> Endpoint.of(row, null)));
+        return database.statement(sql -> read(sql, ownedBy(caller)));
     }
 
     public Optional<Endpoint> find(Caller caller, String id) {
-        return row(caller, id).map(row -> Endpoint.of(row, null));
-    }
-
-    /** Erases its secret and any password. Its waiting webhooks are dropped as they come due. */
-    public Optional<Endpoint> delete(Caller caller, String id) {
-        return find(caller, id)
-                .flatMap(shown -> database.statement(sql -> sql.update(ENDPOINT)
-                        .setNull(ENDPOINT.SECRET)
-                        .set(ENDPOINT.URL, shown.url())
-                        .where(ownedBy(caller), ENDPOINT.ID.eq(id))
-                        .returning()
-                        .fetchOptional()))
-                .map(row -> Endpoint.of(row, null));
+        return database.statement(sql -> read(sql, ownedBy(caller).and(ENDPOINT.ID.eq(id)))).stream()
+                .findFirst();
     }
 
     /** Newest first. Empty if the account has no such endpoint. */
@@ -138,13 +148,27 @@ public record Endpoints(Database database) {
                         mapping(Delivery::new))));
     }
 
-    /** Sends the event again to the endpoints that want its type, or to one of them. Returns how many that is. */
+    /** Sends the event again to the enabled endpoints that want its type, or to one of them. Returns how many that is. */
     public int resend(Caller caller, Event event, @Nullable String endpointId) {
         var wanting = ENDPOINTS_FOR.call(caller.accountSeq(), event.type());
         Condition chosen = endpointId == null ? DSL.noCondition() : wanting.ID.eq(endpointId);
-        var seqs = DSL.select(wanting.SEQ).from(wanting).where(chosen);
+        var seqs = DSL.select(wanting.SEQ).from(wanting).where(chosen, wanting.DISABLED_AT.isNull());
         Event.Cursor cursor = event.cursor();
         return new Outbox(database).addWebhooks(seqs, cursor.subject(), cursor.version());
+    }
+
+    static List<Endpoint> read(DSLContext sql, Condition which) {
+        Field<Instant> now = DSL.currentInstant().as("now");
+        Field<Instant> replayingFrom = DSL.select(REPLAY.EVENTS_FROM)
+                .from(REPLAY)
+                .where(REPLAY.ENDPOINT_SEQ.eq(ENDPOINT.SEQ))
+                .asField("replaying_from");
+        return sql.select(ENDPOINT.fields())
+                .select(now, replayingFrom)
+                .from(ENDPOINT)
+                .where(which)
+                .orderBy(ENDPOINT.SEQ)
+                .fetch(row -> Endpoint.of(row.into(ENDPOINT), row.get(now), row.get(replayingFrom)));
     }
 
     private Optional<EndpointRecord> row(Caller caller, String id) {
@@ -152,7 +176,7 @@ public record Endpoints(Database database) {
     }
 
     /** A deleted endpoint keeps its row, without the secret. */
-    private static Condition ownedBy(Caller caller) {
+    static Condition ownedBy(Caller caller) {
         return ENDPOINT.ACCOUNT_SEQ.eq(caller.accountSeq()).and(ENDPOINT.SECRET.isNotNull());
     }
 }

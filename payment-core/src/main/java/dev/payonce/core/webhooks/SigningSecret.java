@@ -43,8 +43,8 @@ public final class SigningSecret {
         return PREFIX + Base64.getEncoder().encodeToString(key);
     }
 
-    /** The value of {@code webhook-signature}. */
-    public String sign(String id, long timestamp, byte[] body) {
+    /** One signature of the header {@code webhook-signature}. */
+    String sign(String id, long timestamp, byte[] body) {
         return "v1," + Base64.getEncoder().encodeToString(Hashes.hmac(key, id + "." + timestamp + ".", body));
     }
 }

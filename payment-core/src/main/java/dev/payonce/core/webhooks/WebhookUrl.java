@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 public final class WebhookUrl {
     public static final String RULE = "must be like https://example.com/webhooks";
 
+    public static final String MASK_RULE =
+            "must have the real user and password. *** stands for them only while the scheme, host and port stay the same";
+
+    private static final String MASK = "***";
     private static final int MAX_PORT = 65_535;
 
     /** {@link URI} finds no host in a name that has an underscore or is not ASCII. */
@@ -54,7 +58,7 @@ public final class WebhookUrl {
 
     /** The same text, with {@code ***} for its user and password. The user is hidden too, since it may be a token. */
     public static String masked(String stored) {
-        return stored.replaceFirst("^([^/]*//)[^/?#]*@", "$1***@");
+        return stored.replaceFirst("^([^/]*//)[^/?#]*@", "$1" + MASK + "@");
     }
 
     /** In {@code https://user:12/34@example.com} the user would pass for the host, and the password would be shown. */
@@ -94,9 +98,34 @@ public final class WebhookUrl {
 
     /** With the password, to be stored. */
     String reveal() {
-        return userInfo == null
+        return withUser(userInfo);
+    }
+
+    /** Whether it has the {@code ***} of a URL that was shown, in place of a user and a password. */
+    public boolean isMasked() {
+        return MASK.equals(userInfo);
+    }
+
+    /**
+     * What to store in place of a stored URL. A mask keeps the stored user and password, but is refused if there are
+     * none, or if they would then be sent to another server.
+     */
+    Optional<String> replacing(String stored) {
+        return isMasked()
+                ? parse(stored)
+                        .filter(old -> old.userInfo != null && old.server().equalsIgnoreCase(server()))
+                        .map(old -> withUser(old.userInfo))
+                : Optional.of(reveal());
+    }
+
+    private String server() {
+        return target.getScheme() + "://" + target.getRawAuthority();
+    }
+
+    private String withUser(@Nullable String user) {
+        return user == null
                 ? target.toString()
-                : target.toString().replaceFirst("//", Matcher.quoteReplacement("//" + userInfo + "@"));
+                : target.toString().replaceFirst("//", Matcher.quoteReplacement("//" + user + "@"));
     }
 
     @Override

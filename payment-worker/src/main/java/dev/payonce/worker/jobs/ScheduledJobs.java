@@ -1,5 +1,7 @@
 package dev.payonce.worker.jobs;
 
+import dev.payonce.core.webhooks.DeliveryBacklogs;
+import dev.payonce.core.erasure.CustomerErasures;
 import dev.payonce.core.batches.BatchReports;
 import dev.payonce.core.batches.Batches;
 import dev.payonce.core.gateway.GatewayHealth;
@@ -58,6 +60,17 @@ public class ScheduledJobs {
             return batches.sweepSome() || moreExpired;
         };
         return new PeriodicTask("end expired and canceled payments", SWEEP_EVERY, inChunks(sweepSome));
+    }
+
+    @Bean
+    PeriodicTask erasures(Database database) {
+        return new PeriodicTask("erase customers", SWEEP_EVERY, inChunks(new CustomerErasures(database)::eraseSome));
+    }
+
+    @Bean
+    PeriodicTask webhookBacklogs(Database database) {
+        return new PeriodicTask(
+                "schedule held and replayed webhooks", SWEEP_EVERY, inChunks(new DeliveryBacklogs(database)::scheduleSome));
     }
 
     @Bean

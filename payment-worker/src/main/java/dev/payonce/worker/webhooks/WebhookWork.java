@@ -86,15 +86,12 @@ public final class WebhookWork implements Work, AutoCloseable {
     }
 
     private static HttpPost post(WebhookUrl url, Webhook webhook, Message message) {
-        long timestamp = webhook.claimedAt().getEpochSecond();
         HttpPost post = new HttpPost(url.target());
         url.authorization().ifPresent(value -> post.setHeader("Authorization", value));
         post.setHeader("User-Agent", "Payonce");
         post.setHeader("webhook-id", message.id());
-        post.setHeader("webhook-timestamp", timestamp);
-        post.setHeader(
-                "webhook-signature",
-                SigningSecret.parse(webhook.secret()).orElseThrow().sign(message.id(), timestamp, message.body()));
+        post.setHeader("webhook-timestamp", webhook.timestamp());
+        post.setHeader("webhook-signature", webhook.signatures(message));
         post.setEntity(new ByteArrayEntity(message.body(), ContentType.create("application/json")));
         return post;
     }

@@ -71,6 +71,7 @@ public record PaymentActions(Database database, GatewayLimits limits) {
     /** Replaces it if the payment is at one of the versions that the client expects. */
     public Payment replaceMetadata(Payment payment, Map<String, String> metadata, IntPredicate expected) {
         return locked(payment, (sql, row) -> {
+            require(row.getErasedAt() == null, "It has been erased, and takes no more metadata.");
             if (!expected.test(row.getVersion())) {
                 throw new Refusal(Refusal.Kind.STALE, "The payment is now at version " + row.getVersion() + ".");
             }

@@ -36,7 +36,9 @@ postponed as (
 altered as (
     update payment set version = version + 1, updated_at = now(),
         (status, create_round, gateway_reference, marked, requested, failure, amount_captured, succeeded_at) =
-        (select status, create_round, intent, marked, requested, failure, captured, case when status = 'succeeded' then now() end
+        (select status, create_round, intent, marked, requested,
+                case when erased_at is null then failure else without_message(failure) end,
+                captured, case when status = 'succeeded' then now() end
          from granted where granted.id = payment.seq)
     where seq = any(array(select id from granted where alters))
     returning *),
