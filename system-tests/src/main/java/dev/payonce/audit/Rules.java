@@ -1,5 +1,6 @@
 package dev.payonce.audit;
 
+import java.util.stream.Stream;
 import static dev.payonce.audit.Violation.Kind.DOUBLED;
 import static dev.payonce.audit.Violation.Kind.LOST;
 import static dev.payonce.audit.Violation.Kind.WRONG;
@@ -48,6 +49,7 @@ public final class Rules {
                     "has a finding and was not charged");
             rules.checkHistory(payment);
             rules.checkLostAnswers(payment);
+            rules.checkErasure(payment);
             RefundRules.check(evidence, payment, rules);
         }
         return rules.violations;
@@ -115,6 +117,20 @@ public final class Rules {
                     || (own && text(intent, "status").equals("requires_confirmation"));
             expect(!open, WRONG, "is " + status + ", and " + text(intent, "id") + " can still be confirmed");
         }
+    }
+
+    private void checkErasure(JsonNode payment) {
+        if (payment.hasNonNull("erased_at")) {
+            List<JsonNode> shown = new ArrayList<>(List.of(payment));
+            evidence.timeline().forEach(event -> shown.add(event.path("data")));
+            shown.addAll(evidence.refunds());
+            expect(shown.stream().noneMatch(Rules::hasPersonalText), WRONG, "is erased, and still shows personal text");
+        }
+    }
+
+    private static boolean hasPersonalText(JsonNode object) {
+        return Stream.of("description", "gateway_options", "reason").anyMatch(object::hasNonNull)
+                || !object.path("metadata").isEmpty();
     }
 
     /** A restore takes back versions, and never what was said about money. */

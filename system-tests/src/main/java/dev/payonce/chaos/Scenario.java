@@ -1,5 +1,6 @@
 package dev.payonce.chaos;
 
+import java.util.Map;
 import dev.payonce.rig.Order;
 import java.time.Instant;
 import java.util.Collections;
@@ -9,7 +10,7 @@ import java.util.stream.Stream;
 
 /** What a client does with one payment or one batch, from posting it to its last request. */
 enum Scenario {
-    PAY(54),
+    PAY(50),
     EXPIRE_SOON(3),
     SCHEDULE(3),
     CANCEL(5),
@@ -18,6 +19,8 @@ enum Scenario {
     REFUND_TWICE(10),
     REFUND_INTO_A_500(1),
     REPLACE_METADATA(4),
+    ERASE(2),
+    REFUND_AND_ERASE(2),
     SHARE_A_UNIQUE_KEY(2),
     REFUND_AT_THE_GATEWAY(2),
     DISPUTE(2),
@@ -73,6 +76,10 @@ enum Scenario {
         return switch (this) {
             case EXPIRE_SOON -> order.with("expires_in", 1);
             case CAPTURE_PART, CAPTURE_AND_VOID -> order.with("capture", "manual");
+            case ERASE, REFUND_AND_ERASE ->
+                order.with("description", "personal")
+                        .with("metadata", Map.of("name", "personal"))
+                        .with("gateway_options", Map.of("metadata", Map.of("name", "personal")));
             case SHARE_A_UNIQUE_KEY -> order.with("unique_key", order.key());
             case SCHEDULE ->
                 order.with(

@@ -94,6 +94,8 @@ final class ScenarioRun {
             case CANCEL -> recorder.send("POST", id + "/cancel", null);
             case CANCEL_A_BATCH -> cancelBatch(order);
             case REPLACE_METADATA -> expect(recorder.send("PATCH", id, Map.of("metadata", Map.of("seen", "yes"))));
+            case ERASE -> erase(id);
+            case REFUND_AND_ERASE -> whenStatusIs(id, "succeeded", _ -> refundAndErase(order, id, part));
             case SHARE_A_UNIQUE_KEY -> postWithSameUniqueKey(order, id);
             case CAPTURE_PART -> capture(id, part);
             case CAPTURE_AND_VOID ->
@@ -117,6 +119,16 @@ final class ScenarioRun {
                     outside(() -> gateway.confirmAsOutsider(intent));
                 });
         }
+    }
+
+    private void erase(String id) {
+        expect(recorder.send("POST", id + "/erase", null));
+    }
+
+    /** The gateway is told this reason, so the refund's key would be refused if a later send lacked it. */
+    private void refundAndErase(Order order, String id, long part) {
+        expect(recorder.refund(id, order.key() + 0, Map.of("amount", part, "reason", "requested_by_customer")));
+        erase(id);
     }
 
     private void cancelBatch(Order first) {

@@ -37,6 +37,7 @@ public final class Receiver implements AutoCloseable {
     private final Queue<JsonNode> taken = new ConcurrentLinkedQueue<>();
     private final AtomicInteger requests = new AtomicInteger();
     private final AtomicInteger forged = new AtomicInteger();
+    private volatile String secret = SECRET;
     private volatile Manner manner = status(200);
 
     public Receiver() {
@@ -59,6 +60,11 @@ public final class Receiver implements AutoCloseable {
 
     public Receiver answering(Manner next) {
         manner = next;
+        return this;
+    }
+
+    public Receiver verifyingWith(String next) {
+        secret = next;
         return this;
     }
 
@@ -90,7 +96,7 @@ public final class Receiver implements AutoCloseable {
             String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
             requests.incrementAndGet();
             JsonNode event = JsonMapper.shared().readTree(body);
-            new Webhook(SECRET).verify(body, HttpHeaders.of(exchange.getRequestHeaders(), (_, _) -> true));
+            new Webhook(secret).verify(body, HttpHeaders.of(exchange.getRequestHeaders(), (_, _) -> true));
             if (!event.path("id").asString().equals(exchange.getRequestHeaders().getFirst("webhook-id"))) {
                 forged.incrementAndGet();
             } else if (manner.answer(exchange)) {

@@ -38,6 +38,16 @@ class RulesTest {
     }
 
     @Test
+    void findsTextThatAnErasureHasLeft() {
+        Evidence erased = evidence("succeeded", List.of(charge(5)), ACKNOWLEDGED);
+        erased.payment().asObject().put("erased_at", "2027-01-31T09:00:00Z");
+        assertThat(kinds(erased)).isEmpty();
+
+        erased.payment().asObject().putObject("metadata").put("name", "personal");
+        assertThat(kinds(erased)).isEqualTo("WRONG");
+    }
+
+    @Test
     void findsAnAcknowledgedPaymentThatIsGoneAndAChargeWithoutOne() {
         assertThat(kinds(new Evidence("pay_1", List.of(ACKNOWLEDGED), null, List.of(), List.of(), List.of())))
                 .isEqualTo("LOST");
