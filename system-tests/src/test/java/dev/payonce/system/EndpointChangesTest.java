@@ -90,8 +90,7 @@ class EndpointChangesTest extends SystemTest {
 
         soon("the waiting delivery has come", () -> receiver.taken().size() == 1);
         assertThat(rotated.text("secret")).isEqualTo(own);
-        assertThat(rotate(Map.of("secret", own)).ok().json().path("old_secret_expires_at"))
-                .matches(JsonNode::isNull);
+        assertThat(rotate(Map.of("secret", own)).ok().json().path("old_secret_expires_at").isNull()).isTrue();
         assertThat(rig.column("select endpoint::text from endpoint").toString()).doesNotContain(Receiver.SECRET);
     }
 
@@ -108,8 +107,7 @@ class EndpointChangesTest extends SystemTest {
         assertThat(receiver.requests()).isEqualTo(4);
         assertThat(rig.console().page("/console/payments/" + payment)).contains("An earlier URL");
         assertThat(change(Map.of("enabled", true)).path("event_types")).hasSize(1);
-        assertThat(change(Collections.singletonMap("event_types", null)).path("event_types"))
-                .matches(JsonNode::isNull);
+        assertThat(change(Collections.singletonMap("event_types", null)).path("event_types").isNull()).isTrue();
     }
 
     @Test
@@ -156,7 +154,7 @@ class EndpointChangesTest extends SystemTest {
         assertThat(receiver.requests()).isEqualTo(2);
         receiver.answering(Receiver.status(200));
 
-        assertThat(change(Map.of("enabled", true)).path("disabled_at")).matches(JsonNode::isNull);
+        assertThat(change(Map.of("enabled", true)).path("disabled_at").isNull()).isTrue();
 
         soon("all four have come", () -> receiver.taken().size() >= 4 && rig.count(WEBHOOKS) == 0);
         assertThat(versionsTaken(receiver)).containsExactlyInAnyOrder(3, 4, 5, 6);
@@ -255,13 +253,13 @@ class EndpointChangesTest extends SystemTest {
         change(Map.of("event_types", List.of("payment.failed")));
         addEvents(1100);
         change(Map.of("event_types", List.of()));
-        relay.service().stop();
+        relay.stop();
 
         client.send("POST", endpoint + "/replay", FROM_THE_START).ok();
         passes.runScheduledJobs();
         // As if the first answer had been lost.
         client.send("POST", endpoint + "/replay", FROM_THE_START).ok();
-        worker.service().stop();
+        worker.stop();
         assertThat(rig.count(WEBHOOKS)).isEqualTo(500);
         addEvents(1);
         rig.heal();

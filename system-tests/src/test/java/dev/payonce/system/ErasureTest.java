@@ -202,7 +202,7 @@ class ErasureTest extends SystemTest {
 
         assertThat(text(client.get("/v1/refunds/" + refund), "reason")).isEqualTo(keptMeanwhile);
         held.remove();
-        assertThat(client.awaitRefund(refund, "succeeded").path("reason")).matches(JsonNode::isNull);
+        assertThat(client.awaitRefund(refund, "succeeded").path("reason").isNull()).isTrue();
         assertThat(intentsOf(id).getFirst().path("refunds")).hasSize(1);
     }
 
@@ -220,7 +220,7 @@ class ErasureTest extends SystemTest {
 
         for (String refund : List.of(before, after)) {
             JsonNode made = client.awaitRefund(refund, "succeeded");
-            assertThat(made.path("reason")).matches(JsonNode::isNull);
+            assertThat(made.path("reason").isNull()).isTrue();
             assertThat(gateway.outsider("/v1/refunds/" + text(made, "gateway_reference"), null)
                             .text("reason"))
                     .isEqualTo("duplicate");
@@ -268,7 +268,7 @@ class ErasureTest extends SystemTest {
                 select seq, gen_random_uuid(), id, account_seq, 1, 'failed', currency, description,
                     json_build_object('code', 'x', 'message', description), n
                 from one, generate_series(1, 600) n""", person);
-        worker.service().stop();
+        worker.stop();
 
         assertThat(large.send("POST", erase, null).status()).isEqualTo(202);
 

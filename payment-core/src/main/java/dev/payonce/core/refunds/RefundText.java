@@ -23,7 +23,7 @@ public final class RefundText {
     public static boolean eraseSome(DSLContext sql, List<Long> paymentSeqs) {
         List<Record2<Long, String>> refunds = sql.select(REFUND.SEQ, REFUND.REASON)
                 .from(REFUND)
-                .where(REFUND.PAYMENT_SEQ.eq(DSL.any(paymentSeqs.toArray(Long[]::new))), DSL.not(REFUND.ERASED))
+                .where(REFUND.PAYMENT_SEQ.eq(DSL.any(paymentSeqs.toArray(Long[]::new))), REFUND.ERASED.isFalse())
                 .limit(DSL.inline(REFUNDS_PER_COMMIT))
                 .fetch();
         if (!refunds.isEmpty()) {
