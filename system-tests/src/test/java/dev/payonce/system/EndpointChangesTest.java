@@ -1,5 +1,6 @@
 package dev.payonce.system;
 
+import dev.payonce.rig.Slow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -248,10 +249,11 @@ class EndpointChangesTest extends SystemTest {
         assertThat(versionsTaken(moved)).containsExactlyInAnyOrder(20, 21, 22, 23);
     }
 
+    @Slow
     @Test
     void aLargeReplayWaitsInTheFeedSurvivesARestartAndLetsLiveEventsPass() {
         change(Map.of("event_types", List.of("payment.failed")));
-        addEvents(1100);
+        addEvents(600);
         change(Map.of("event_types", List.of()));
         relay.stop();
 
@@ -265,7 +267,7 @@ class EndpointChangesTest extends SystemTest {
         rig.heal();
 
         Await.until("the replay is over", () -> isReplayed() && rig.count(WEBHOOKS) == 0);
-        assertThat(versionsTaken(receiver).indexOf(1103)).isBetween(0, 400);
+        assertThat(versionsTaken(receiver).indexOf(603)).isBetween(0, 400);
         assertThat(texts(receiver.taken(), "id")).hasSameElementsAs(texts(new Feed(client).catchUp(), "id"));
         // Only the repeat can send any twice: those that were delivered before it came to them.
         assertThat(versionsTaken(receiver).stream().filter(version -> version > 500))

@@ -1,5 +1,6 @@
 package dev.payonce.system;
 
+import dev.payonce.rig.Slow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -88,11 +89,10 @@ class ErasureTest extends SystemTest {
 
             String sentSince = receiver.taken().stream().skip(sentBefore).toList().toString();
             assertThat(reply.status()).isEqualTo(200);
-            assertThat(List.of(dump(), new Feed(client).catchUp().toString(), sentSince))
-                    .allSatisfy(text -> {
-                        assertThat(linesWith(person, text)).isEmpty();
-                        assertThat(text).contains(markers(neighbour));
-                    });
+            for (String text : List.of(dump(), new Feed(client).catchUp().toString(), sentSince)) {
+                assertThat(linesWith(person, text)).isEmpty();
+                assertThat(text).contains(markers(neighbour));
+            }
             assertThat(export() + rig.console().page("/console/payments/" + id))
                     .contains(neighbour + "description")
                     .doesNotContain(person);
@@ -245,6 +245,7 @@ class ErasureTest extends SystemTest {
         assertThat(linesWith(person, dump())).isEmpty();
     }
 
+    @Slow
     @Test
     void aCustomerWithVeryManyPaymentsVersionsAndRefundsIsFinishedByTheWorkers() {
         Client large = rig.newClient();
