@@ -1,5 +1,6 @@
 package dev.payonce.core.erasure;
 
+import java.util.stream.Stream;
 import dev.payonce.core.payments.Intake;
 import static dev.payonce.schema.generated.Tables.CUSTOMER_ERASURE;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
@@ -40,13 +41,8 @@ public record CustomerErasures(Database database) {
     /** Empty if the account has no payment of that customer. */
     public Optional<View> erase(Caller caller, String customer) {
         Condition which = keyIs(caller.accountSeq(), customer);
-        Condition payments = PAYMENT.ACCOUNT_SEQ
-                .eq(caller.accountSeq())
-                .and(PAYMENT.CUSTOMER.eq(customer))
-                .and(PAYMENT.STATUS.in(PaymentStatus.values()));
-        Optional<CustomerErasureRecord> earlier = find(which);
-        Condition uncovered = earlier.map(CustomerErasures::notCoveredBy).orElse(DSL.noCondition());
-        if (database.statement(sql -> sql.fetchExists(PAYMENT, payments, uncovered))) {
+        Condition uncovered = find(which).map(CustomerErasures::notCoveredBy).orElse(DSL.noCondition());
+        if (hasPayment(caller, customer, uncovered)) {
             start(caller, customer);
         }
         Optional<CustomerErasureRecord> erasure = find(which);
@@ -73,6 +69,17 @@ public record CustomerErasures(Database database) {
     private static Condition notCoveredBy(CustomerErasureRecord earlier) {
         Duration overlap = earlier.getFinishedAt() == null ? Duration.ZERO : Intake.ACCEPTS_END_WITHIN;
         return PAYMENT.CREATED_AT.gt(earlier.getRequestedAt().minus(overlap)).and(PAYMENT.ERASED_AT.isNull());
+    }
+
+    /** Each status is read from its own range of the index, so that a bound on the time spares the older payments. */
+    private boolean hasPayment(Caller caller, String customer, Condition wanted) {
+        List<Condition> inEachStatus = Stream.of(PaymentStatus.values())
+                .map(status -> DSL.exists(DSL.selectOne()
+                        .from(PAYMENT)
+                        .where(PAYMENT.ACCOUNT_SEQ.eq(caller.accountSeq()), PAYMENT.CUSTOMER.eq(customer))
+                        .and(PAYMENT.STATUS.eq(DSL.inline(status)).and(wanted))))
+                .toList();
+        return database.statement(sql -> sql.fetchValue(DSL.or(inEachStatus)));
     }
 
     private void start(Caller caller, String customer) {
