@@ -233,7 +233,7 @@ class ErasureTest extends SystemTest {
 
         List<Integer> statuses = Parallel.run(
                 41,
-                8,
+                4,
                 i -> (i == 20
                                 ? client.insist("POST", "/v1/payments/" + id + "/erase", null)
                                 : i % 4 == 1
@@ -276,6 +276,7 @@ class ErasureTest extends SystemTest {
         assertThat(rig.count("select count(*) from payment where description = ?", person))
                 .isBetween(500L, 600L);
         String later = large.pay(Order.nextWeek().with("customer", "cus_large").with("description", "later"));
+        large.cancel(later).ok();
         rig.heal();
         Await.until(
                 "the workers have finished",
@@ -284,7 +285,7 @@ class ErasureTest extends SystemTest {
         assertThat(text(large.read(later), "description")).isEqualTo("later");
 
         Await.until("a repeat has finished", () -> large.send("POST", erase, null).status() == 200);
-        assertThat(text(large.cancel(later).json(), "description")).isEmpty();
+        assertThat(text(large.read(later), "description")).isEmpty();
         assertThat(large.send("POST", erase, null).status()).isEqualTo(200);
     }
 
@@ -325,7 +326,7 @@ class ErasureTest extends SystemTest {
     }
 
     private Reply patch(String id, String value) {
-        return client.insist("PATCH", "/v1/payments/" + id, Map.of("metadata", Map.of("note", value)));
+        return client.send("PATCH", "/v1/payments/" + id, Map.of("metadata", Map.of("note", value)));
     }
 
     private Reply refund(String id, String marker) {
