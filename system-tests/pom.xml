@@ -89,6 +89,11 @@
       <version>1.66.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-oauth2-authorization-server</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

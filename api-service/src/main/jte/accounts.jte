@@ -1,19 +1,22 @@
 @import dev.payonce.api.http.Page
 @import dev.payonce.core.accounts.Accounts
+@import dev.payonce.core.operators.Role
 @param PageContext context
 @param Page<Accounts.Account> page
 @template.layout(context = context, title = "Accounts", content = @`
   <div class="head">
     <h1>Accounts</h1>
-    <form class="row line" method="post" action="/console/accounts">
-      @template.csrf(context = context)
-      <input name="name" maxlength="255" aria-label="Name of a new account" placeholder="Name" required>
-      <button class="primary">Create account</button>
-    </form>
+    @if(context.may(Role.ADMIN))
+      !{var form = context.form("/console/accounts");}
+      @template.form(form = form, layout = "row", content = @`
+        @template.field(form = form, name = "name", label = "Name of a new account", required = true)
+        <button class="primary">Create account</button>
+      `)
+    @endif
   </div>
   <section class="card flush">
     @if(page.data().isEmpty())
-      <p class="empty">There is no account yet. Create one to get an API key.</p>
+      <p class="empty">There is no account yet. An admin creates one to get an API key.</p>
     @else
       <table>
         <thead><tr><th>Name</th><th>Id</th><th>Keys</th><th>Created</th></tr></thead>
@@ -21,7 +24,7 @@
         @for(var account : page.data())
           <tr>
             <td class="strong"><a href="/console/accounts/${account.id()}">${account.name()}</a></td>
-            <td class="code">${account.id()}</td>
+            <td class="code tight">${account.id()}</td>
             <td class="tight">${account.activeKeys()} active</td>
             <td class="tight muted">${Formats.time(account.createdAt())}</td>
           </tr>

@@ -1,3 +1,4 @@
+@import dev.payonce.core.operators.Role
 @import gg.jte.Content
 @param PageContext context
 @param String title
@@ -11,6 +12,9 @@
       <a href="/console/payments" aria-current="${context.current("/console/payments")}">Payments</a>
       <a href="/console/attention" aria-current="${context.current("/console/attention")}">Attention</a>
       <a href="/console/accounts" aria-current="${context.current("/console/accounts")}">Accounts</a>
+      @if(context.may(Role.ADMIN))
+        <a href="/console/operators" aria-current="${context.current("/console/operators")}">Operators</a>
+      @endif
       <a href="/console/audit" aria-current="${context.current("/console/audit")}">Audit</a>
     </nav>
     @if(!context.path().equals("/console/payments"))
@@ -20,6 +24,7 @@
     @endif
     <form class="leave" method="post" action="/console/logout">
       @template.csrf(context = context)
+      <a class="self" href="/console/profile">${context.operator().name()}</a>
       <button class="quiet">Log out</button>
     </form>
   </header>

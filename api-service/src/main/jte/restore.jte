@@ -21,7 +21,7 @@
       <div>
         <p>New payments go on. The held ones wait, because their cancels may be among what was lost. Before you release them:</p>
         <ol>
-          <li>Repeat the lost period's cancels, batch cancels, pauses, resumes and key revocations.</li>
+          <li>Repeat the lost period's cancels, batch cancels, pauses, resumes, key revocations and changes to operators. An operator who was removed then can log in again.</li>
           <li>Have clients send that period's requests again, with the same idempotency keys, but not the payments that they saw end canceled or failed.</li>
         </ol>
       </div>

@@ -3,6 +3,8 @@ package dev.payonce.api;
 import dev.payonce.core.erasure.CustomerErasures;
 import dev.payonce.core.erasure.PaymentErasures;
 import dev.payonce.core.webhooks.EndpointChanges;
+import dev.payonce.core.operators.WrongPasswords;
+import dev.payonce.core.operators.Operators;
 import dev.payonce.core.accounts.Accounts;
 import dev.payonce.core.batches.BatchReports;
 import dev.payonce.core.batches.Batches;
@@ -12,7 +14,7 @@ import dev.payonce.core.gateway.GatewayEvent;
 import dev.payonce.core.gateway.GatewayEventHandler;
 import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog;
-import dev.payonce.core.operations.ConsoleSessions;
+import dev.payonce.core.operators.ConsoleSessions;
 import dev.payonce.core.operations.DatabaseMetrics;
 import dev.payonce.core.operations.PaymentHistories;
 import dev.payonce.core.payments.GatewayLimits;
@@ -80,6 +82,8 @@ import org.springframework.context.annotation.Import;
     PaymentHistories.class,
     Attention.class,
     AuditLog.class,
+    Operators.class,
+    WrongPasswords.class,
     ConsoleSessions.class
 })
 public class ApiService {

@@ -1,5 +1,6 @@
 package dev.payonce.api;
 
+import dev.payonce.core.accounts.ValidKey;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.springframework.core.annotation.AnnotatedElementUtils.findMergedAnnotation;
 
@@ -27,39 +28,33 @@ import tools.jackson.databind.json.JsonMapper;
 class SpecificationsTest {
     private static final String STRIPES_WEBHOOK = "/v1/gateway-events/stripe";
 
-    private record Route(String method, String path, boolean query, boolean body) {}
-
-    private record Handler(String method, String path, List<Class<?>> takes) {
-        Route route() {
-            return new Route(method, unnamed(path), takes.contains(Query.class), takes.contains(Body.class));
-        }
-    }
+    private record Operation(String method, String path, boolean query, boolean body) {}
 
     @Test
     void theyListEveryRouteWithTheInputThatItTakes() throws Exception {
-        List<Route> specified = new ArrayList<>(routes("openapi.json"));
+        List<Operation> specified = new ArrayList<>(routes("openapi.json"));
         specified.addAll(routes("admin-openapi.json"));
 
         assertThat(specified)
                 .containsExactlyInAnyOrderElementsOf(
-                        handlers().stream().map(Handler::route).toList());
+                        handlers().stream().map(SpecificationsTest::operationOf).toList());
     }
 
-    /** A parameter is what checks the API key, and the operator's types would find any account's objects. */
+    /** The caller limits a route to its own account, and the operator's types would find any account's objects. */
     @Test
-    void everyClientRouteTakesItsCallerAndNoneOfTheOperatorsTypes() throws Exception {
+    void everyClientRouteTakesItsCallerAndNoneOfTheOperatorsTypes() {
         assertThat(handlers())
                 .filteredOn(handler ->
                         handler.path().startsWith("/v1/") && !handler.path().equals(STRIPES_WEBHOOK))
                 .isNotEmpty()
                 .allSatisfy(handler -> assertThat(handler.takes())
-                        .containsAnyOf(Caller.class, Payment.class)
+                        .containsAnyOf(ValidKey.class, Caller.class, Payment.class)
                         .doesNotContain(OwnedPayment.class, Account.class, Actor.class));
     }
 
-    private static List<Route> routes(String file) throws IOException {
+    private static List<Operation> routes(String file) throws IOException {
         JsonNode spec = JsonMapper.shared().readTree(new ClassPathResource(file).getContentAsByteArray());
-        List<Route> routes = new ArrayList<>();
+        List<Operation> routes = new ArrayList<>();
         spec.path("paths")
                 .forEachEntry((path, methods) -> methods.forEachEntry((method, operation) -> {
                     boolean query = operation
@@ -70,7 +65,7 @@ class SpecificationsTest {
                                     : each)
                             .anyMatch(each -> each.path("in").asString().equals("query"));
                     boolean anything = path.equals(STRIPES_WEBHOOK);
-                    routes.add(new Route(
+                    routes.add(new Operation(
                             method.toUpperCase(Locale.ROOT),
                             unnamed(path),
                             query || anything,
@@ -79,24 +74,16 @@ class SpecificationsTest {
         return routes;
     }
 
-    private static List<Handler> handlers() throws ClassNotFoundException {
-        List<Handler> handlers = new ArrayList<>();
-        for (var bean :
-                new ClassPathScanningCandidateComponentProvider(true).findCandidateComponents("dev.payonce.api")) {
-            Class<?> type = Class.forName(bean.getBeanClassName());
-            for (Method method : type.getDeclaredMethods()) {
-                RequestMapping mapping = findMergedAnnotation(method, RequestMapping.class);
-                String path = path(findMergedAnnotation(type, RequestMapping.class)) + path(mapping);
-                if (mapping != null && path.matches("(/admin)?/v1/.*")) {
-                    handlers.add(new Handler(mapping.method()[0].name(), path, List.of(method.getParameterTypes())));
-                }
-            }
-        }
-        return handlers;
+    private static List<Routes.Route> handlers() {
+        return Routes.all().stream()
+                .filter(route -> route.path().matches("(/admin)?/v1/.*"))
+                .toList();
     }
 
-    private static String path(@Nullable RequestMapping mapping) {
-        return mapping == null || mapping.path().length == 0 ? "" : mapping.path()[0];
+    private static Operation operationOf(Routes.Route route) {
+        List<Class<?>> takes = route.takes();
+        return new Operation(
+                route.method(), unnamed(route.path()), takes.contains(Query.class), takes.contains(Body.class));
     }
 
     private static String unnamed(String path) {

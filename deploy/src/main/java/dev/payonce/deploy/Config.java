@@ -2,6 +2,7 @@ package dev.payonce.deploy;
 
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,11 +14,15 @@ record Config(
         String name,
         Release release,
         ExistingResources existing,
+        AdminPort adminPort,
         Fleet fleet,
         Storage storage,
         int gatewayRate,
         boolean scheduledReconciliation,
         boolean stopped) {
+    private static final String SECRET = "arn:[\\w-]+:secretsmanager:[\\w-]+:\\d{12}:secret:.+-\\w{6}";
+    private static final String SECRET_RULE = "a secret's whole ARN";
+
     /**
      * The images are {@code ROLE-TAG} in one ECR repository.
      *
@@ -27,6 +32,12 @@ record Config(
 
     /** The ARNs of what exists before the stack does. */
     record ExistingResources(String certificate, String gatewayKey, Optional<String> gatewayWebhookSecret) {}
+
+    /** How operators reach the console. */
+    record AdminPort(Optional<SingleSignOn> singleSignOn, Optional<String> trustedProxies) {}
+
+    /** @param clientSecret the ARN of a secret */
+    record SingleSignOn(String issuer, String clientId, String clientSecret) {}
 
     record Storage(String postgresVersion, String instanceType, int maxConnections, boolean replica, boolean redis) {
         /** The rest is for the migration job, for people and for RDS itself. */
@@ -52,8 +63,6 @@ record Config(
 
     static Config read(Function<String, @Nullable Object> values) {
         Context context = new Context(values);
-        String secret = "arn:[\\w-]+:secretsmanager:[\\w-]+:\\d{12}:secret:.+-\\w{6}";
-        String secretRule = "a secret's whole ARN";
         return new Config(
                 context.optional("name", "[A-Za-z][A-Za-z0-9]{0,19}", "up to 20 letters and digits")
                         .orElse("Payonce"),
@@ -64,8 +73,11 @@ record Config(
                         context.integer("secretsVersion", 1, 1, 1_000_000)),
                 new ExistingResources(
                         context.required("certificateArn", "arn:[\\w-]+:acm:.+", "an ACM certificate's ARN"),
-                        context.required("gatewayKeyArn", secret, secretRule),
-                        context.optional("gatewayWebhookSecretArn", secret, secretRule)),
+                        context.required("gatewayKeyArn", SECRET, SECRET_RULE),
+                        context.optional("gatewayWebhookSecretArn", SECRET, SECRET_RULE)),
+                new AdminPort(
+                        singleSignOn(context),
+                        context.optional("trustedProxies", "[\\p{XDigit}.:/, ]+", "IP addresses or networks")),
                 Fleet.read(context),
                 new Storage(
                         context.optional("postgresVersion", "\\d+(\\.\\d+)?", "a version such as 18")
@@ -78,6 +90,17 @@ record Config(
                 context.integer("gatewayRate", 40, 0, 1_000_000),
                 context.flag("scheduledReconciliation"),
                 context.flag("stopped"));
+    }
+
+    /** Any of its three keys asks for the other two. */
+    private static Optional<SingleSignOn> singleSignOn(Context context) {
+        return Stream.of("oidcIssuer", "oidcClientId", "oidcClientSecretArn")
+                .flatMap(key -> context.optional(key, ".+", "one line").stream())
+                .findAny()
+                .map(_ -> new SingleSignOn(
+                        context.required("oidcIssuer", "https://\\S+", "the provider's https URL"),
+                        context.required("oidcClientId", "\\S+", "the client's id at the provider"),
+                        context.required("oidcClientSecretArn", SECRET, SECRET_RULE)));
     }
 
     /** How many tasks run where this many are wanted. */

@@ -55,6 +55,12 @@ final class Services extends Construct {
         config.existing()
                 .gatewayWebhookSecret()
                 .ifPresent(arn -> task.secret("PAYONCE_GATEWAY_WEBHOOK_SECRET", existing("GatewayWebhookSecret", arn)));
+        config.adminPort().trustedProxies().ifPresent(networks -> task.set("PAYONCE_TRUSTED_PROXIES", networks));
+        config.adminPort().singleSignOn().ifPresent(provider -> {
+            task.set("PAYONCE_OIDC_ISSUER", provider.issuer());
+            task.set("PAYONCE_OIDC_CLIENT_ID", provider.clientId());
+            task.secret("PAYONCE_OIDC_CLIENT_SECRET", existing("OidcClientSecret", provider.clientSecret()));
+        });
         postgres.connectToAnyReplica(task);
         task.container()
                 .addPortMappings(

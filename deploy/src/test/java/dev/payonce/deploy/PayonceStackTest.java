@@ -2,6 +2,7 @@ package dev.payonce.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,6 +30,14 @@ class PayonceStackTest {
             "true",
             "scheduledReconciliation",
             true,
+            "trustedProxies",
+            "10.0.0.0/24",
+            "oidcIssuer",
+            "https://login.example.com",
+            "oidcClientId",
+            "console",
+            "oidcClientSecretArn",
+            "arn:aws:secretsmanager:us-east-1:111111111111:secret:oidc-cccccc",
             "gatewayWebhookSecretArn",
             "arn:aws:secretsmanager:us-east-1:111111111111:secret:stripe-webhook-bbbbbb"));
 
@@ -40,6 +49,16 @@ class PayonceStackTest {
         assertThat(FULL.variables(task).keySet())
                 .isSubsetOf(source.variables())
                 .containsAll(source.requiredVariables());
+    }
+
+    @Test
+    void singleSignOnIsOffUnlessAllItsKeysAreGiven() {
+        assertThat(PLAIN.variables("api").keySet()).noneMatch(name -> name.contains("OIDC"));
+        assertThat(FULL.variables("api"))
+                .containsEntry("PAYONCE_OIDC_ISSUER", "https://login.example.com")
+                .containsKeys("PAYONCE_OIDC_CLIENT_ID", "PAYONCE_OIDC_CLIENT_SECRET", "PAYONCE_TRUSTED_PROXIES");
+        assertThatThrownBy(() -> Synthesis.of(Map.of("oidcClientId", "console")))
+                .hasMessageStartingWith("Set oidcIssuer");
     }
 
     @Test
@@ -149,7 +168,7 @@ class PayonceStackTest {
     @Test
     void eachSecretReachesOnlyThoseWhoNeedIt() {
         assertThat(secrets("api"))
-                .containsExactlyInAnyOrder("PostgresService", "ServicesAdminPassword", "stripe-webhook-bbbbbb");
+                .containsExactlyInAnyOrder("PostgresService", "ServicesAdminPassword", "stripe-webhook-bbbbbb", "oidc-cccccc");
         assertThat(secrets("relay")).containsExactly("PostgresService");
         assertThat(secrets("reconcile")).containsExactly("PostgresService");
         assertThat(secrets("worker")).containsExactlyInAnyOrder("PostgresService", "stripe-key-aaaaaa");

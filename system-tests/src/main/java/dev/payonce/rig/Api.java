@@ -1,5 +1,6 @@
 package dev.payonce.rig;
 
+import static java.net.URLEncoder.encode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -32,25 +33,36 @@ public record Api(URI url, Map<String, String> credentials) {
     }
 
     public static Api admin(URI adminUrl, String password) {
-        String login = Base64.getEncoder().encodeToString((Programs.ADMIN_USER + ":" + password).getBytes(UTF_8));
+        return admin(adminUrl, Programs.ADMIN_USER, password);
+    }
+
+    public static Api admin(URI adminUrl, String name, String password) {
+        String login = Base64.getEncoder().encodeToString((name + ":" + password).getBytes(UTF_8));
         return new Api(adminUrl, Map.of("Authorization", "Basic " + login));
     }
 
-    /** Logs in to the console as a browser would. */
     public static Api console(URI adminUrl, String password) {
+        return console(adminUrl, Programs.ADMIN_USER, password);
+    }
+
+    public static Api console(URI adminUrl, String name, String password) {
+        return new Api(adminUrl, Map.of("Cookie", cookies(logIn(adminUrl, name, password))));
+    }
+
+    /** Sends the console's login form as a browser would. */
+    public static Reply logIn(URI adminUrl, String name, String password) {
         URI login = adminUrl.resolve("/console/login");
         Reply form = Http.get(login).ok();
         Matcher token = CSRF_TOKEN.matcher(form.body());
         if (!token.find()) {
             throw new AssertionError("The login form has no CSRF token.");
         }
-        Reply answer = Http.send(
+        return Http.send(
                 "POST",
                 login,
-                "username=%s&password=%s&_csrf=%s".formatted(Programs.ADMIN_USER, password, token.group(1)),
+                "username=%s&password=%s&_csrf=%s".formatted(encode(name, UTF_8), encode(password, UTF_8), token.group(1)),
                 Map.of("Content-Type", "application/x-www-form-urlencoded", "Cookie", cookies(form)),
                 Http.PATIENT);
-        return new Api(adminUrl, Map.of("Cookie", cookies(answer)));
     }
 
     /** The items of every page of a list. {@code get} reads one page. */

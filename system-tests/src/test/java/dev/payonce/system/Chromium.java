@@ -22,7 +22,7 @@ final class Chromium implements AutoCloseable {
                             "--disable-gpu",
                             "--disable-quic",
                             "--no-proxy-server",
-                            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")));
+                            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")));
 
     /** With no cookies. */
     BrowserContext newProfile() {

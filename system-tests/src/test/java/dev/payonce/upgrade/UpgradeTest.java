@@ -67,6 +67,7 @@ class UpgradeTest {
         everythingReadsAsBefore();
         cursorsGoOn();
         everyKeyReplays();
+        apiKeysKeepEveryScope();
 
         dev.startRelayAndWorker();
         finishWaitingWork();
@@ -115,6 +116,16 @@ class UpgradeTest {
                 assertKeeps(path, item, dev.get(path));
             }
         }
+    }
+
+    private void apiKeysKeepEveryScope() {
+        String account = text(items(dev.get("/admin/v1/accounts")).getFirst(), "id");
+
+        assertThat(items(dev.get("/admin/v1/accounts/" + account + "/keys")))
+                .isNotEmpty()
+                .allSatisfy(key -> assertThat(key.path("scopes"))
+                        .extracting(JsonNode::asString)
+                        .containsExactly("read", "charge", "refund", "webhooks", "erase"));
     }
 
     private void cursorsGoOn() {

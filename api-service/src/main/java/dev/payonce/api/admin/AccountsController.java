@@ -1,5 +1,14 @@
 package dev.payonce.api.admin;
 
+import tools.jackson.databind.JsonNode;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.List;
+import java.util.EnumSet;
+import dev.payonce.core.accounts.Scope;
+import dev.payonce.core.accounts.NewSecret;
+import dev.payonce.core.Labeled;
 import static java.util.Objects.requireNonNull;
 import static org.springframework.http.HttpStatus.CREATED;
 
@@ -24,7 +33,9 @@ import org.springframework.web.bind.annotation.RequestMapping;
 /** Accounts and their keys, for operators. */
 @Controller
 @RequestMapping("/admin/v1/accounts")
-record AccountsController(Accounts accounts, OperatorActions actions) {
+record AccountsController(Accounts accounts, AccountChanges changes) {
+    private static final int MAX_SCOPES = 100;
+
     @GetMapping
     @NeedsRole(Role.VIEWER)
     Page<Account> list(Query query) {
@@ -34,11 +45,13 @@ record AccountsController(Accounts accounts, OperatorActions actions) {
     @PostMapping
     @NeedsRole(Role.ADMIN)
     JsonReply create(Actor actor, Body body) throws IOException {
-        Fields fields = body.fields();
-        fields.require("name");
-        String name = fields.nonBlankText("name", OperatorActions.MAX_NAME);
-        fields.check();
-        return new JsonReply(CREATED, actions.createAccount(actor, requireNonNull(name)));
+        return new JsonReply(CREATED, changes.create(actor, name(body), NewSecret.random()));
+    }
+
+    @PatchMapping("/{id}")
+    @NeedsRole(Role.ADMIN)
+    Account rename(Actor actor, Account account, Body body) throws IOException {
+        return changes.rename(actor, account, name(body));
     }
 
     @GetMapping("/{id}/keys")
@@ -49,13 +62,40 @@ record AccountsController(Accounts accounts, OperatorActions actions) {
 
     @PostMapping("/{id}/keys")
     @NeedsRole(Role.ADMIN)
-    JsonReply addKey(Actor actor, Account account) {
-        return new JsonReply(CREATED, actions.addKey(actor, account));
+    JsonReply addKey(Actor actor, Account account, Body body) throws IOException {
+        Fields fields = body.fieldsUnlessNone();
+        var request = new Accounts.KeyRequest(fields.nonBlankText("name", AccountChanges.MAX_NAME), scopes(fields));
+        fields.check();
+        return new JsonReply(CREATED, changes.addKey(actor, account, request, NewSecret.random()));
     }
 
     @DeleteMapping("/{id}/keys/{keyId}")
     @NeedsRole(Role.ADMIN)
     Accounts.Key revoke(Actor actor, Account account, @PathVariable String keyId) {
-        return actions.revokeKey(actor, account, keyId);
+        return changes.revokeKey(actor, account, keyId);
+    }
+
+    private static String name(Body body) throws IOException {
+        Fields fields = body.fields();
+        fields.require("name");
+        String name = fields.nonBlankText("name", AccountChanges.MAX_NAME);
+        fields.check();
+        return requireNonNull(name);
+    }
+
+    /** An empty list is refused, since counting it as left out would grant every scope. */
+    private static @Nullable Set<Scope> scopes(Fields fields) {
+        fields.keepEmpty("scopes");
+        List<JsonNode> labels = fields.array("scopes", MAX_SCOPES);
+        if (labels == null) {
+            return null;
+        }
+        Set<Scope> scopes = EnumSet.noneOf(Scope.class);
+        for (int i = 0; i < labels.size(); i++) {
+            String index = Integer.toString(i);
+            Labeled.parse(Scope.values(), labels.get(i).asString(""))
+                    .ifPresentOrElse(scopes::add, () -> fields.refuse("scopes", index, Labeled.rule(Scope.values())));
+        }
+        return scopes;
     }
 }

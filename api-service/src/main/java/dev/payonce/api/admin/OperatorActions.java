@@ -3,8 +3,6 @@ package dev.payonce.api.admin;
 import static dev.payonce.core.operations.AuditLog.DONE;
 
 import dev.payonce.api.http.Problems;
-import dev.payonce.core.accounts.Accounts;
-import dev.payonce.core.accounts.Accounts.Account;
 import dev.payonce.core.charges.StatusChecks;
 import dev.payonce.core.operations.AuditLog;
 import dev.payonce.core.operations.AuditLog.Action;
@@ -28,7 +26,6 @@ import org.springframework.stereotype.Component;
 public record OperatorActions(
         AuditLog audit,
         LaneSwitches switches,
-        Accounts accounts,
         PaymentActions payments,
         StatusChecks statusChecks,
         Reconciliations reconciliations,
@@ -55,26 +52,6 @@ public record OperatorActions(
         audit.around(
                 new Action(by, "gateway.set_rate", null, rate == 0 ? "no limit" : rate + " a second"),
                 () -> switches.setRate(rate));
-    }
-
-    public Accounts.NewAccount createAccount(Actor by, String name) {
-        return audit.around(
-                new Action(by, "account.create", null, name), () -> accounts.create(name), made -> "made " + made.id());
-    }
-
-    public Accounts.NewKey addKey(Actor by, Account account) {
-        return audit.around(
-                new Action(by, "key.create", account.id(), null),
-                () -> accounts.addKey(account.seq()),
-                made -> "made " + made.id());
-    }
-
-    public Accounts.Key revokeKey(Actor by, Account account, String keyId) {
-        return audit.around(
-                        new Action(by, "key.revoke", account.id(), keyId),
-                        () -> accounts.revoke(account.seq(), keyId),
-                        key -> key.isPresent() ? DONE : "refused: no such key")
-                .orElseThrow(() -> Problems.notFound("key"));
     }
 
     public void cancel(Actor by, Payment payment) {

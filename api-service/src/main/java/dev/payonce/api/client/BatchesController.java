@@ -1,5 +1,10 @@
 package dev.payonce.api.client;
 
+import static org.springframework.http.HttpStatus.OK;
+import org.jspecify.annotations.Nullable;
+import java.time.Instant;
+import dev.payonce.api.http.JsonReply;
+import dev.payonce.core.accounts.ValidKey;
 import dev.payonce.api.http.Admission;
 import dev.payonce.api.http.NeedsScope;
 import dev.payonce.api.http.Problems;
@@ -20,6 +25,9 @@ record BatchesController(Batches batches, BatchReports reports, Admission admiss
     /** Enough to cancel a batch of one bulk request before the answer. Workers cancel the rest of a larger one. */
     private static final int CHUNKS_BEFORE_ANSWER = 4;
 
+    /** All that a key learns which may not read. */
+    record CancelOnly(String batch, @Nullable Instant canceledAt) {}
+
     @GetMapping
     @NeedsScope(Scope.READ)
     BatchReports.Report report(Caller caller, @PathVariable String batch) {
@@ -29,10 +37,11 @@ record BatchesController(Batches batches, BatchReports reports, Admission admiss
 
     @PostMapping("/cancel")
     @NeedsScope(Scope.CHARGE)
-    BatchReports.Report cancel(Caller caller, @PathVariable String batch) {
+    JsonReply cancel(ValidKey key, @PathVariable String batch) {
         admission.admitList();
-        batches.cancel(caller, batch, CHUNKS_BEFORE_ANSWER);
-        return read(caller, batch);
+        batches.cancel(key.caller(), batch, CHUNKS_BEFORE_ANSWER);
+        BatchReports.Report report = read(key.caller(), batch);
+        return new JsonReply(OK, key.has(Scope.READ) ? report : new CancelOnly(batch, report.canceledAt()));
     }
 
     private BatchReports.Report read(Caller caller, String batch) {

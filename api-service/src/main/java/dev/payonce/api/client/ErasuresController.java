@@ -1,5 +1,6 @@
 package dev.payonce.api.client;
 
+import dev.payonce.core.accounts.ValidKey;
 import static org.springframework.http.HttpStatus.ACCEPTED;
 import static org.springframework.http.HttpStatus.OK;
 
@@ -22,9 +23,9 @@ import org.springframework.web.bind.annotation.PostMapping;
 record ErasuresController(PaymentErasures payments, CustomerErasures customers, Admission admission) {
     @PostMapping("/v1/payments/{id}/erase")
     @NeedsScope(Scope.ERASE)
-    JsonReply erasePayment(Payment payment) {
+    JsonReply erasePayment(ValidKey key, Payment payment) {
         Payment erased = payments.erase(payment);
-        return new JsonReply(OK, PaymentView.of(erased)).etag(erased.version());
+        return new JsonReply(OK, StatusOnly.unlessReadableBy(key).apply(erased)).etag(erased.version());
     }
 
     @PostMapping("/v1/customers/{customer}/erase")

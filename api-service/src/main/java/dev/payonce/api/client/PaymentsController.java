@@ -1,5 +1,7 @@
 package dev.payonce.api.client;
 
+import dev.payonce.core.accounts.ValidKey;
+import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 import static org.springframework.http.HttpStatus.ACCEPTED;
 import static org.springframework.http.HttpStatus.OK;
@@ -72,7 +74,7 @@ record PaymentsController(
         Submission submission = Submission.of(caller, spellings.ofPayment(caller, key), request, false);
         options.check(submission);
         Acceptance acceptance = intake.accept(submission);
-        return awaitOutcome(paymentOf(acceptance), acceptance instanceof Acceptance.Replayed, wait);
+        return awaitOutcome(paymentOf(acceptance), wait, PaymentView::of).replayed(acceptance instanceof Acceptance.Replayed);
     }
 
     /** Each payment gets the answer that it would get alone. */
@@ -91,7 +93,7 @@ record PaymentsController(
     @GetMapping("/{id}")
     @NeedsScope(Scope.READ)
     JsonReply read(Payment payment, PreferWait wait) {
-        return ok(poller.await(payment, wait));
+        return ok(poller.await(payment, wait), PaymentView::of);
     }
 
     @GetMapping
@@ -103,27 +105,27 @@ record PaymentsController(
 
     @PatchMapping("/{id}")
     @NeedsScope(Scope.CHARGE)
-    JsonReply update(Payment payment, Body body, IfMatch ifMatch) throws IOException {
+    JsonReply update(ValidKey key, Payment payment, Body body, IfMatch ifMatch) throws IOException {
         Fields fields = body.fields();
         fields.require("metadata");
         Map<String, String> metadata = fields.pairs("metadata", PaymentParser.MAX_METADATA_PAIRS);
         fields.check();
-        return ok(actions.replaceMetadata(payment, metadata, ifMatch::allows));
+        return ok(actions.replaceMetadata(payment, metadata, ifMatch::allows), StatusOnly.unlessReadableBy(key));
     }
 
     @PostMapping("/{id}/capture")
     @NeedsScope(Scope.CHARGE)
-    JsonReply capture(Payment payment, Body body, PreferWait wait) throws IOException {
+    JsonReply capture(ValidKey key, Payment payment, Body body, PreferWait wait) throws IOException {
         Fields fields = body.fieldsIfAny();
         Long amount = fields.amountOrAll();
         fields.check();
-        return awaitOutcome(actions.capture(payment, amount), false, wait);
+        return awaitOutcome(actions.capture(payment, amount), wait, StatusOnly.unlessReadableBy(key));
     }
 
     @PostMapping("/{id}/cancel")
     @NeedsScope(Scope.CHARGE)
-    JsonReply cancel(Payment payment, PreferWait wait) {
-        return awaitOutcome(actions.cancel(payment), false, wait);
+    JsonReply cancel(ValidKey key, Payment payment, PreferWait wait) {
+        return awaitOutcome(actions.cancel(payment), wait, StatusOnly.unlessReadableBy(key));
     }
 
     /** Throws the problem if the submission was refused. */
@@ -140,18 +142,17 @@ record PaymentsController(
         return payment.hasOutcome() ? OK : ACCEPTED;
     }
 
-    private JsonReply awaitOutcome(Payment committed, boolean replayed, PreferWait wait) {
+    private JsonReply awaitOutcome(Payment committed, PreferWait wait, Function<Payment, Object> view) {
         Payment payment = poller.await(committed, wait);
         String id = payment.id().toString();
         Span.current().setAttribute("payment_id", id);
-        return new JsonReply(statusOf(payment), PaymentView.of(payment))
-                .replayed(replayed)
+        return new JsonReply(statusOf(payment), view.apply(payment))
                 .location("/v1/payments/" + id)
                 .etag(payment.version());
     }
 
-    private static JsonReply ok(Payment payment) {
-        return new JsonReply(OK, PaymentView.of(payment)).etag(payment.version());
+    private static JsonReply ok(Payment payment, Function<Payment, Object> view) {
+        return new JsonReply(OK, view.apply(payment)).etag(payment.version());
     }
 
     private static BulkAnswer bulkAnswer(BulkIntake.Result result) {

@@ -27,10 +27,10 @@ import org.springframework.security.web.firewall.RequestRejectedException;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 
-/** Answers whatever the console throws: with the page of a form that was refused, or else with an error page. */
+/** Answers whatever the console throws with the login page, the page of a form that was refused, or an error page. */
 @ControllerAdvice(basePackageClasses = ErrorPages.class)
 @Order(Ordered.HIGHEST_PRECEDENCE)
-final class ErrorPages {
+record ErrorPages(LoginPage login) {
     private static final Logger log = LoggerFactory.getLogger(ErrorPages.class);
 
     @ExceptionHandler
@@ -38,7 +38,9 @@ final class ErrorPages {
             throws IOException, ServletException {
         boolean refused = failure instanceof Problem || failure instanceof Refusal || failure instanceof InvalidRequest;
         Optional<String> page = refused ? RefusedForm.pageOf(request) : Optional.empty();
-        if (page.isPresent()) {
+        if (failure instanceof Problem problem && problem.body().status() == HttpStatus.UNAUTHORIZED.value()) {
+            login.askForLogin(request).send(request, response);
+        } else if (page.isPresent()) {
             RefusedForm.showOn(page.get(), problemOf(failure), request, response);
         } else {
             show(failure, response);
@@ -65,6 +67,7 @@ final class ErrorPages {
         return switch (failure) {
             case Problem thrown -> thrown;
             case InvalidRequest invalid -> Problems.of(invalid);
+            case Refusal refusal when refusal.kind() == Refusal.Kind.NAME_TAKEN -> Problems.of(refusal);
             case Refusal refusal ->
                 Problems.of(
                         refusal.kind() == Refusal.Kind.CHECKING ? SERVICE_UNAVAILABLE : CONFLICT,

@@ -1,5 +1,7 @@
 package dev.payonce.api.console;
 
+import dev.payonce.core.operators.Operator;
+import dev.payonce.api.http.Callers;
 import dev.payonce.core.operators.Role;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.UUID;
@@ -12,6 +14,7 @@ import org.springframework.web.util.UriComponentsBuilder;
  *
  * @param address the path and query at which a GET shows this page, without its notice
  * @param formToken new for each page that is shown, so that a form which is sent twice can be recognized
+ * @param operator null on the login page
  */
 record PageContext(
         String address,
@@ -19,7 +22,7 @@ record PageContext(
         String formToken,
         @Nullable FlashMessage flash,
         @Nullable RefusedForm refused,
-        Role role) {
+        @Nullable Operator operator) {
     /** @param address null if it is that of the request */
     static PageContext of(HttpServletRequest request, @Nullable String address) {
         CsrfToken csrf = (CsrfToken) request.getAttribute(CsrfToken.class.getName());
@@ -34,12 +37,12 @@ record PageContext(
                 UUID.randomUUID().toString(),
                 FlashMessage.of(request),
                 RefusedForm.of(request),
-                Role.ADMIN);
+                Callers.loggedIn(request).orElse(null));
     }
 
     /** Whether the operator may use the routes that need this role. */
     boolean may(Role needed) {
-        return role.includes(needed);
+        return operator != null && operator.role().includes(needed);
     }
 
     String path() {

@@ -1,13 +1,10 @@
 package dev.payonce.api.console;
 
-import static java.util.Objects.requireNonNullElse;
 
-import dev.payonce.api.http.Form;
 import dev.payonce.api.http.NeedsNoLogin;
 import dev.payonce.api.http.NeedsRole;
 import dev.payonce.api.http.Problems;
 import dev.payonce.core.operators.Role;
-import java.util.Map;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.Resource;
 import org.springframework.http.MediaType;
@@ -18,17 +15,10 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 
-/** The login page, the files that pages load, and the answer to an unknown path. */
+/** The files that pages load, and the answer to an unknown path. */
 @Controller
 @RequestMapping("/console")
 final class PublicPages {
-    @GetMapping("/login")
-    @NeedsNoLogin
-    HtmlPage login(Form form) {
-        String next = requireNonNullElse(form.raw("next"), ConsoleSecurity.HOME);
-        return new HtmlPage("login", Map.of("wrong", "wrong".equals(form.raw("why")), "next", next));
-    }
-
     @GetMapping("/assets/{name:console\\.css|console\\.js|icon\\.svg}")
     @NeedsNoLogin
     ResponseEntity<Resource> asset(@PathVariable String name) {

@@ -41,6 +41,7 @@ record RefusedForm(String action, Map<String, String[]> input, Problem.View prob
                 return "GET";
             }
         };
+        problem.headers().forEach(response::setHeader);
         response.setStatus(problem.body().status());
         request.getRequestDispatcher(page).forward(asGet, response);
     }

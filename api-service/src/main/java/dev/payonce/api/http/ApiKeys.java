@@ -4,7 +4,7 @@ import com.github.benmanes.caffeine.cache.AsyncLoadingCache;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.payonce.core.accounts.Accounts;
-import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.accounts.ValidKey;
 import dev.payonce.platform.FairShare;
 import dev.payonce.platform.db.GroupCommit;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -27,23 +27,25 @@ final class ApiKeys implements AutoCloseable {
     private static final int MAX_KEYS = 10_000;
 
     private final Admission admission;
+    private final KeyUses uses;
 
     /** Keys are read in groups, so a flood of wrong ones uses one connection. */
-    private final GroupCommit<String, Optional<Caller>> reads;
+    private final GroupCommit<String, Optional<ValidKey>> reads;
 
-    private final AsyncLoadingCache<String, Optional<Caller>> byKey;
+    private final AsyncLoadingCache<String, Optional<ValidKey>> byKey;
 
     /** The keys that were valid when they were last read, however long ago. It never lets a request in. */
     private final Cache<String, Integer> lastAccounts =
             Caffeine.newBuilder().maximumSize(MAX_KEYS).build();
 
-    ApiKeys(Accounts accounts, Admission admission, MeterRegistry meters) {
+    ApiKeys(Accounts accounts, Admission admission, KeyUses uses, MeterRegistry meters) {
         this.admission = admission;
+        this.uses = uses;
         this.reads = new GroupCommit<>(
                 "api_key",
                 2 * FairShare.withReserve(Admission.MAX_REQUESTS),
                 meters,
-                (keys, _) -> accounts.callers(keys).stream().map(Optional::of).toList());
+                (keys, _) -> accounts.validKeys(keys).stream().map(Optional::of).toList());
         this.byKey = Caffeine.newBuilder()
                 .expireAfterWrite(CACHED_FOR)
                 .refreshAfterWrite(REFRESH_AFTER)
@@ -52,7 +54,7 @@ final class ApiKeys implements AutoCloseable {
                 .buildAsync(this::read);
     }
 
-    Caller caller(HttpServletRequest request) {
+    ValidKey validKey(HttpServletRequest request) {
         String key = keyOf(request)
                 .orElseThrow(() -> Problems.unauthorized("Bearer", "Send an API key as Authorization: Bearer <key>."));
         return find(key).orElseThrow(() -> Problems.unauthorized("Bearer", "The API key is unknown or revoked."));
@@ -71,7 +73,7 @@ final class ApiKeys implements AutoCloseable {
             return known;
         }
         try (var _ = admission.enter(Admission.UNSEEN_KEYS)) {
-            return find(key).map(Caller::accountSeq).orElse(Admission.WITHOUT_KEY);
+            return find(key).map(found -> found.caller().accountSeq()).orElse(Admission.WITHOUT_KEY);
         }
     }
 
@@ -79,7 +81,7 @@ final class ApiKeys implements AutoCloseable {
         return RequestHeaders.credentials(request, "Bearer").filter(given -> given.length() <= MAX_KEY_LENGTH);
     }
 
-    private Optional<Caller> find(String key) {
+    private Optional<ValidKey> find(String key) {
         try {
             return byKey.get(key).join();
         } catch (CompletionException e) {
@@ -87,10 +89,13 @@ final class ApiKeys implements AutoCloseable {
         }
     }
 
-    private Optional<Caller> read(String key) {
-        Optional<Caller> caller = reads.submit(key).orElseThrow();
-        caller.ifPresentOrElse(found -> lastAccounts.put(key, found.accountSeq()), () -> lastAccounts.invalidate(key));
-        return caller;
+    private Optional<ValidKey> read(String key) {
+        Optional<ValidKey> valid = reads.submit(key).orElseThrow();
+        valid.ifPresentOrElse(
+                found -> lastAccounts.put(key, found.caller().accountSeq()), () -> lastAccounts.invalidate(key));
+        // A key is read only because a request has used it.
+        valid.ifPresent(uses::note);
+        return valid;
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.payonce.api.http;
 
+import dev.payonce.core.operators.Operators;
+import dev.payonce.core.operators.Operator;
+import dev.payonce.core.accounts.ValidKey;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.api.http.RequestHeaders.IfMatch;
@@ -34,18 +37,20 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
  */
 @Component
 record Arguments(
-        ApiKeys apiKeys,
-        OperatorCredentials operator,
+        Callers callers,
         Admission admission,
         Payments payments,
         PaymentSearch search,
-        Accounts accounts)
+        Accounts accounts,
+        Operators operators)
         implements WebMvcConfigurer {
     @Override
     public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
         resolvers.addAll(List.of(
-                new Resolver<>(Caller.class, apiKeys::caller),
-                new Resolver<>(Actor.class, operator::actor),
+                new Resolver<>(ValidKey.class, callers::key),
+                new Resolver<>(Caller.class, request -> callers.key(request).caller()),
+                new Resolver<>(Operator.class, callers::operator),
+                new Resolver<>(Actor.class, request -> Callers.actor(callers.operator(request), request)),
                 new Resolver<>(IdempotencyKey.class, RequestHeaders::idempotencyKey),
                 new Resolver<>(PreferWait.class, RequestHeaders::preferWait),
                 new Resolver<>(IfMatch.class, RequestHeaders::ifMatch),
@@ -54,11 +59,12 @@ record Arguments(
                 new Resolver<>(Form.class, request -> new Form(request::getParameter)),
                 new Resolver<>(Payment.class, this::callersPayment),
                 new Resolver<>(OwnedPayment.class, this::anyPayment),
+                new Resolver<>(Operator.Stored.class, this::storedOperator),
                 new Resolver<>(Account.class, this::account)));
     }
 
     private Payment callersPayment(HttpServletRequest request) {
-        Caller caller = apiKeys.caller(request);
+        Caller caller = callers.key(request).caller();
         return PaymentId.parse(pathId(request))
                 .flatMap(id -> payments.find(caller, id))
                 .orElseThrow(() -> Problems.notFound("payment"));
@@ -71,6 +77,10 @@ record Arguments(
 
     private Account account(HttpServletRequest request) {
         return accounts.find(pathId(request)).orElseThrow(() -> Problems.notFound("account"));
+    }
+
+    private Operator.Stored storedOperator(HttpServletRequest request) {
+        return operators.find(pathId(request)).orElseThrow(() -> Problems.notFound("operator"));
     }
 
     private static String pathId(HttpServletRequest request) {

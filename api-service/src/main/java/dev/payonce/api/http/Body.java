@@ -95,9 +95,14 @@ public final class Body {
         return new Fields(parse(body));
     }
 
+    /** Like {@link #fieldsIfAny}, but whatever an HTTP library sends for no body passes too. */
+    public Fields fieldsUnlessNone() throws IOException {
+        return fieldsUnless(NO_BODY);
+    }
+
     /** For a request that takes no fields. */
     void refuseFields() throws IOException {
-        fieldsUnless(NO_BODY).check();
+        fieldsUnlessNone().check();
     }
 
     /** A body that counts as empty passes whatever its content type. */

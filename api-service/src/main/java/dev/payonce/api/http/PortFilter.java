@@ -1,5 +1,6 @@
 package dev.payonce.api.http;
 
+import org.jooq.exception.DataAccessException;
 import static org.springframework.http.HttpStatus.NOT_FOUND;
 
 import jakarta.servlet.FilterChain;
@@ -30,12 +31,12 @@ public final class PortFilter extends HttpFilter {
     }
 
     private final int adminPort;
-    private final transient OperatorCredentials operator;
+    private final transient Callers callers;
     private final transient Console console;
 
-    PortFilter(Connectors connectors, OperatorCredentials operator, Console console) {
+    PortFilter(Connectors connectors, Callers callers, Console console) {
         this.adminPort = connectors.adminPort();
-        this.operator = operator;
+        this.callers = callers;
         this.console = console;
     }
 
@@ -56,8 +57,8 @@ public final class PortFilter extends HttpFilter {
             } else {
                 filterClientPort(request, response, chain);
             }
-        } catch (Problem problem) {
-            new JsonReply(problem).send(request, response);
+        } catch (Problem | DataAccessException refused) {
+            new ProblemHandler().answer(refused, request, response);
         }
     }
 
@@ -70,10 +71,9 @@ public final class PortFilter extends HttpFilter {
             console.filter(request, response, chain);
         } else if (!isAdminApi(request)) {
             throw Problems.notFound("path on the admin port");
-        } else if (!operator.areSentWith(request)) {
-            throw Problems.unauthorized(
-                    "Basic realm=\"payonce\"", "Send the operator's user and password with HTTP Basic.");
         } else {
+            // Here already, so that a stranger does not learn which paths exist.
+            callers.operator(request);
             response.setHeader("Cache-Control", "no-store");
             chain.doFilter(request, response);
         }

@@ -53,7 +53,7 @@ public final class Problem extends RuntimeException {
         return new String(text.getBytes(UTF_8), UTF_8);
     }
 
-    Map<String, String> headers() {
+    public Map<String, String> headers() {
         return headers;
     }
 

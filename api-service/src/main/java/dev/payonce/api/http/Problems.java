@@ -1,5 +1,6 @@
 package dev.payonce.api.http;
 
+import java.time.Duration;
 import static org.springframework.http.HttpStatus.BAD_REQUEST;
 import static org.springframework.http.HttpStatus.CONFLICT;
 
@@ -25,6 +26,10 @@ public final class Problems {
             case STALE -> of(HttpStatus.PRECONDITION_FAILED, message);
             case CHECKING -> unavailable("checking_for_restore", message);
             case KEY_REUSED -> keyReused(message);
+            case NAME_TAKEN -> {
+                List<Fault> faults = List.of(fault("/name", "belongs to another operator"));
+                yield new Problem(HttpStatus.CONFLICT, "name_taken", message, faults, Map.of(), null);
+            }
         };
     }
 
@@ -75,6 +80,20 @@ public final class Problems {
     static Problem unauthorized(String challenge, String detail) {
         Map<String, String> headers = Map.of("WWW-Authenticate", challenge);
         return new Problem(HttpStatus.UNAUTHORIZED, "unauthorized", detail, List.of(), headers, null);
+    }
+
+    static Problem tooManyWrongPasswords(Duration wait) {
+        long seconds = wait.toSeconds() + 1;
+        String detail = "Too many wrong passwords have come from your address. Try again in "
+                + Math.ceilDiv(seconds, 60) + " min.";
+        Map<String, String> headers = Map.of("Retry-After", Long.toString(seconds));
+        return new Problem(HttpStatus.TOO_MANY_REQUESTS, "too_many_requests", detail, List.of(), headers, null);
+    }
+
+    public static Problem tooManyPasswordsAtOnce() {
+        String detail = "Too many passwords are being checked. Try again in a moment.";
+        Map<String, String> headers = Map.of("Retry-After", "1");
+        return new Problem(HttpStatus.SERVICE_UNAVAILABLE, "overloaded", detail, List.of(), headers, null);
     }
 
     static Problem tooLarge(int maxBytes) {

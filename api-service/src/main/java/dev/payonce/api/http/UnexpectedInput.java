@@ -17,7 +17,7 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
  * parameter. Ignoring them would let a caller rely on a limit or a filter that is not applied.
  */
 @Component
-record UnexpectedInput(ApiKeys apiKeys, Admission admission) implements HandlerInterceptor, WebMvcConfigurer {
+record UnexpectedInput(Admission admission) implements HandlerInterceptor, WebMvcConfigurer {
     @Override
     public void addInterceptors(InterceptorRegistry registry) {
         registry.addInterceptor(this);
@@ -26,16 +26,11 @@ record UnexpectedInput(ApiKeys apiKeys, Admission admission) implements HandlerI
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler)
             throws IOException {
-        boolean fromClient = PortFilter.isClientApi(request);
-        if (handler instanceof HandlerMethod method && (fromClient || PortFilter.isAdminApi(request))) {
+        if (handler instanceof HandlerMethod method && (PortFilter.isClientApi(request) || PortFilter.isAdminApi(request))) {
             List<Class<?>> taken = List.of(method.getMethod().getParameterTypes());
             String query = requireNonNullElse(request.getQueryString(), "");
             boolean unexpectedQuery = !query.isEmpty() && !taken.contains(Query.class);
             boolean unexpectedBody = Body.isUnread(request) && !taken.contains(Body.class);
-            if (fromClient && (unexpectedQuery || unexpectedBody)) {
-                // A 401 comes first, so that no body is read for an unknown caller.
-                apiKeys.caller(request);
-            }
             if (unexpectedQuery) {
                 // Split here, because the servlet's parser would also read a form's body.
                 String name = query.split("[=&]", 2)[0];

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public record AuditLog(Database database) {
     public static final String DONE = "done";
 
+    private static final String REFUSED = "refused: ";
+
     /** Who acts, from where, and whether via the {@code console} or the {@code api}. */
     public record Actor(String operator, String via, String address) {}
 
@@ -46,7 +48,7 @@ public record AuditLog(Database database) {
         try {
             answer = work.get();
         } catch (Refusal refusal) {
-            finish(seq, "refused: " + refusal.getMessage());
+            finish(seq, REFUSED + refusal.getMessage());
             throw refusal;
         }
         finish(seq, result.apply(answer));
@@ -64,6 +66,11 @@ public record AuditLog(Database database) {
     /** For an action that changes nothing. */
     public void note(Action action) {
         insert(action, DONE);
+    }
+
+    /** For an action that was refused before it began. */
+    public void noteRefusal(Action action, String reason) {
+        insert(action, REFUSED + reason);
     }
 
     /** Newest first: all entries, or those about one subject. */

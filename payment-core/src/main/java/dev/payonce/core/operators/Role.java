@@ -1,7 +1,9 @@
 package dev.payonce.core.operators;
 
+import dev.payonce.core.Labeled;
+
 /** What an operator may do. Each role includes those before it. */
-public enum Role {
+public enum Role implements Labeled {
     /** Reads. */
     VIEWER,
     /** Cancels, retries, syncs and refunds. */

@@ -12,7 +12,9 @@ public final class Refusal extends RuntimeException {
         /** The database has yet to be checked for lost commits. The same request will soon work. */
         CHECKING,
         /** The idempotency key belongs to a different request. The message is that object's id. */
-        KEY_REUSED
+        KEY_REUSED,
+        /** Another operator has the name. */
+        NAME_TAKEN
     }
 
     private final Kind kind;

@@ -61,6 +61,11 @@ public final class Fields {
         }
     }
 
+    /** An empty value of this optional field is read as it is, and not as null. Call it before the field is read. */
+    public void keepEmpty(String name) {
+        required.add(name);
+    }
+
     /** Whether the object has the member at all, even if it is null or empty. */
     public boolean mentions(String name) {
         return object.has(name);
