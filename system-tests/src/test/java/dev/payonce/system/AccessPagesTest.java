@@ -13,6 +13,7 @@ import dev.payonce.rig.Client;
 import dev.payonce.rig.Node;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Rig.Role;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,9 +28,11 @@ class AccessPagesTest extends BrowserTest {
     private static final String PASSWORD = "a password of the tests";
 
     private final String unique = UUID.randomUUID().toString();
+    private final List<String> toCancel = new ArrayList<>();
 
     @AfterEach
     void forgetOperators() {
+        toCancel.forEach(client::cancel);
         List.of("operator", "wrong_password").forEach(table -> rig.execute("delete from " + table));
     }
 
@@ -93,6 +96,7 @@ class AccessPagesTest extends BrowserTest {
     void eachRoleIsOfferedWhatItMayDoAndNothingElse() {
         String paid = client.payUntil(Order.good(), "succeeded");
         String waiting = client.pay(Order.nextWeek());
+        toCancel.add(waiting);
         String account = rig.column("select id from account order by seq desc").getFirst();
         List<String> pages = List.of(
                 "", "/payments", "/payments/" + paid, "/payments/" + waiting, "/attention", "/accounts", "/accounts/" + account);
@@ -121,7 +125,6 @@ class AccessPagesTest extends BrowserTest {
         assertThat(client.status(waiting)).isEqualTo("pending");
         assertThat(page.request().get(api.adminUrl() + "/console/payments.csv").status())
                 .isEqualTo(403);
-        client.cancel(waiting).ok();
     }
 
     @Test

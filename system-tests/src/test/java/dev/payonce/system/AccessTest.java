@@ -193,9 +193,11 @@ class AccessTest extends SystemTest {
         rig.execute("update wrong_password set sent = 19 where address = '192.0.2.66'");
 
         // A right password neither counts nor forgives.
-        assertThat(List.of(admin, stranger, stranger))
-                .extracting(sender ->
-                        sender.send("GET", GATEWAY, null, FORWARDED, forged).status())
+        assertThat(List.of(
+                        admin.send("GET", GATEWAY, null, FORWARDED, "192.0.2.66"),
+                        stranger.send("GET", GATEWAY, null, FORWARDED, forged),
+                        stranger.send("GET", GATEWAY, null, FORWARDED, forged)))
+                .extracting(Reply::status)
                 .containsExactly(200, 401, 429);
         assertThat(admin.send("GET", GATEWAY, null, FORWARDED, "192.0.2.1").status())
                 .isEqualTo(200);
