@@ -59,6 +59,7 @@ record AccountPages(Accounts accounts, AccountChanges changes) {
 
     @PostMapping
     @NeedsRole(Role.ADMIN)
+    @SafeToRepeat
     HtmlPage create(Actor actor, Form form, @CookieValue(LoginRepository.COOKIE_NAME) String session) {
         String name = name(form);
         Accounts.NewAccount made = changes.create(actor, name, secretFor(session, form, name));
@@ -80,6 +81,7 @@ record AccountPages(Accounts accounts, AccountChanges changes) {
 
     @PostMapping("/{id}/keys")
     @NeedsRole(Role.ADMIN)
+    @SafeToRepeat
     HtmlPage addKey(Actor actor, Account account, Form form, @CookieValue(LoginRepository.COOKIE_NAME) String session) {
         Set<Scope> scopes = EnumSet.allOf(Scope.class);
         boolean limited = scopes.removeIf(scope -> form.raw("scope_" + scope.label()) == null);

@@ -25,6 +25,7 @@ public record SignOnAttempt(String browserSecret, String id, String redirectUri)
     /** Empty unless this browser began the attempt that has this state. */
     public static Optional<SignOnAttempt> resume(String browserSecret, String state, String redirectUri) {
         return Optional.of(new SignOnAttempt(browserSecret, state.split("\\.", 2)[0], redirectUri))
+                .filter(attempt -> isBase64(attempt.id()))
                 .filter(attempt -> MessageDigest.isEqual(attempt.state().getBytes(UTF_8), state.getBytes(UTF_8)));
     }
 
@@ -46,6 +47,10 @@ public record SignOnAttempt(String browserSecret, String id, String redirectUri)
 
     private String derive(String purpose) {
         return BASE64.encodeToString(Hashes.hmac(Hashes.sha256(browserSecret), purpose, id.getBytes(UTF_8)));
+    }
+
+    private static boolean isBase64(String text) {
+        return text.matches("[\\w-]*") && text.length() % 4 != 1;
     }
 
     /** Leaves out the secret. */
