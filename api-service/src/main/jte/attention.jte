@@ -9,7 +9,7 @@
 @template.layout(context = context, title = "Needs attention", content = @`
   <h1>Needs attention</h1>
   @if(report.total() == 0)
-    <p class="card empty">Nothing needs a person: no restore, gateway problem, old unknown outcome, failing work, open finding or failing endpoint.</p>
+    <p class="card empty">Nothing needs a person: no restore, pause, gateway problem, old unknown outcome, failing work, open finding or failing endpoint.</p>
   @endif
   @if(!restores.isEmpty())
     <section class="card flush">
@@ -52,28 +52,18 @@
                 <p>${item.reason()}</p>
                 <p class="muted">
                   Since ${Formats.time(item.since())}, ${Formats.span(item.since(), now)} ago.
+                  @if(item.failures() != null && item.failures() > 0)
+                    ${Formats.number(item.failures())} ${item.failures() == 1 ? "try has" : "tries in a row have"} failed.
+                  @endif
                   @if(item.nextTryAt() != null)
-                    ${item.failures()} ${item.failures() == 1 ? "try has" : "tries have"} failed, and the next is at ${Formats.time(item.nextTryAt())}.
+                    The next is ${item.nextTryAt().isAfter(now) ? "at " + Formats.time(item.nextTryAt()) : "due"}.
                   @endif
                 </p>
                 @if(!sharedAdvice)
                   <p>${item.advice()}</p>
                 @endif
               </div>
-              @if(item.finding() != null)
-                <form class="row line" method="post" action="/console/findings/${item.id()}/resolve">
-                  @template.csrf(context = context)
-                  <input name="note" maxlength="1000" aria-label="What was done" placeholder="What was done">
-                  <button>Mark resolved</button>
-                </form>
-              @elseif(kind.equals("gateway") && item.id().equals("key"))
-                @template.action(context = context, path = "/console/gateway/accept-key", label = "Accept this key", confirm = "Go on with this key? If it belongs to the wrong account, the waiting payments will fail or be charged there.")
-              @elseif(item.resendable())
-                @template.action(context = context, path = link + "/sync", label = "Sync with gateway")
-                @template.action(context = context, path = "/console/refunds/" + item.id() + "/resend", label = "Send again", confirm = "Send this refund again? If the gateway still completes the first send, the money is refunded twice.")
-              @elseif(link != null)
-                @template.action(context = context, path = link + (kind.equals("unknown") ? "/sync" : "/retry"), label = kind.equals("unknown") ? "Sync with gateway" : "Retry now")
-              @endif
+              @template.remedy(context = context, item = item)
             </li>
           @endfor
           @if(count > items.size())

@@ -5,7 +5,7 @@
 @template.layout(context = context, title = "Audit log", content = @`
   <h1>Audit log</h1>
   <section class="card flush">
-    <table>
+    <table class="audit">
       <thead><tr><th>When</th><th>Action</th><th>About</th><th>Result</th><th>Who</th></tr></thead>
       <tbody>
       @for(var entry : page.data())

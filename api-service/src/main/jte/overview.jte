@@ -1,5 +1,7 @@
+@import dev.payonce.core.batches.BatchReports
 @import dev.payonce.core.operations.RecentActivity.Slice
-@import dev.payonce.outbox.LaneSwitches
+@import dev.payonce.core.operators.Role
+@import dev.payonce.outbox.Pause
 @param PageContext context
 @param OverviewPage.Model model
 !{var gateway = model.gateway();}
@@ -7,7 +9,7 @@
   <div id="figures" class="stack" data-live>
     <div class="head">
       <h1>Overview</h1>
-      <span class="key good">Live, as of ${Formats.clock(model.now())}</span>
+      <span class="key good"><span id="live">Live</span>, as of ${Formats.clock(model.now())}</span>
     </div>
     @if(model.restore().isPresent())
       !{var restore = model.restore().get();}
@@ -17,23 +19,19 @@
         <a href="/console/attention">See the restore</a>
       </p>
     @endif
-    @if(gateway.state().equals("down"))
-      <p class="note bad">The gateway is down, and payments wait. ${gateway.lastError()}</p>
-    @elseif(gateway.state().equals("paused"))
-      <p class="note warn">No money moves. ${gateway.reason() == null ? "An operator has paused it." : gateway.reason()}</p>
-    @endif
+    @template.delays(delays = model.delays(), now = model.now())
     !{long waiting = model.attention().map(report -> report.total()).orElse(0L);}
     @if(waiting > 0)
       <p class="note warn"><a href="/console/attention">${Formats.number(waiting)} ${waiting == 1 ? "thing needs" : "things need"} attention</a></p>
     @endif
     <dl class="tiles">
       <div class="card"><dt>Accepted</dt><dd class="big">${model.sum(Slice::accepted)}</dd><dd>${model.period()}</dd></div>
-      <div class="card"><dt>Succeeded</dt><dd class="big">${model.sum(Slice::succeeded)}</dd><dd>${model.sum(Slice::failed)} failed</dd></div>
+      <div class="card"><dt>Succeeded</dt><dd class="big">${model.sum(Slice::succeeded)}</dd><dd>${model.sum(Slice::failed)} failed in that time</dd></div>
       <div class="card"><dt>Backlog</dt><dd class="big">${Formats.number(gateway.backlog())}</dd><dd>${Formats.number(gateway.scheduled())} more due later</dd></div>
       <div class="card">
         <dt>Oldest waiting</dt>
         <dd class="big">${gateway.oldestDueAt() == null ? "None" : Formats.span(gateway.oldestDueAt(), model.now())}</dd>
-        <dd>${gateway.oldestDueAt() == null ? "nothing is overdue" : "due at " + Formats.clock(gateway.oldestDueAt())}</dd>
+        <dd>${gateway.oldestDueAt() == null ? "nothing is overdue" : "since " + Formats.time(gateway.oldestDueAt())}</dd>
       </div>
     </dl>
     <div class="charts">
@@ -51,38 +49,21 @@
           @if(gateway.currentRate() != null && gateway.currentRate() != gateway.rate())
             @template.fact(name = "Slowed to", value = Formats.number(gateway.currentRate()) + " requests a second")
           @endif
-          @if(gateway.paused())
-            @template.fact(name = "Paused", value = "bulk".equals(gateway.pausedPriority()) ? "Bulk payments" : "All money movement")
-          @endif
-          @template.fact(name = "Reason", value = gateway.reason())
           @template.fact(name = "Last error", value = gateway.lastError())
         </dl>
       </div>
-      <div id="switches" class="stack" data-live>
-        <form class="row" method="post" action="/console/gateway/rate">
-          @template.csrf(context = context)
-          <label class="grow">Requests a second, 0 for no limit
-            <input type="number" name="rate" min="0" max="${LaneSwitches.MAX_RATE}" value="${gateway.rate()}" required>
-          </label>
-          <button>Set rate</button>
-        </form>
-        @if(!"all".equals(gateway.pausedPriority()))
-          <form class="row" method="post" action="/console/gateway/pause">
-            @template.csrf(context = context)
-            <label class="grow">Reason for a pause <input name="reason" maxlength="1000"></label>
-            <button class="danger">Pause all</button>
-            @if(!gateway.paused())
-              <button name="priority" value="bulk">Pause bulk</button>
-            @endif
-          </form>
-        @endif
-        @if(gateway.paused())
-          <form method="post" action="/console/gateway/resume">
-            @template.csrf(context = context)
-            <button class="primary">Resume</button>
-          </form>
-        @endif
-      </div>
+      @if(context.may(Role.ADMIN))
+        <div id="switches" class="stack" data-live>
+          !{var rate = context.form("/console/gateway/rate");}
+          @template.form(form = rate, layout = "row", content = @`
+            @template.field(form = rate, name = "rate", label = "Requests a second, 0 for no limit", value = String.valueOf(gateway.rate()), inputMode = "numeric", required = true)
+            <button>Set rate</button>
+          `)
+          @for(var pause : Pause.values())
+            @template.pause(context = context, pause = pause, delays = model.delays())
+          @endfor
+        </div>
+      @endif
     </section>
     <section id="batches" class="card stack" data-live>
       <h2>Running batches</h2>
@@ -93,7 +74,7 @@
           <div class="batch">
             <div class="head">
               <span><a href="${Formats.payments("q", batch.batch(), "account", batch.accountId())}">${batch.batch()}</a> <span class="muted">${batch.accountName()}</span></span>
-              <span class="muted">${batch.timeLeft().map(left -> "about " + Formats.span(left) + " left").orElse("not moving")}</span>
+              <span class="muted">${model.delays().timeLeft(batch)}</span>
             </div>
             <progress value="${batch.done()}" max="${batch.total()}" aria-label="Progress"></progress>
             <span class="muted">${Formats.number(batch.done())} of ${Formats.number(batch.total())} done, ${Formats.number(batch.unpaid())} of them failed or canceled</span>
@@ -101,6 +82,9 @@
         @else
           <p class="empty">No batch is running.</p>
         @endfor
+        @if(model.batches().get().size() == BatchReports.MAX_RUNNING)
+          <p class="muted">These are the ${BatchReports.MAX_RUNNING} that have been due the longest.</p>
+        @endif
       @endif
     </section>
   </div>

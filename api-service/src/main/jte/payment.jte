@@ -1,36 +1,47 @@
+@import dev.payonce.core.operators.Role
 @param PageContext context
 @param PaymentPage.Model model
 !{var owned = model.owned(); var payment = owned.payment(); var request = payment.request(); var labels = request.labels();}
-!{var currency = request.money().currency(); var history = model.history(); String path = "/console/payments/" + payment.id();}
+!{var amounts = new Amounts(payment); var history = model.history(); String path = PaymentPage.path(payment.id());}
 @template.layout(context = context, title = payment.id().toString(), content = @`
-  <div id="summary" class="head" data-live>
-    <div>
-      <h1>${Formats.money(request.money())} @template.badge(state = payment.status()) @if(payment.balance().disputed())@template.badge(state = "disputed")@endif</h1>
-      <p class="code muted">${payment.id().toString()}</p>
+  <div id="summary" class="stack" data-live>
+    <div class="head">
+      <div>
+        <h1>${amounts.main()} @template.badge(state = payment.status()) @if(payment.balance().disputed())@template.badge(state = "disputed")@endif</h1>
+        <p id="meaning">
+          ${Formats.sentence(amounts.meaning())}
+          @if(!amounts.refunds().isEmpty())${amounts.refunds()}, ${amounts.format(payment.balance().refundable())} left to refund.@endif
+        </p>
+        <p class="code muted">${payment.id().toString()}</p>
+      </div>
+      @if(context.may(Role.SUPPORT))
+        <div class="row">
+          @if(model.canRetry())
+            @template.action(context = context, path = path + "/retry", label = "Retry now")
+          @endif
+          @if(model.canSync())
+            @template.action(context = context, path = path + "/sync", label = "Sync with gateway")
+          @endif
+          @if(model.canCancel())
+            @template.action(context = context, path = path + "/cancel", label = "Cancel payment", confirm = "Cancel this payment? That cannot be undone.")
+          @endif
+        </div>
+      @endif
     </div>
-    <div class="row">
-      @if(model.canRetry())
-        @template.action(context = context, path = path + "/retry", label = "Retry now")
-      @endif
-      @if(model.canSync())
-        @template.action(context = context, path = path + "/sync", label = "Sync with gateway")
-      @endif
-      @if(model.canCancel())
-        @template.action(context = context, path = path + "/cancel", label = "Cancel payment", confirm = "Cancel this payment? That cannot be undone.")
-      @endif
-    </div>
+    @for(var wait : model.waits())
+      <div class="note wait ${wait.isTrouble() ? "warn" : "accent"}">
+        <p><strong>${wait.subject()}</strong> ${wait.state()} ${wait.expiry()}@if(wait.isHeld()) <a href="/console/attention">See the restore</a>@endif</p>
+        @for(var delay : wait.delays())
+          @template.delay(delay = delay, now = wait.now())
+        @endfor
+      </div>
+    @endfor
   </div>
   <div class="columns">
-    <div id="story" class="stack" data-live>
-      @if(model.held())
-        <p class="note warn">
-          This payment is held: the database has lost commits, and its cancel may be among them. Cancel it if it should
-          not be charged. Otherwise it goes on once <a href="/console/attention">the restore</a> is released.
-        </p>
-      @endif
-      <section class="card stack">
+    <div class="stack">
+      <section id="story" class="card stack" data-live>
         <h2>Timeline</h2>
-        @if(model.isTruncated())
+        @if(model.isCut(history.changes()) || model.isCut(history.tries()))
           <p class="muted">Only the latest events and tries are shown.</p>
         @endif
         <ol class="timeline">
@@ -40,35 +51,10 @@
               @if(step.detail() != null)<p class="muted">${step.detail()}</p>@endif
             </li>
           @endfor
-          @for(var work : history.work())
-            <li class="next">${model.held() ? "Waiting for the release of the restore" : Timeline.next(work, model.now())}</li>
-          @endfor
         </ol>
       </section>
-      <section class="card flush">
-        <h2>Refunds</h2>
-        @if(history.refunds().isEmpty())
-          <p class="empty">None.</p>
-        @else
-          <table>
-            <thead><tr><th class="number">Amount</th><th>Status</th><th>Refund</th><th>Accepted</th></tr></thead>
-            <tbody>
-            @for(var refund : history.refunds())
-              <tr>
-                <td class="number strong">${Formats.money(refund.money())}</td>
-                <td class="tight">@template.badge(state = refund.status())</td>
-                <td>
-                  <p class="code">${refund.id().toString()}</p>
-                  <p class="muted">${refund.failure() != null ? Timeline.reason(refund.failure()) : refund.idempotencyKey() == null ? "Made at the gateway" : refund.reason()}</p>
-                </td>
-                <td class="tight muted">${Formats.time(refund.createdAt())}</td>
-              </tr>
-            @endfor
-            </tbody>
-          </table>
-        @endif
-      </section>
-      <section class="card flush">
+      @template.refunds(context = context, model = model)
+      <section id="deliveries" class="card flush" data-live>
         <h2>Webhook deliveries</h2>
         @if(history.deliveries().isEmpty())
           <p class="empty">None.</p>
@@ -88,6 +74,9 @@
             @endfor
             </tbody>
           </table>
+          @if(model.isCut(history.deliveries()))
+            <p class="more">Only the latest ${history.deliveries().size()} are shown.</p>
+          @endif
         @endif
       </section>
     </div>
@@ -95,14 +84,21 @@
       <section class="card stack">
         <h2>Details</h2>
         <dl class="facts">
+          @if(payment.erasedAt() != null)
+            @template.fact(name = "Erased", value = Formats.time(payment.erasedAt()) + ". Its description, metadata, gateway options and refund reasons are gone.")
+          @endif
           @template.fact(name = "Failure", value = Timeline.reason(payment.failure()))
           @template.fact(name = "Description", value = labels.description())
           @template.fact(name = "Customer", value = request.customer(), link = Formats.payments("q", request.customer()))
           @template.fact(name = "Reference", value = labels.reference(), link = Formats.payments("q", labels.reference()))
           @template.fact(name = "Batch", value = labels.batch(), link = Formats.payments("q", labels.batch(), "account", owned.accountId()))
+          @template.fact(name = request.manual() && payment.succeededAt() != null ? "Authorized" : "Asked for", value = Formats.money(request.money()))
           @if(payment.succeededAt() != null)
-            @template.fact(name = "Captured", value = Formats.money(payment.balance().captured(), currency))
-            @template.fact(name = "Refunded", value = Formats.money(payment.balance().refunded(), currency))
+            !{var balance = payment.balance();}
+            @template.fact(name = "Captured", value = amounts.format(balance.captured()))
+            @template.fact(name = "Refunded", value = amounts.format(balance.refunded()))
+            @template.fact(name = "Being refunded", value = balance.beingRefunded() == 0 ? null : amounts.format(balance.beingRefunded()))
+            @template.fact(name = "Left to refund", value = amounts.format(balance.refundable()))
           @endif
           @template.fact(name = "Method", value = request.paymentMethod(), code = true)
           @template.fact(name = "Capture", value = request.manual() ? "manual" : "automatic")
@@ -126,25 +122,8 @@
           </dl>
         </section>
       @endif
-      @if(request.customer() != null)
-        <section class="card flush">
-          <h2>This customer's other payments</h2>
-          @if(model.others().isEmpty())
-            <p class="empty">None.</p>
-          @else
-            <table>
-              <tbody>
-              @for(var other : model.others())
-                <tr>
-                  <td class="tight"><a href="/console/payments/${other.payment().id().toString()}">${Formats.money(other.payment().request().money())}</a></td>
-                  <td class="tight">@template.badge(state = other.payment().status())</td>
-                  <td class="number muted">${Formats.time(other.payment().createdAt())}</td>
-                </tr>
-              @endfor
-              </tbody>
-            </table>
-          @endif
-        </section>
+      @if(request.customer() != null || labels.reference() != null)
+        @template.related(owned = owned, related = model.related())
       @endif
     </div>
   </div>

@@ -1,74 +1,95 @@
-@import dev.payonce.core.accounts.Accounts
-@import dev.payonce.core.search.PaymentSearch
+@import dev.payonce.core.operators.Role
 @import dev.payonce.core.payments.Status
-@import java.util.List
 @import java.util.Objects
 @param PageContext context
-@param SearchForm filters
-@param List<Accounts.Account> accounts
-@param Boolean first
-@param PaymentSearch.Results found
+@param PaymentsPage.Model model
+!{var filters = model.filters(); var found = model.found(); var form = context.form(PaymentsPage.PATH);}
 @template.layout(context = context, title = "Payments", content = @`
-  <div class="head">
-    <h1>Payments</h1>
-    <a class="button" href="/console/payments.csv${filters.query(null)}">Export CSV</a>
-  </div>
-  <form class="row filters" action="/console/payments" role="search">
-    <label class="grow">Search
-      <input type="search" name="q" value="${filters.q()}" aria-keyshortcuts="/" placeholder="Id, key, reference, customer, batch">
-    </label>
-    <label>Status
-      <select name="status">
-        <option value="">Any</option>
-        @for(var status : Status.values())
-          <option selected="${status == filters.status()}">${status.toString()}</option>
-        @endfor
-      </select>
-    </label>
-    <label>Account
-      <select name="account">
-        <option value="">Any</option>
-        @for(var account : accounts)
-          <option value="${account.id()}" selected="${account.id().equals(filters.account())}">${account.name()}</option>
-        @endfor
-      </select>
-    </label>
-    <label>From <input type="date" name="from" value="${Objects.toString(filters.from(), null)}"></label>
-    <label>To <input type="date" name="to" value="${Objects.toString(filters.to(), null)}"></label>
+  <h1>Payments</h1>
+  @template.delays(delays = model.delays(), now = model.now())
+  <form class="row filters" action="${form.action()}" role="search">
+    @template.field(form = form, name = "q", label = "Search", type = "search", value = filters.q(), placeholder = "Id, key, reference, customer, batch")
+    <div class="field">
+      <label>Status
+        <select name="status">
+          <option value="">Any</option>
+          @for(var status : Status.values())
+            <option selected="${form.isChosen("status", status.toString(), status == filters.status())}">${status.toString()}</option>
+          @endfor
+        </select>
+      </label>
+      @template.reason(form = form, name = "status")
+    </div>
+    <div class="field">
+      <label>Account
+        <select name="account">
+          <option value="">Any</option>
+          @for(var account : model.accounts().items())
+            <option value="${account.id()}" selected="${form.isChosen("account", account.id(), account.id().equals(filters.accountId()))}">${account.name()}</option>
+          @endfor
+          @if(model.accounts().more())
+            <option disabled>For others, search for their id</option>
+          @endif
+        </select>
+      </label>
+      @template.reason(form = form, name = "account")
+    </div>
+    <div class="field">
+      <label>Day it was
+        <select name="day">
+          <option>accepted</option>
+          <option selected="${form.isChosen("day", "succeeded", filters.bySuccess())}">succeeded</option>
+        </select>
+      </label>
+      @template.reason(form = form, name = "day")
+    </div>
+    <%-- A date field would show a mistyped day as empty. --%>
+    @template.field(form = form, name = "from", label = "From", type = form.reason("from") == null ? "date" : "text", value = Objects.toString(filters.from(), null))
+    @template.field(form = form, name = "to", label = "To", type = form.reason("to") == null ? "date" : "text", value = Objects.toString(filters.to(), null))
     <button class="primary">Search</button>
-  </form>
-  <section class="card flush">
-    @if(!found.items().isEmpty())
-      <table class="payments">
-        <thead><tr><th class="number">Amount</th><th>Status</th><th>Payment</th><th>Description</th><th>Customer</th><th>Account</th><th>Accepted</th></tr></thead>
-        <tbody>
-        @for(var owned : found.items())
-          !{var payment = owned.payment(); var labels = payment.request().labels();}
-          <tr>
-            <td class="number strong">${Formats.money(payment.request().money())}</td>
-            <td class="tight">
-              @template.badge(state = payment.status())
-              @if(payment.balance().disputed())@template.badge(state = "disputed")@elseif(payment.balance().refunded() > 0)@template.badge(state = "refund")@endif
-            </td>
-            <td class="tight"><a class="code" href="/console/payments/${payment.id().toString()}">${Formats.shortId(payment.id())}</a></td>
-            <td class="clip">${labels.description() == null ? labels.reference() : labels.description()}</td>
-            <td class="clip">${payment.request().customer()}</td>
-            <td class="clip muted">${owned.accountName()}</td>
-            <td class="tight muted">${Formats.time(payment.createdAt())}</td>
-          </tr>
-        @endfor
-        </tbody>
-      </table>
-    @elseif(found.next() != null)
-      <p class="empty">None among the latest payments. There may be older ones.</p>
-    @elseif(filters.isEmpty())
-      <p class="empty">No payment has been accepted yet.</p>
-    @else
-      <p class="empty">No payment matches. The search needs a whole value, in its own letter case. <a href="/console/payments">Show all payments</a></p>
+    @if(context.may(Role.FINANCE))
+      <button formaction="${form.action()}.csv">Export CSV</button>
     @endif
-  </section>
-  <nav class="pager" aria-label="Pages">
-    @if(!first)<a class="button" href="/console/payments${filters.query(null)}">Newest</a>@endif
-    @if(found.next() != null)<a class="button" rel="next" href="/console/payments${filters.query(found.next())}">Older</a>@endif
-  </nav>
+  </form>
+  @if(found != null)
+    <section class="card flush">
+      @if(!found.items().isEmpty())
+        <table class="payments">
+          <thead>
+            <tr>
+              <th>Amount</th><th>Status</th><th>Payment</th><th>Reference and description</th><th>Customer and account</th>
+              <th>${filters.bySuccess() ? "Succeeded" : "Accepted"}</th>
+            </tr>
+          </thead>
+          <tbody>
+          @for(var owned : found.items())
+            !{var payment = owned.payment(); var request = payment.request(); var scheduledAt = request.timing().scheduledAt();}
+            <tr>
+              <td class="amount">@template.amount(payment = payment)</td>
+              <td class="tight">
+                @template.badge(state = payment.status())
+                @if(payment.balance().disputed())@template.badge(state = "disputed")@endif
+                @if(payment.status() == Status.PENDING && scheduledAt != null)<small>until ${Formats.time(scheduledAt)}</small>@endif
+              </td>
+              <td class="tight"><a class="code" href="${PaymentPage.path(payment.id())}">${Formats.shortId(payment.id())}</a></td>
+              <td class="clip">@template.clipped(first = request.labels().reference(), second = request.labels().description())</td>
+              <td class="clip">@template.clipped(first = request.customer(), second = owned.accountName())</td>
+              <td class="tight muted">${Formats.time(filters.bySuccess() ? payment.succeededAt() : payment.createdAt())}</td>
+            </tr>
+          @endfor
+          </tbody>
+        </table>
+      @elseif(found.next() != null)
+        <p class="empty">None among the latest payments. There may be older ones.</p>
+      @elseif(filters.equals(SearchForm.EMPTY))
+        <p class="empty">No payment has been accepted yet.</p>
+      @else
+        <p class="empty">No payment matches.@if(filters.q() != null) The search needs a whole value, in its own letter case.@endif <a href="/console/payments">Show all payments</a></p>
+      @endif
+    </section>
+    <nav class="pager" aria-label="Pages">
+      @if(!model.first())<a class="button" href="/console/payments${filters.query(null)}">Newest</a>@endif
+      @if(found.next() != null)<a class="button" rel="next" href="/console/payments${filters.query(found.next())}">Older</a>@endif
+    </nav>
+  @endif
 `)

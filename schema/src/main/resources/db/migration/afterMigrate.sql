@@ -12,6 +12,7 @@ begin
   execute format('grant select, insert, update, delete on worker_slots, call_schedule to %I', service);
   execute format('grant select, insert, delete on failed_try, operator_session to %I', service);
   execute format('grant select, insert, update, delete on operator, wrong_password, known_address to %I', service);
+  execute format('grant select, insert, update, delete on sent_form to %I', service);
   execute format('grant select, insert, update (result) on audit to %I', service);
   execute format('grant select, update on feed, heartbeat to %I', service);
   execute format('grant select, insert, update, delete on held_delivery, replay to %I', service);

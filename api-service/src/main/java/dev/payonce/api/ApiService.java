@@ -5,6 +5,8 @@ import dev.payonce.core.erasure.PaymentErasures;
 import dev.payonce.core.webhooks.EndpointChanges;
 import dev.payonce.core.operators.WrongPasswords;
 import dev.payonce.core.operators.Operators;
+import dev.payonce.core.operations.SentForms;
+import dev.payonce.core.operations.Syncs;
 import dev.payonce.core.accounts.Accounts;
 import dev.payonce.core.batches.BatchReports;
 import dev.payonce.core.batches.Batches;
@@ -71,6 +73,8 @@ import org.springframework.context.annotation.Import;
     RefundIntake.class,
     Refunds.class,
     StatusChecks.class,
+    Syncs.class,
+    SentForms.class,
     Events.class,
     Endpoints.class,
     EndpointChanges.class,

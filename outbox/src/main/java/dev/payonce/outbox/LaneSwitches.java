@@ -1,5 +1,8 @@
 package dev.payonce.outbox;
 
+import org.jooq.Record;
+import java.util.Optional;
+import java.time.Instant;
 import static dev.payonce.schema.generated.Tables.LANE;
 
 import dev.payonce.platform.db.Database;
@@ -33,29 +36,64 @@ public record LaneSwitches(Database database) {
     }
 
     public void setRate(int rate) {
-        database.execute(sql -> sql.update(LANE).set(LANE.RATE, rate).where(PAYMENTS));
+        database.execute(sql -> sql.update(LANE)
+                .set(LANE.RATE, rate)
+                .set(LANE.PACE_CHANGED_AT, DSL.currentInstant())
+                .where(PAYMENTS));
     }
 
-    /** Returns only after every mark that did not see the pause has committed. */
-    public void pause(boolean bulkOnly, @Nullable String reason) {
-        database.transaction(sql -> {
+    /**
+     * Returns only after every mark that did not see the pause has committed. False if it was in force already: it then
+     * keeps its age, and its reason unless one is given.
+     */
+    public boolean pause(Pause pause, @Nullable String reason) {
+        return database.transaction(sql -> {
             sql.execute("select close_gate()");
-            return sql.update(LANE)
-                    .set(bulkOnly ? LANE.BULK_PAUSED : LANE.PAUSED, true)
-                    .set(LANE.PAUSE_REASON, reason)
+            Record lane = lock(sql);
+            boolean begins = !lane.get(pause.inForce());
+            sql.update(LANE)
+                    .set(pause.inForce(), true)
+                    .set(pause.since(), begins ? DSL.currentInstant() : pause.since())
+                    .set(pause.reason(), begins || reason != null ? reason : lane.get(pause.reason()))
                     .where(PAYMENTS)
                     .execute();
+            return begins;
         });
     }
 
-    /** Ending the pause of bulk payments leaves a pause of everything in place. */
-    public void resume(boolean bulkOnly) {
-        Condition stillPaused = DSL.and(DSL.condition(LANE.PAUSED), DSL.condition(DSL.val(bulkOnly)));
-        database.execute(sql -> sql.update(LANE)
-                .set(LANE.BULK_PAUSED, false)
-                .set(LANE.PAUSED, DSL.field(stillPaused))
-                .set(LANE.PAUSE_REASON, DSL.when(stillPaused, LANE.PAUSE_REASON))
-                .where(PAYMENTS));
+    /**
+     * Ends one pause, and returns it unless it was not in force. If none is named, that is the pause of everything, or
+     * else that of bulk payments. But a pause of bulk that has outlasted one of everything must be named, so that a
+     * resume which is sent twice cannot end both.
+     */
+    public Optional<Pause> resume(@Nullable Pause named) {
+        return database.transaction(sql -> {
+            Record lane = lock(sql);
+            Pause pause = named != null ? named : isBulkTheOnlyPause(lane) ? Pause.BULK : Pause.ALL;
+            if (!lane.get(pause.inForce())) {
+                return Optional.empty();
+            }
+            sql.update(LANE)
+                    .set(pause.inForce(), false)
+                    .setNull(pause.since())
+                    .setNull(pause.reason())
+                    .set(LANE.RESUMED_AT, pause == Pause.ALL ? DSL.currentInstant() : LANE.RESUMED_AT)
+                    .set(LANE.PACE_CHANGED_AT, DSL.currentInstant())
+                    .where(PAYMENTS)
+                    .execute();
+            return Optional.of(pause);
+        });
+    }
+
+    /** Whether it has been the only one since it began. */
+    private static boolean isBulkTheOnlyPause(Record lane) {
+        Instant since = lane.get(LANE.BULK_PAUSED_AT);
+        Instant resumedAt = lane.get(LANE.RESUMED_AT);
+        return !lane.get(LANE.PAUSED) && since != null && (resumedAt == null || resumedAt.isBefore(since));
+    }
+
+    private static Record lock(DSLContext sql) {
+        return sql.selectFrom(LANE).where(PAYMENTS).forNoKeyUpdate().fetchSingle();
     }
 
     /** From now on, a worker's key need not see the intents of the payments so far. */

@@ -7,6 +7,7 @@ charged as (
 update lane
 set down = coalesce(seen.is_down, down), last_error = seen.error,
     down_since = case when down then down_since else now() end,
+    pace_changed_at = case when down and not seen.is_down then now() else pace_changed_at end,
     -- Workers report the same overload at about the same time, so only one cut a second counts.
     (slowed_to, slowed_at) = (
         select case when cuts then greatest(:SLOWEST, least(:FASTEST_WHEN_SLOWED, rate_while_up(lane.*)) * seen.share)

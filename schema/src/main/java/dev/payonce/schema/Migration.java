@@ -16,7 +16,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 /** The migration job: the only program that changes the schema. */
 public final class Migration {
     /** The newest migration. A service refuses a database that has not reached it. */
-    public static final int VERSION = 12;
+    public static final int VERSION = 13;
 
     /**
      * The services' statements queue behind a migration that waits for a table, so it gives way before their own 2 s

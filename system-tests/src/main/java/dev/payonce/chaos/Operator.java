@@ -24,7 +24,10 @@ record Operator(Rig rig, LostPeriods lostPeriods) {
         int period;
         do {
             period = lostPeriods.awaitRestore();
-            insist("POST", "/admin/v1/gateway/resume", null).ok();
+            for (String priority : List.of("all", "bulk")) {
+                insist("POST", "/admin/v1/gateway/resume", Map.of("priority", priority))
+                        .ok();
+            }
         } while (lostPeriods.lostSince(period));
     }
 

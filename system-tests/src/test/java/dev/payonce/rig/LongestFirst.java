@@ -18,6 +18,8 @@ public final class LongestFirst implements ClassOrderer {
             "BillingRunTest",
             "ThroughputTest",
             "ConsoleTest",
+            "ConsolePaymentTest",
+            "ConsoleOverviewTest",
             "RefundFaultsTest",
             "ReconciliationTest",
             THE_REST,

@@ -257,8 +257,35 @@ class BillingRunTest extends SystemTest {
         assertThat(Stream.of(bulk, interactive, refund).flatMap(id -> gateway.operations(id).stream()))
                 .isEmpty();
         assertThat(gateway.operations(authorized)).containsExactly("create", "confirm", "retrieve");
-        assertThat(rig.admin("POST", GATEWAY + "/resume", null).text("paused")).isEqualTo("false");
+        rig.admin("POST", GATEWAY + "/resume", null).ok();
+        rig.admin("POST", GATEWAY + "/resume", Map.of("priority", "bulk")).ok();
         awaitAllSucceeded(5);
+    }
+
+    @Test
+    void aResumeEndsOnePauseAlsoWhenItIsSentTwice() {
+        Map<String, String> bulk = Map.of("priority", "bulk", "reason", "wrong prices");
+        rig.admin("POST", GATEWAY + "/pause", bulk).ok();
+        assertThat(pausesAfter("resume", null)).isEmpty();
+
+        rig.admin("POST", GATEWAY + "/pause", bulk).ok();
+        assertThat(pausesAfter("resume", Map.of("priority", "all"))).containsExactly("bulk wrong prices");
+        assertThat(pausesAfter("pause", Map.of("reason", "drill"))).containsExactly("all drill", "bulk wrong prices");
+        assertThat(pausesAfter("resume", null)).containsExactly("bulk wrong prices");
+        assertThat(pausesAfter("resume", null)).containsExactly("bulk wrong prices");
+
+        rig.admin("POST", GATEWAY + "/pause", Map.of("reason", "drill")).ok();
+        assertThat(pausesAfter("resume", Map.of("priority", "bulk"))).containsExactly("all drill");
+    }
+
+    private List<String> pausesAfter(String action, Map<String, String> body) {
+        return rig.admin("POST", GATEWAY + "/" + action, body)
+                .ok()
+                .json()
+                .path("pauses")
+                .valueStream()
+                .map(pause -> text(pause, "priority") + " " + text(pause, "reason"))
+                .toList();
     }
 
     @Test

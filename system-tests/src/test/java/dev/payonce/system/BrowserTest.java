@@ -93,6 +93,15 @@ abstract class BrowserTest extends SystemTest {
         press("Log in");
     }
 
+    Locator notice() {
+        return page.locator("#notice");
+    }
+
+    /** Keeps this page as it is, like that of an operator who acts just before its next refresh. */
+    void holdStill() {
+        page.evaluate("Object.defineProperty(document, 'hidden', { value: true })");
+    }
+
     void press(String button) {
         button(button).click();
     }

@@ -79,7 +79,7 @@ class ConsoleTest extends BrowserTest {
         logIn(rig.adminPassword());
         assertThat(page).hasURL(api.adminUrl() + "/console");
         assertThat(page.request()
-                        .post(api.adminUrl() + "/console/gateway/pause")
+                        .post(api.adminUrl() + "/console/gateway/pause/all")
                         .status())
                 .isEqualTo(403);
         assertThat(rig.admin("GET", "/admin/v1/gateway", null).text("state")).isEqualTo("running");
@@ -220,7 +220,7 @@ class ConsoleTest extends BrowserTest {
             open("/console");
             assertThat(page.locator(".note.bad")).containsText(new String[] {"are held", "It cannot see pi_1."});
             page.navigate(api.adminUrl() + "/console/payments/" + unwanted);
-            assertThat(page.locator("#story .note")).containsText("This payment is held");
+            assertThat(page.locator(".wait")).containsText("This payment is held");
             press("Cancel payment");
             assertThat(page.locator("h1")).containsText("canceled");
             page.navigate(api.adminUrl() + "/console/attention");
@@ -266,15 +266,15 @@ class ConsoleTest extends BrowserTest {
     @Test
     void aPauseDelaysPaymentsUntilTheResume() {
         open("/console");
-        page.getByLabel("Reason for a pause").fill("Fire drill");
+        page.getByLabel("Reason to pause everything").fill("Fire drill");
         press("Pause all");
-        assertThat(page.locator("#state")).containsText(Pattern.compile("paused[\\s\\S]*Fire drill"));
+        assertThat(page.locator("#state")).containsText("paused");
 
         String id = client.pay(Order.good().with("batch", "held back"));
         assertThat(page.locator("#batches")).containsText(Pattern.compile("held back[\\s\\S]*0 of 1 done"));
         assertThat(client.status(id)).isEqualTo("pending");
 
-        press("Resume");
+        press("Resume all");
         client.awaitStatus(id, "succeeded");
         page.reload();
         assertThat(page.locator("#state")).containsText("running");
@@ -299,7 +299,7 @@ class ConsoleTest extends BrowserTest {
         assertThat(page.getByText(markup)).isVisible();
 
         Path file =
-                page.waitForDownload(() -> page.getByText("Export CSV").click()).path();
+                page.waitForDownload(() -> press("Export CSV")).path();
         assertThat(Files.readAllLines(file))
                 .satisfiesExactly(
                         head -> assertThat(head).startsWith("\uFEFFid,created_at_utc,"),

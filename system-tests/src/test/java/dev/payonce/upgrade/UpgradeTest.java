@@ -167,6 +167,10 @@ class UpgradeTest {
         client.awaitStatus(idOf("scheduled"), "succeeded");
         // Only now, because the gateway shows as paused until a worker has checked the database.
         assertKeeps(GATEWAY, release.reads().required(GATEWAY), dev.get(GATEWAY));
+        JsonNode pause = dev.get(GATEWAY).path("pauses").required(0);
+        assertThat(text(pause, "priority") + ": " + text(pause, "reason")).isEqualTo("bulk: Checking the run");
+        assertThat(text(pause, "since"))
+                .isEqualTo(text(having(items(dev.get("/admin/v1/audit")), "action", "gateway.pause_bulk").getFirst(), "acted_at"));
         assertThat(client.status(idOf("paused"))).isEqualTo("pending");
         dev.admin("POST", GATEWAY + "/resume", Map.of("priority", "bulk")).ok();
         client.ask("capture", idOf("authorized"), null).ok();

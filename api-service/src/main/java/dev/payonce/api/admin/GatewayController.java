@@ -1,5 +1,7 @@
 package dev.payonce.api.admin;
 
+import static java.util.Objects.requireNonNullElse;
+import dev.payonce.outbox.Pause;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.api.http.Body;
@@ -41,16 +43,16 @@ record GatewayController(LaneStatus laneStatus, OperatorActions actions) {
     @PostMapping("/pause")
     @NeedsRole(Role.ADMIN)
     GatewayView pause(Actor actor, Body body) throws IOException {
-        Pause pause = Pause.of(body);
-        actions.pause(actor, pause.bulkOnly(), pause.reason());
+        PauseBody given = PauseBody.of(body);
+        actions.pause(actor, requireNonNullElse(given.pause(), Pause.ALL), given.reason());
         return show();
     }
 
     @PostMapping("/resume")
     @NeedsRole(Role.ADMIN)
     GatewayView resume(Actor actor, Body body) throws IOException {
-        Pause pause = Pause.of(body);
-        actions.resume(actor, pause.bulkOnly(), pause.reason());
+        PauseBody given = PauseBody.of(body);
+        actions.resume(actor, given.pause(), given.reason());
         return show();
     }
 
@@ -61,13 +63,13 @@ record GatewayController(LaneStatus laneStatus, OperatorActions actions) {
         return show();
     }
 
-    private record Pause(boolean bulkOnly, @Nullable String reason) {
-        static Pause of(Body body) throws IOException {
+    private record PauseBody(@Nullable Pause pause, @Nullable String reason) {
+        static PauseBody of(Body body) throws IOException {
             Fields fields = body.fieldsIfAny();
-            boolean bulkOnly = "bulk".equals(fields.oneOf("priority", "all", "bulk"));
+            String priority = fields.oneOf("priority", "all", "bulk");
             String reason = fields.text("reason", OperatorActions.MAX_REASON);
             fields.check();
-            return new Pause(bulkOnly, reason);
+            return new PauseBody(priority == null ? null : Pause.of(priority), reason);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.payonce.api.admin;
 
+import dev.payonce.api.http.Problems;
 import static org.springframework.http.HttpStatus.OK;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -54,7 +55,9 @@ record OperationsController(
         Fields fields = body.fieldsIfAny();
         String note = fields.text("note", OperatorActions.MAX_REASON);
         fields.check();
-        actions.resolveFinding(actor, id, note);
+        if (!actions.resolveFinding(actor, id, note)) {
+            throw Problems.notFound("open finding");
+        }
         return new JsonReply(OK, Map.of("id", id, "resolved", true));
     }
 

@@ -1,5 +1,14 @@
 package dev.payonce.api.admin;
 
+import java.util.Optional;
+import dev.payonce.platform.Polling;
+import dev.payonce.outbox.Pause;
+import dev.payonce.core.refunds.RefundRequest;
+import dev.payonce.core.refunds.RefundIntake;
+import dev.payonce.core.payments.Payments;
+import dev.payonce.core.operations.Syncs;
+import dev.payonce.core.money.AmountFormat;
+import static java.util.Objects.requireNonNull;
 import static dev.payonce.core.operations.AuditLog.DONE;
 
 import dev.payonce.api.http.Problems;
@@ -28,24 +37,30 @@ public record OperatorActions(
         LaneSwitches switches,
         PaymentActions payments,
         StatusChecks statusChecks,
+        Payments storedPayments,
+        Syncs syncs,
+        RefundIntake refundIntake,
         Reconciliations reconciliations,
         Restores restores,
         Refunds refunds) {
     public static final int MAX_REASON = 1000;
     public static final int MAX_NAME = 255;
 
-    private static final Duration POLL = Duration.ofMillis(50);
-
-    public void pause(Actor by, boolean bulkOnly, @Nullable String reason) {
-        audit.around(
-                new Action(by, bulkOnly ? "gateway.pause_bulk" : "gateway.pause", null, reason),
-                () -> switches.pause(bulkOnly, reason));
+    /** False if that pause was in force already. */
+    public boolean pause(Actor by, Pause pause, @Nullable String reason) {
+        return audit.around(
+                new Action(by, pause == Pause.BULK ? "gateway.pause_bulk" : "gateway.pause", null, reason),
+                () -> switches.pause(pause, reason),
+                began -> began ? DONE : "it was paused already");
     }
 
-    public void resume(Actor by, boolean bulkOnly, @Nullable String reason) {
-        audit.around(
-                new Action(by, bulkOnly ? "gateway.resume_bulk" : "gateway.resume", null, reason),
-                () -> switches.resume(bulkOnly));
+    /** As {@link LaneSwitches#resume}. */
+    public Optional<Pause> resume(Actor by, @Nullable Pause named, @Nullable String reason) {
+        return audit.around(
+                new Action(by, named == Pause.BULK ? "gateway.resume_bulk" : "gateway.resume", null, reason),
+                () -> switches.resume(named),
+                ended -> ended.map(pause -> named == null && pause == Pause.BULK ? "ended the pause of bulk" : DONE)
+                        .orElse("no pause was ended"));
     }
 
     public void setRate(Actor by, int rate) {
@@ -54,33 +69,49 @@ public record OperatorActions(
                 () -> switches.setRate(rate));
     }
 
-    public void cancel(Actor by, Payment payment) {
-        audit.around(
+    /** Returns the payment once it has ended, or after the timeout. Only the gateway can say that a void was in time. */
+    public Payment cancel(Actor by, Payment payment, Duration timeout) {
+        return audit.around(
                 new Action(by, "payment.cancel", payment.id().toString(), null),
-                () -> payments.cancel(payment),
-                _ -> DONE);
+                () -> {
+                    payments.cancel(payment);
+                    return Polling.until(
+                            timeout,
+                            () -> storedPayments.bySeq(payment.seq()).orElseThrow(),
+                            now -> now.status().isFinal());
+                },
+                now -> switch (now.status()) {
+                    case CANCELED -> DONE;
+                    case SUCCEEDED, FAILED -> "too late: it had " + now.status();
+                    case PENDING, PROCESSING, UNKNOWN, AUTHORIZED -> "recorded, and left to a worker";
+                });
     }
 
-    public void retryNow(Actor by, Payment payment) {
-        audit.around(
+    /** False if nothing was waiting for its next try. */
+    public boolean retryNow(Actor by, Payment payment) {
+        return audit.around(
                 new Action(by, "payment.retry", payment.id().toString(), null),
-                () -> statusChecks.retryNow(payment.seq()),
-                waiting -> waiting > 0 ? DONE : "nothing was waiting");
+                () -> statusChecks.retryNow(payment.seq()) > 0,
+                waited -> waited ? DONE : "nothing was waiting");
     }
 
-    /** Returns whether a worker has read the payment from the gateway before the timeout. */
-    public boolean sync(Actor by, Payment payment, Duration timeout) throws InterruptedException {
-        audit.around(new Action(by, "payment.sync", payment.id().toString(), null), () -> {
-            statusChecks.request(List.of(payment.seq()));
-            statusChecks.retryNow(payment.seq());
-        });
-        long start = System.nanoTime();
-        boolean busy = true;
-        while (busy && System.nanoTime() - start < timeout.toNanos()) {
-            Thread.sleep(POLL);
-            busy = statusChecks.isBeingRead(payment.seq());
-        }
-        return !busy;
+    public Syncs.Result sync(Actor by, Payment payment, Duration timeout) {
+        return audit.around(
+                new Action(by, "payment.sync", payment.id().toString(), null),
+                () -> syncs.sync(payment, timeout),
+                result -> result.label().replace('_', ' '));
+    }
+
+    /** The request must have an amount. Its reason stays out of the audit log, from which nothing can be erased. */
+    public RefundIntake.Accepted refund(Actor by, RefundRequest request) {
+        Payment payment = request.payment();
+        String amount = AmountFormat.of(
+                requireNonNull(request.amount()), payment.request().money().currency());
+        return audit.around(
+                new Action(by, "payment.refund", payment.id().toString(), amount),
+                () -> refundIntake.accept(request),
+                accepted -> (accepted.replayed() ? "nothing new: it repeats " : "made ")
+                        + accepted.refund().id());
     }
 
     Reconciliations.View reconcile(Actor by, Instant from, Instant to, boolean repair) {
@@ -90,14 +121,12 @@ public record OperatorActions(
                 run -> "started " + run.id());
     }
 
-    public void resolveFinding(Actor by, String id, @Nullable String note) {
-        boolean found = audit.around(
+    /** False if no open finding has this id. */
+    public boolean resolveFinding(Actor by, String id, @Nullable String note) {
+        return audit.around(
                 new Action(by, "finding.resolve", id, note),
                 () -> reconciliations.resolve(id),
                 open -> open ? DONE : "refused: not open");
-        if (!found) {
-            throw Problems.notFound("open finding");
-        }
     }
 
     public Restores.View release(Actor by, String id) {

@@ -1,5 +1,6 @@
 package dev.payonce.api.admin;
 
+import dev.payonce.core.operations.Syncs;
 import static java.util.Objects.requireNonNull;
 import static org.springframework.http.HttpStatus.ACCEPTED;
 import static org.springframework.http.HttpStatus.OK;
@@ -39,8 +40,10 @@ record ReconciliationsController(Reconciliations reconciliations, Payments payme
 
     record WithFindings(
             @JsonUnwrapped Reconciliations.View run,
-            List<Finding> findings,
+            List<Reconciliations.Numbered> findings,
             @Nullable String nextCursor) {}
+
+    record Synced(@JsonUnwrapped PaymentView payment, String sync) {}
 
     @PostMapping("/reconciliations")
     @NeedsRole(Role.ADMIN)
@@ -73,17 +76,16 @@ record ReconciliationsController(Reconciliations reconciliations, Payments payme
         query.check();
         // The status is read first, so a run that is shown as finished is shown with all that it found.
         Reconciliations.View run = reconciliations.find(id).orElseThrow(() -> Problems.notFound("reconciliation"));
-        Page<Finding> page = Page.of(reconciliations.findings(run, after, limit), Reconciliations.Numbered::seq)
-                .map(Reconciliations.Numbered::finding);
+        var page = Page.of(reconciliations.findings(run, after, limit), Reconciliations.Numbered::seq);
         return new WithFindings(run, page.data(), page.nextCursor());
     }
 
     /** Answers 200 once a worker has read the payment from the gateway, or 202 if that takes too long. */
     @PostMapping("/payments/{id}/sync")
     @NeedsRole(Role.SUPPORT)
-    JsonReply sync(Actor actor, OwnedPayment owned) throws InterruptedException {
-        boolean read = actions.sync(actor, owned.payment(), WAIT_FOR_SYNC);
+    JsonReply sync(Actor actor, OwnedPayment owned) {
+        Syncs.Result result = actions.sync(actor, owned.payment(), WAIT_FOR_SYNC);
         Payment payment = payments.bySeq(owned.payment().seq()).orElseThrow();
-        return new JsonReply(read ? OK : ACCEPTED, PaymentView.of(payment));
+        return new JsonReply(result.isFinal() ? OK : ACCEPTED, new Synced(PaymentView.of(payment), result.label()));
     }
 }

@@ -43,8 +43,6 @@ record RefundsController(
         OutcomePoller<RefundId, Refund> poller,
         Admission admission,
         ReadReplica replica) {
-    private static final int MAX_REASON = 255;
-
     @PostMapping("/v1/payments/{id}/refunds")
     @NeedsScope(Scope.REFUND)
     JsonReply create(Caller caller, Payment payment, IdempotencyKey key, Body body, PreferWait wait)
@@ -52,7 +50,7 @@ record RefundsController(
         String storedKey = spellings.ofRefund(caller, key);
         Fields fields = body.fieldsIfAny();
         RefundRequest request = new RefundRequest(
-                caller, payment, storedKey, fields.amountOrAll(), fields.text("reason", MAX_REASON), Traces.current());
+                caller, payment, storedKey, fields.amountOrAll(), fields.text("reason", RefundRequest.MAX_REASON), Traces.current());
         fields.check();
         RefundIntake.Accepted accepted = intake.accept(request);
         Refund refund = poller.await(accepted.refund(), wait);

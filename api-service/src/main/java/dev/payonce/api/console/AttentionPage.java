@@ -1,5 +1,7 @@
 package dev.payonce.api.console;
 
+import java.util.Locale;
+import dev.payonce.outbox.Delay;
 import dev.payonce.api.admin.OperatorActions;
 import dev.payonce.api.http.Form;
 import dev.payonce.api.http.NeedsRole;
@@ -42,13 +44,9 @@ record AttentionPage(Database database, Attention attention, Restores restores, 
 
     static String gatewayProblem(String id) {
         return switch (id) {
-            case "key" -> "The key is another account's";
             case "events" -> "The key lacks a permission";
             case "tag" -> "The workers lack a permission";
-            case "queue" -> "The queue cannot be reached";
-            case "check" -> "The database has not been checked";
-            case "stall" -> "The queue stands still";
-            default -> "The gateway is down";
+            default -> Delays.title(Delay.Cause.valueOf(id.toUpperCase(Locale.ROOT)));
         };
     }
 
@@ -65,8 +63,8 @@ record AttentionPage(Database database, Attention attention, Restores restores, 
     @PostMapping("/findings/{id}/resolve")
     @NeedsRole(Role.FINANCE)
     Reply resolve(Actor actor, @PathVariable String id, Form form) {
-        actions.resolveFinding(actor, id, form.text("note", OperatorActions.MAX_REASON));
-        return FlashMessage.RESOLVED.at(PATH);
+        boolean wasOpen = actions.resolveFinding(actor, id, form.text("note", OperatorActions.MAX_REASON));
+        return (wasOpen ? FlashMessage.RESOLVED : FlashMessage.NOT_OPEN).at(PATH);
     }
 
     @PostMapping("/restores/{id}/release")

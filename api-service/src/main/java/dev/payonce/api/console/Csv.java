@@ -1,5 +1,6 @@
 package dev.payonce.api.console;
 
+import dev.payonce.core.money.AmountFormat;
 import static java.util.stream.Collectors.joining;
 
 import dev.payonce.core.payments.Failure;
@@ -44,7 +45,9 @@ final class Csv {
             quoted("gateway_reference", Payment::gatewayReference),
             new Column("account_id", OwnedPayment::accountId),
             new Column("account_name", owned -> text(owned.accountName())),
-            new Column("api_key_id", OwnedPayment::apiKeyId));
+            new Column("api_key_id", OwnedPayment::apiKeyId),
+            amount("amount_being_refunded", payment -> payment.balance().beingRefunded()),
+            amount("amount_refundable", payment -> payment.balance().refundable()));
 
     /** Without the byte order mark, Excel reads the file in the local code page. */
     static final String HEADER = COLUMNS.stream().map(Column::name).collect(joining(",", "\uFEFF", "\r\n"));
@@ -69,7 +72,7 @@ final class Csv {
     private static Column amount(String name, ToLongFunction<Payment> minorUnits) {
         return plain(
                 name,
-                payment -> Formats.decimal(
+                payment -> AmountFormat.majorUnits(
                         minorUnits.applyAsLong(payment),
                         payment.request().money().currency()));
     }

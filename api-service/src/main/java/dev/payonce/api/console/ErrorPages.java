@@ -1,5 +1,6 @@
 package dev.payonce.api.console;
 
+import dev.payonce.api.http.Form;
 import java.util.Optional;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.ServletException;
@@ -68,6 +69,8 @@ record ErrorPages(LoginPage login) {
             case Problem thrown -> thrown;
             case InvalidRequest invalid -> Problems.of(invalid);
             case Refusal refusal when refusal.kind() == Refusal.Kind.NAME_TAKEN -> Problems.of(refusal);
+            case Refusal refusal
+            when refusal.kind() == Refusal.Kind.AMOUNT -> Form.invalid("amount", String.valueOf(refusal.getMessage()));
             case Refusal refusal ->
                 Problems.of(
                         refusal.kind() == Refusal.Kind.CHECKING ? SERVICE_UNAVAILABLE : CONFLICT,

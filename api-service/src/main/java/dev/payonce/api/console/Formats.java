@@ -1,5 +1,6 @@
 package dev.payonce.api.console;
 
+import dev.payonce.core.money.AmountFormat;
 import org.springframework.util.StringUtils;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -27,23 +28,7 @@ final class Formats {
     private Formats() {}
 
     static String money(Money money) {
-        return money(money.amount(), money.currency());
-    }
-
-    /** Such as $1,999.00 USD, ¥500 JPY or 1.250 KWD. */
-    static String money(long minorUnits, Currency currency) {
-        String symbol = currency.getSymbol(Locale.US);
-        String code = currency.getCurrencyCode();
-        return String.format(
-                Locale.US,
-                "%s%,." + currency.getDefaultFractionDigits() + "f %s",
-                symbol.equals(code) ? "" : symbol,
-                decimal(minorUnits, currency),
-                code);
-    }
-
-    static BigDecimal decimal(long minorUnits, Currency currency) {
-        return BigDecimal.valueOf(minorUnits, currency.getDefaultFractionDigits());
+        return AmountFormat.of(money.amount(), money.currency());
     }
 
     static String number(long number) {
@@ -90,7 +75,7 @@ final class Formats {
 
     /** With a capital letter and a full stop. */
     static String sentence(String text) {
-        return StringUtils.capitalize(text) + (text.endsWith(".") ? "" : ".");
+        return StringUtils.capitalize(text) + (text.matches("(?s).*[.!?]") ? "" : ".");
     }
 
     static String shortId(Object id) {

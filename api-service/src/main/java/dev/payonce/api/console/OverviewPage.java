@@ -25,13 +25,14 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 
-/** The overview page: recent activity, and the gateway's rate and pause. */
+/** The overview page: recent activity, the gateway's state and the running batches. */
 @Controller
 @RequestMapping("/console")
 final class OverviewPage {
     record Model(
             Instant now,
             GatewayView gateway,
+            Delays delays,
             Optional<Restores.View> restore,
             List<Slice> slices,
             Optional<List<BatchReports.Running>> batches,
@@ -50,17 +51,15 @@ final class OverviewPage {
     private final Database database;
     private final LaneStatus laneStatus;
     private final Restores restores;
-    private final OperatorActions actions;
     private final RecentActivity activity;
     private final CachedFigure<List<BatchReports.Running>> batches;
     private final CachedFigure<Attention.Report> attention;
 
     OverviewPage(
-            Database database, LaneStatus laneStatus, Restores restores, Attention attention, OperatorActions actions) {
+            Database database, LaneStatus laneStatus, Restores restores, Attention attention) {
         this.laneStatus = laneStatus;
         this.restores = restores;
         this.database = database;
-        this.actions = actions;
         this.activity = new RecentActivity(database);
         this.batches = new CachedFigure<>("the running batches", new BatchReports(database)::running);
         this.attention = new CachedFigure<>("what needs attention", attention::report);
@@ -73,6 +72,7 @@ final class OverviewPage {
         Model model = new Model(
                 now,
                 GatewayView.of(laneStatus.read()),
+                new Delays(laneStatus.delays()),
                 unreleased(),
                 activity.recent(now),
                 batches.get(),
@@ -85,30 +85,5 @@ final class OverviewPage {
         return restores.list(Long.MAX_VALUE, 1).items().stream()
                 .filter(restore -> restore.releasedAt() == null)
                 .findFirst();
-    }
-
-    @PostMapping("/gateway/pause")
-    @NeedsRole(Role.ADMIN)
-    Reply pause(Actor actor, Form form) {
-        actions.pause(actor, "bulk".equals(form.raw("priority")), form.text("reason", OperatorActions.MAX_REASON));
-        return FlashMessage.PAUSED.at(ConsoleSecurity.HOME);
-    }
-
-    @PostMapping("/gateway/resume")
-    @NeedsRole(Role.ADMIN)
-    Reply resume(Actor actor) {
-        actions.resume(actor, false, null);
-        return FlashMessage.RESUMED.at(ConsoleSecurity.HOME);
-    }
-
-    @PostMapping("/gateway/rate")
-    @NeedsRole(Role.ADMIN)
-    Reply setRate(Actor actor, Form form) {
-        String rate = form.text("rate", OperatorActions.MAX_NAME);
-        if (rate == null || !rate.matches("\\d{1,9}") || Integer.parseInt(rate) > LaneSwitches.MAX_RATE) {
-            throw Form.invalid("rate", "must be a whole number from 0 to " + Formats.number(LaneSwitches.MAX_RATE));
-        }
-        actions.setRate(actor, Integer.parseInt(rate));
-        return FlashMessage.RATE_SET.at(ConsoleSecurity.HOME);
     }
 }

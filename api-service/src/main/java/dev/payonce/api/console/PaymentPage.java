@@ -8,13 +8,12 @@ import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.operations.PaymentHistories;
 import dev.payonce.core.operators.Role;
 import dev.payonce.core.payments.Payment;
-import dev.payonce.core.payments.PaymentFilter;
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.Status;
 import dev.payonce.core.restores.Restores;
 import dev.payonce.core.search.OwnedPayment;
 import dev.payonce.core.search.PaymentSearch;
-import dev.payonce.core.search.SearchCriteria;
+import dev.payonce.outbox.LaneStatus;
 import dev.payonce.platform.db.Database;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,40 +32,34 @@ record PaymentPage(
         PaymentSearch search,
         PaymentHistories histories,
         Restores restores,
+        LaneStatus laneStatus,
         AuditLog audit,
         OperatorActions actions) {
-    private static final int MAX_OTHERS = 6;
-    private static final Duration WAIT_FOR_SYNC = Duration.ofSeconds(3);
+    /** How long an action waits, so that its notice can say what came of it. */
+    private static final Duration WAIT_FOR_WORKER = Duration.ofSeconds(3);
 
-    /**
-     * @param others the customer's latest payments, which show whether they were charged twice
-     * @param held whether it waits for the release of a restore
-     */
     record Model(
-            Instant now,
             OwnedPayment owned,
             PaymentHistories.History history,
+            List<Wait> waits,
             List<Timeline.Step> steps,
-            List<OwnedPayment> others,
-            boolean held) {
+            RelatedPayments related) {
         boolean canCancel() {
             Payment payment = owned.payment();
             return payment.requested() == null && !payment.status().isFinal() && payment.status() != Status.UNKNOWN;
         }
 
         boolean canRetry() {
-            return !held && history.work().stream().anyMatch(work -> work.isWaiting() && work.failures() > 0);
+            return waits.stream().anyMatch(Wait::canRetry);
         }
 
         boolean canSync() {
             Payment payment = owned.payment();
-            return payment.gatewayReference() != null
-                    && payment.status() != Status.FAILED
-                    && payment.status() != Status.CANCELED;
+            return payment.gatewayReference() != null && !Status.UNPAID.contains(payment.status());
         }
 
-        boolean isTruncated() {
-            return Math.max(history.changes().size(), history.tries().size()) == PaymentHistories.MAX_ENTRIES;
+        boolean isCut(List<?> entries) {
+            return entries.size() == PaymentHistories.MAX_ENTRIES;
         }
     }
 
@@ -77,40 +70,54 @@ record PaymentPage(
         PaymentHistories.History history = histories.of(payment);
         var entries = audit.list(payment.id().toString(), Long.MAX_VALUE, PaymentHistories.MAX_ENTRIES);
         List<Timeline.Step> steps = Timeline.of(payment, history, entries.items());
-        Model model = new Model(database.now(), owned, history, steps, others(owned), restores.holds(payment));
+        Model model = new Model(owned, history, waits(payment, history), steps, RelatedPayments.of(owned, search));
         return new HtmlPage("payment", Map.of("model", model));
     }
 
     @PostMapping("/cancel")
     @NeedsRole(Role.SUPPORT)
     Reply cancel(Actor actor, OwnedPayment owned) {
-        actions.cancel(actor, owned.payment());
-        return FlashMessage.CANCELED.at(path(owned.payment().id()));
+        Payment payment = actions.cancel(actor, owned.payment(), WAIT_FOR_WORKER);
+        FlashMessage message = switch (payment.status()) {
+            case CANCELED -> FlashMessage.CANCELED;
+            case SUCCEEDED -> FlashMessage.CANCEL_TOO_LATE;
+            case FAILED -> FlashMessage.FAILED_BEFORE_CANCEL;
+            case PENDING, PROCESSING, UNKNOWN, AUTHORIZED -> FlashMessage.CANCELING;
+        };
+        return message.at(path(payment.id()));
     }
 
     @PostMapping("/retry")
     @NeedsRole(Role.SUPPORT)
     Reply retry(Actor actor, OwnedPayment owned) {
-        actions.retryNow(actor, owned.payment());
-        return FlashMessage.RETRYING.at(path(owned.payment().id()));
+        boolean waited = actions.retryNow(actor, owned.payment());
+        return (waited ? FlashMessage.RETRYING : FlashMessage.NOTHING_TO_RETRY)
+                .at(path(owned.payment().id()));
     }
 
     @PostMapping("/sync")
     @NeedsRole(Role.SUPPORT)
-    Reply sync(Actor actor, OwnedPayment owned) throws InterruptedException {
-        boolean read = actions.sync(actor, owned.payment(), WAIT_FOR_SYNC);
-        return (read ? FlashMessage.SYNCED : FlashMessage.SYNCING)
-                .at(path(owned.payment().id()));
+    Reply sync(Actor actor, OwnedPayment owned) {
+        FlashMessage message = switch (actions.sync(actor, owned.payment(), WAIT_FOR_WORKER)) {
+            case UPDATED -> FlashMessage.SYNC_UPDATED;
+            case UNCHANGED -> FlashMessage.SYNC_UNCHANGED;
+            case NOTHING_TO_READ -> FlashMessage.NOTHING_TO_SYNC;
+            case MISSING_AT_GATEWAY -> FlashMessage.MISSING_AT_GATEWAY;
+            case TRY_FAILED -> FlashMessage.SYNC_FAILED;
+            case NOT_READ_YET -> FlashMessage.SYNCING;
+        };
+        return message.at(path(owned.payment().id()));
     }
 
-    private List<OwnedPayment> others(OwnedPayment owned) {
-        String customer = owned.payment().request().customer();
-        if (customer == null) {
+    private List<Wait> waits(Payment payment, PaymentHistories.History history) {
+        if (history.work().isEmpty()) {
             return List.of();
         }
-        PaymentFilter filter = new PaymentFilter(null, null, null, customer, null, null, null, null, null, null);
-        return search.latest(new SearchCriteria(filter, null, owned.accountId(), null), MAX_OTHERS).items().stream()
-                .filter(other -> other.payment().seq() != owned.payment().seq())
+        Delays delays = new Delays(laneStatus.delays());
+        boolean held = restores.holds(payment);
+        Instant now = database.now();
+        return history.work().stream()
+                .map(work -> new Wait(payment, history, work, delays, held, now))
                 .toList();
     }
 

@@ -12,9 +12,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A form that was posted and refused. The page that it came from is shown again, with its input and the reason.
+ * A form that was refused. The page that it came from is shown again, with its input and the reason.
  *
- * @param action the path that it was posted to, which tells it from the page's other forms
+ * @param action the path that it was sent to, which tells it from the page's other forms
  */
 record RefusedForm(String action, Map<String, String[]> input, Problem.View problem) {
     private static final Pattern PAGE = Pattern.compile("/console(/[\\w-]{1,100}){0,9}/?(\\?[!-~]{1,2000})?");
@@ -30,19 +30,24 @@ record RefusedForm(String action, Map<String, String[]> input, Problem.View prob
         return (RefusedForm) request.getAttribute(RefusedForm.class.getName());
     }
 
+    /** Has the page that answers this request show the form with this action as refused. */
+    static void keep(String action, Problem problem, HttpServletRequest request, HttpServletResponse response) {
+        var refused = new RefusedForm(action, Map.copyOf(request.getParameterMap()), problem.body());
+        request.setAttribute(RefusedForm.class.getName(), refused);
+        problem.headers().forEach(response::setHeader);
+        response.setStatus(problem.body().status());
+    }
+
     /** Answers the POST with what a GET of the page shows. */
     static void showOn(String page, Problem problem, HttpServletRequest request, HttpServletResponse response)
             throws IOException, ServletException {
-        var refused = new RefusedForm(request.getRequestURI(), Map.copyOf(request.getParameterMap()), problem.body());
-        request.setAttribute(RefusedForm.class.getName(), refused);
+        keep(request.getRequestURI(), problem, request, response);
         var asGet = new HttpServletRequestWrapper(request) {
             @Override
             public String getMethod() {
                 return "GET";
             }
         };
-        problem.headers().forEach(response::setHeader);
-        response.setStatus(problem.body().status());
         request.getRequestDispatcher(page).forward(asGet, response);
     }
 }

@@ -32,8 +32,13 @@ final class Timeline {
         List<Step> steps = new ArrayList<>();
         // From the payment itself, which outlives its events.
         steps.add(new Step(payment.createdAt(), "accent", "Accepted", "Idempotency key " + payment.idempotencyKey()));
+        if (payment.erasedAt() != null) {
+            steps.add(new Step(payment.erasedAt(), "plain", "Personal text erased", null));
+        }
         for (Change change : history.changes().reversed()) {
-            if (!change.type().equals("payment.created")) {
+            boolean isErasure =
+                    change.type().equals("payment.updated") && change.occurredAt().equals(payment.erasedAt());
+            if (!change.type().equals("payment.created") && !isErasure) {
                 steps.add(change.refundId() == null ? ofPayment(payment, change) : ofRefund(history, change));
             }
         }
@@ -44,11 +49,11 @@ final class Timeline {
             steps.add(new Step(tried.triedAt(), "warn", what + " failed", detail));
         }
         for (AuditLog.Entry entry : auditEntries) {
-            String result = AuditLog.DONE.equals(entry.result()) ? null : entry.result();
-            steps.add(new Step(entry.actedAt(), "plain", entry.operator() + " asked " + askedFor(entry), result));
+            String result = requireNonNullElse(entry.result(), "no answer: it may or may not have happened");
+            steps.add(new Step(entry.actedAt(), "plain", entry.operator() + " asked " + askedFor(entry), Formats.sentence(result)));
         }
         for (var found : history.findings()) {
-            String title = "Reconciliation found: " + found.kind().replace('_', ' ');
+            String title = "Differs from the gateway: " + found.kind().replace('_', ' ');
             steps.add(new Step(found.foundAt(), "bad", title, found.gatewayReference() + ": " + found.detail()));
         }
         steps.sort(Comparator.comparing(Step::at));
@@ -56,34 +61,26 @@ final class Timeline {
     }
 
     private static String askedFor(AuditLog.Entry entry) {
-        return entry.action().equals("refund.resend")
-                ? "to send refund " + Formats.shortId(String.valueOf(entry.detail())) + " again"
-                : "for a " + entry.action().replace("payment.", "");
-    }
-
-    /** What happens next to one of the payment's outbox rows. */
-    static String next(Work work, Instant now) {
-        String what = work.refundId() == null ? "" : "Refund " + Formats.shortId(work.refundId()) + ": ";
-        if (!work.isWaiting()) {
-            return what + (work.state().equals("leased") ? "A worker is on it" : "Queued for a worker");
-        }
-        if (!work.dueAt().isAfter(now)) {
-            return what + "Waiting for its turn, due for " + Formats.span(work.dueAt(), now);
-        }
-        return what + (work.failures() > 0 ? "Next try at " : "Next looked at ") + Formats.time(work.dueAt()) + ", in "
-                + Formats.span(now, work.dueAt());
+        return switch (entry.action()) {
+            case "refund.resend" -> "to send refund " + Formats.shortId(String.valueOf(entry.detail())) + " again";
+            case "payment.refund" -> "for a refund of " + entry.detail();
+            default -> "for a " + entry.action().replace("payment.", "");
+        };
     }
 
     private static Step ofPayment(Payment payment, Change change) {
         Instant at = change.occurredAt();
-        Currency currency = payment.request().money().currency();
-        String captured = Formats.money(payment.balance().captured(), currency);
-        String refunded = Formats.money(requireNonNullElse(change.amountRefunded(), 0L), currency);
+        Amounts amounts = new Amounts(payment);
+        String asked = Formats.money(payment.request().money());
+        String refunded = amounts.format(requireNonNullElse(change.amountRefunded(), 0L));
         return switch (change.type()) {
             case "payment.unknown" -> new Step(at, "warn", "Outcome unknown", UNKNOWN);
             case "payment.authorized" ->
-                new Step(at, "accent", "Authorized", "The amount is held until it is captured.");
-            case "payment.succeeded" -> new Step(at, "good", "Succeeded", captured + " was charged.");
+                new Step(at, "accent", "Authorized", asked + " is held until it is captured.");
+            case "payment.succeeded" -> {
+                String late = "cancel".equals(change.requested()) ? " The cancel came too late." : "";
+                yield new Step(at, "good", "Succeeded", amounts.main() + " " + amounts.meaning() + "." + late);
+            }
             case "payment.failed" -> new Step(at, "bad", "Failed", reason(payment.failure()));
             case "payment.canceled" -> new Step(at, "plain", "Canceled", "No money moved.");
             case "payment.disputed" -> new Step(at, "bad", "Disputed", "The cardholder has disputed the charge.");

@@ -20,8 +20,13 @@ public record BatchReports(Database database) {
     /** An outcome is added up only after this time, because the recent ones show how fast the batch is going. */
     private static final Duration RECENT = Duration.ofSeconds(30);
 
+    /** The first outcomes come late, and then in a burst. */
+    private static final Duration MIN_MEASURED = Duration.ofSeconds(5);
+
+    public static final int MAX_RUNNING = 20;
+
     private static final int CHUNK = 5000;
-    private static final Map<String, ?> BOUNDS = Map.of("RECENT", RECENT, "CHUNK", CHUNK, "MAX_BATCHES", 20);
+    private static final Map<String, ?> BOUNDS = Map.of("RECENT", RECENT, "CHUNK", CHUNK, "MAX_BATCHES", MAX_RUNNING);
     private static final SqlFile<Long> ADD_UP = SqlFile.load(BatchReports.class, "add-up.sql", Long.class, BOUNDS);
     private static final SqlFile<Sum> SUMS =
             SqlFile.load(BatchReports.class, "report.sql", Sum.class, Status.SQL_CONSTANTS);
@@ -44,7 +49,14 @@ public record BatchReports(Database database) {
             Map<String, Long> failuresByCode,
             @Nullable Instant canceledAt) {}
 
-    /** A batch's progress. {@code succeeded} includes authorized payments, and {@code unpaid} is failed or canceled. */
+    /**
+     * A batch's progress.
+     *
+     * @param succeeded includes authorized payments
+     * @param unpaid failed or canceled
+     * @param priority the rank of the least urgent of its other payments
+     * @param recent the outcomes of the last {@code recentSeconds}, which begin after any pause or outage
+     */
     public record Running(
             String accountId,
             String accountName,
@@ -52,15 +64,23 @@ public record BatchReports(Database database) {
             long total,
             long succeeded,
             long unpaid,
-            double perSecond,
+            int priority,
+            long recent,
+            double recentSeconds,
             double secondsScheduled) {
         public long done() {
             return succeeded + unpaid;
         }
 
-        /** At its recent rate, and at least until its last scheduled payment. Empty if it makes no progress. */
+        /** Whether it has gone on for long enough to tell its pace. */
+        public boolean isMeasured() {
+            return recentSeconds >= MIN_MEASURED.toSeconds();
+        }
+
+        /** At its recent pace, and at least until its last scheduled payment. Empty if neither is known. */
         public Optional<Duration> timeLeft() {
-            double seconds = Math.max(secondsScheduled, perSecond == 0 ? 0 : (double) (total - done()) / perSecond);
+            double atPace = isMeasured() && recent > 0 ? recentSeconds * (double) (total - done()) / (double) recent : 0;
+            double seconds = Math.max(secondsScheduled, atPace);
             return seconds == 0 ? Optional.empty() : Optional.of(Duration.ofSeconds((long) Math.ceil(seconds)));
         }
     }

@@ -1,5 +1,9 @@
 package dev.payonce.core.charges;
 
+import org.jooq.Record1;
+import org.jooq.QuantifiedSelect;
+import java.time.Instant;
+import static dev.payonce.schema.generated.Tables.FAILED_TRY;
 import static dev.payonce.schema.generated.Tables.OUTBOX;
 import static dev.payonce.schema.generated.Tables.REFUND;
 
@@ -46,8 +50,18 @@ public record StatusChecks(Database database) {
                 DSL.or(Outbox.IS_WAITING.not(), OUTBOX.DUE_AT.le(DSL.currentInstant()), HAS_FAILED)));
     }
 
+    /** Whether a try at the payment, or at one of its refunds, has failed since that time. */
+    public boolean hasFailedSince(long paymentSeq, Instant time) {
+        return database.statement(sql -> sql.fetchExists(
+                FAILED_TRY, FAILED_TRY.SUBJECT.eq(withItsRefunds(paymentSeq)), FAILED_TRY.TRIED_AT.ge(time)));
+    }
+
     private static Condition workOf(long paymentSeq) {
+        return OUTBOX.ID.eq(withItsRefunds(paymentSeq));
+    }
+
+    private static QuantifiedSelect<Record1<Long>> withItsRefunds(long paymentSeq) {
         var refunds = DSL.select(REFUND.SEQ).from(REFUND).where(REFUND.PAYMENT_SEQ.eq(paymentSeq));
-        return OUTBOX.ID.eq(DSL.any(DSL.arrayAppend(DSL.array(refunds), paymentSeq)));
+        return DSL.any(DSL.arrayAppend(DSL.array(refunds), paymentSeq));
     }
 }

@@ -1,5 +1,6 @@
 package dev.payonce.core.operations;
 
+import dev.payonce.outbox.Delay;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.payonce.outbox.Outbox;
 import dev.payonce.platform.db.Database;
@@ -32,7 +33,7 @@ public record Attention(Database database) {
      * One problem.
      *
      * @param id of the payment, refund, reconciliation, finding, endpoint or restore. Of the kind {@code gateway}, it is
-     *     {@code key}, {@code queue}, {@code events}, {@code tag}, {@code down}, {@code check} or {@code stall}
+     *     {@code events}, {@code tag} or a {@link Delay.Cause} in lower case
      * @param finding the kind of finding, if it is one
      * @param resendable whether it is a refund that an operator can send again
      */

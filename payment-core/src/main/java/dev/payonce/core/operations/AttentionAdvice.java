@@ -41,6 +41,8 @@ final class AttentionAdvice {
                 "Let the key read Events. Until then the check after a restart can miss a lost charge of an old intent.";
             case "tag" ->
                 "Grant the workers sqs:TagQueue and sqs:ListQueueTags. Until then a restore that lost only cancels can go unnoticed.";
+            case "pause", "bulk_pause" ->
+                "Resume once that reason is gone. The audit log says who paused. Payments are accepted meanwhile, and wait.";
             case "down" -> "Nothing fails meanwhile. Payments go on by themselves once the cause is gone.";
             default ->
                 "Check that the relays and workers run and can reach the queue and the gateway; their logs say why "

@@ -1,5 +1,6 @@
 package dev.payonce.core.payments;
 
+import dev.payonce.core.money.AmountFormat;
 import dev.payonce.core.money.Money;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +23,8 @@ public record GatewayLimits(
     /** Refuses a part of a payment that is more than there is, or that the gateway cannot represent. */
     public void checkPart(long amount, String currency, long most, String ofWhat) {
         if (amount > most) {
-            throw new Refusal(Refusal.Kind.AMOUNT, "must be at most " + most + ", which is " + ofWhat);
+            String limit = AmountFormat.of(most, currency) + " (" + most + " minor units)";
+            throw new Refusal(Refusal.Kind.AMOUNT, "must be at most " + limit + ", which is " + ofWhat);
         }
         amountRule.apply(Money.of(amount, currency)).ifPresent(rule -> {
             throw new Refusal(Refusal.Kind.AMOUNT, rule);

@@ -37,6 +37,11 @@ public record Payment(
     /** What has become of the money. {@code refundable} leaves out the refunds that are under way. */
     public record Balance(long captured, long refunded, long refundable, boolean disputed) {
         static final Balance NONE = new Balance(0, 0, 0, false);
+
+        /** The refunds that have neither succeeded nor failed. */
+        public long beingRefunded() {
+            return Math.max(0, captured - refunded - refundable);
+        }
     }
 
     public Payment {

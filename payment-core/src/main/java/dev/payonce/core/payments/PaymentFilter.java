@@ -14,4 +14,16 @@ public record PaymentFilter(
         @Nullable Instant createdFrom,
         @Nullable Instant createdTo,
         @Nullable Instant succeededFrom,
-        @Nullable Instant succeededTo) {}
+        @Nullable Instant succeededTo) {
+    public static PaymentFilter accepted(@Nullable Status status, @Nullable Instant from, @Nullable Instant to) {
+        return new PaymentFilter(status, null, null, null, null, null, from, to, null, null);
+    }
+
+    public static PaymentFilter succeeded(Instant from, @Nullable Instant to) {
+        return new PaymentFilter(null, null, null, null, null, null, null, null, from, to);
+    }
+
+    public static PaymentFilter labeled(@Nullable String reference, @Nullable String customer) {
+        return new PaymentFilter(null, reference, null, customer, null, null, null, null, null, null);
+    }
+}

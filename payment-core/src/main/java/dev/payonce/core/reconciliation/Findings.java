@@ -1,5 +1,9 @@
 package dev.payonce.core.reconciliation;
 
+import org.jspecify.annotations.Nullable;
+import java.time.Instant;
+import dev.payonce.schema.generated.enums.FindingKind;
+import dev.payonce.core.payments.Payment;
 import static dev.payonce.schema.generated.Tables.FINDING;
 import static org.jooq.impl.DSL.val;
 
@@ -10,9 +14,13 @@ import java.util.List;
 import org.jooq.Condition;
 import org.jooq.impl.DSL;
 
-/** Writes findings. A finding is open, and on the attention list, until an operator resolves it. */
+/**
+ * Writes findings. A finding is open, and on the attention list, until an operator resolves it. It then stays resolved
+ * whenever it is found again with the same detail.
+ */
 public record Findings(Database database) {
     private static final SqlFile<Void> ADD = SqlFile.load(Findings.class, "add-findings.sql", Void.class);
+    private static final SqlFile<Void> RESOLVE = SqlFile.load(Findings.class, "resolve-finding.sql", Void.class);
     private static final ArrayColumns<Finding> COLUMNS = new ArrayColumns<Finding>()
             .and("kind", Finding::kind)
             .and("payment_id", Finding::paymentId)
@@ -20,26 +28,22 @@ public record Findings(Database database) {
             .and("gateway_reference", Finding::gatewayReference)
             .and("detail", Finding::detail);
 
-    private static final Condition OPEN = FINDING.RESOLVED_AT.isNull();
-
-    /** Adds a finding outside any reconciliation, unless the same one is open already. */
+    /** Adds a finding outside any reconciliation. */
     public void raise(Finding finding) {
-        var same = DSL.selectOne()
-                .from(FINDING)
-                .where(OPEN, FINDING.KIND.eq(finding.kind()), FINDING.GATEWAY_REFERENCE.eq(finding.gatewayReference()));
-        database.execute(sql -> sql.insertInto(FINDING)
-                .columns(FINDING.KIND, FINDING.PAYMENT_ID, FINDING.REFUND_ID, FINDING.GATEWAY_REFERENCE, FINDING.DETAIL)
-                .select(DSL.select(
-                                val(finding.kind()),
-                                val(finding.paymentId(), String.class),
-                                val(finding.refundId(), String.class),
-                                val(finding.gatewayReference()),
-                                val(finding.detail()))
-                        .whereNotExists(same)));
+        add(null, List.of(finding));
+    }
+
+    /** Whether the gateway has been found to lack the payment's intent since that time, resolved or not. */
+    public boolean wasFoundMissingSince(Payment payment, Instant time) {
+        return database.statement(sql -> sql.fetchExists(
+                FINDING,
+                FINDING.KIND.eq(FindingKind.missing_at_gateway),
+                FINDING.GATEWAY_REFERENCE.eq(payment.gatewayReference()),
+                FINDING.FOUND_AT.ge(time)));
     }
 
     /** Leaves out those that the reconciliation has found before. */
-    void add(long reconciliationSeq, List<Finding> findings) {
+    void add(@Nullable Long reconciliationSeq, List<Finding> findings) {
         if (!findings.isEmpty()) {
             database.statement(ADD.with(COLUMNS, findings).with("reconciliation", reconciliationSeq)::execute);
         }
@@ -47,12 +51,6 @@ public record Findings(Database database) {
 
     /** Also resolves the same finding of other reconciliations. False if no open finding has this seq. */
     boolean resolve(long seq) {
-        var same = DSL.select(FINDING.KIND, FINDING.GATEWAY_REFERENCE)
-                .from(FINDING)
-                .where(OPEN, FINDING.SEQ.eq(seq));
-        int resolved = database.execute(sql -> sql.update(FINDING)
-                .set(FINDING.RESOLVED_AT, DSL.currentInstant())
-                .where(OPEN, DSL.row(FINDING.KIND, FINDING.GATEWAY_REFERENCE).eq(same)));
-        return resolved > 0;
+        return database.statement(RESOLVE.with("seq", seq)::execute) > 0;
     }
 }

@@ -1,5 +1,6 @@
 package dev.payonce.core.reconciliation;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import static dev.payonce.schema.generated.Tables.FINDING;
 import static dev.payonce.schema.generated.Tables.RECONCILIATION;
 import static org.jooq.Records.mapping;
@@ -36,8 +37,11 @@ public record Reconciliations(Database database) {
             @Nullable Instant endedAt,
             int findingCount) {}
 
-    /** A finding with its place in a list. */
-    public record Numbered(long seq, Finding finding) {}
+    /** A finding as JSON, with its place in a list. */
+    public record Numbered(
+            @JsonIgnore long seq,
+            @JsonUnwrapped Finding finding,
+            @Nullable Instant resolvedAt) {}
 
     public View request(Instant from, Instant to, boolean repair) {
         return database.transaction(sql -> {
@@ -83,10 +87,11 @@ public record Reconciliations(Database database) {
                                 row.getPaymentId(),
                                 row.getRefundId(),
                                 row.getGatewayReference(),
-                                row.getDetail()))));
+                                row.getDetail()),
+                        row.getResolvedAt())));
     }
 
-    /** Takes a finding off the attention list until a reconciliation finds it again. False if no open one has this id. */
+    /** Takes a finding off the attention list until its facts change. False if no open one has this id. */
     public boolean resolve(String id) {
         return id.matches("fnd_\\d{1,18}")
                 && new Findings(database).resolve(Long.parseLong(id.substring("fnd_".length())));

@@ -1,5 +1,8 @@
 package dev.payonce.core.refunds;
 
+import org.jspecify.annotations.Nullable;
+import dev.payonce.core.payments.Status;
+import dev.payonce.core.payments.Payment;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 import static dev.payonce.schema.generated.Tables.REFUND;
 import static java.util.Objects.requireNonNull;
@@ -62,6 +65,12 @@ public final class RefundIntake implements AutoCloseable {
         };
     }
 
+    /** The amount that a refund would have now, where null asks for all that is left. Throws its {@link Refusal}. */
+    public long check(Payment payment, @Nullable Long amount) {
+        String currency = payment.request().money().currency().getCurrencyCode();
+        return amount(payment.status(), currency, payment.balance().refundable(), amount);
+    }
+
     /** Takes one request for each payment and each key. Any other then runs alone, and sees what that one did. */
     private List<Optional<Verdict>> acceptAll(DSLContext sql, List<RefundRequest> requests, RowLocks locks) {
         Map<Long, PaymentRecord> untouched = lock(sql, requests, locks);
@@ -102,17 +111,23 @@ public final class RefundIntake implements AutoCloseable {
                 .intoMap(PAYMENT.SEQ);
     }
 
-    private long amount(DSLContext sql, PaymentRecord payment, RefundRequest request) {
-        if (payment.getStatus() != PaymentStatus.succeeded) {
+    private long amount(Status status, String currency, long refundable, @Nullable Long asked) {
+        if (status != Status.SUCCEEDED) {
             throw new Refusal(
                     Refusal.Kind.CONFLICT,
-                    "Only a payment that has succeeded can be refunded, and this one is " + payment.getStatus() + ".");
+                    "Only a payment that has succeeded can be refunded, and this one is " + status + ".");
         }
-        if (payment.getAmountRefundable() == 0) {
+        if (refundable == 0) {
             throw new Refusal(Refusal.Kind.AMOUNT, "cannot be refunded, since nothing is left");
         }
-        long amount = requireNonNullElse(request.amount(), payment.getAmountRefundable());
-        limits.checkPart(amount, payment.getCurrency(), payment.getAmountRefundable(), "what is left to refund");
+        long amount = requireNonNullElse(asked, refundable);
+        limits.checkPart(amount, currency, refundable, "what is left to refund");
+        return amount;
+    }
+
+    private long amount(DSLContext sql, PaymentRecord payment, RefundRequest request) {
+        long amount = amount(
+                Status.of(payment.getStatus()), payment.getCurrency(), payment.getAmountRefundable(), request.amount());
         // Every refund raises its payment's version, so most payments need no count.
         if (payment.getVersion() > Refund.MAX_PER_PAYMENT
                 && sql.fetchCount(REFUND, REFUND.PAYMENT_SEQ.eq(payment.getSeq())) >= Refund.MAX_PER_PAYMENT) {

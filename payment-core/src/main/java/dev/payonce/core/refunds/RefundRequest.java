@@ -19,6 +19,8 @@ public record RefundRequest(
         @Nullable Long amount,
         @Nullable String reason,
         @Nullable String trace) {
+    public static final int MAX_REASON = 255;
+
     RefundId id() {
         return RefundId.of(caller, idempotencyKey);
     }

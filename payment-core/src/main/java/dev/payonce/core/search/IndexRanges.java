@@ -33,10 +33,10 @@ import org.jspecify.annotations.Nullable;
  * so its cost does not grow with their length.
  *
  * <p>Subqueries take the name {@code payment}, so that the generated columns refer to them.
+ *
+ * @param time the creation time, or else the time of success, by which one index sorts each account's payments
  */
-record IndexRanges(Condition accounts, List<PaymentStatus> statuses) {
-    static final List<SortField<?>> NEWEST_FIRST = List.of(PAYMENT.CREATED_AT.desc(), PAYMENT.SEQ.desc());
-
+record IndexRanges(Condition accounts, List<PaymentStatus> statuses, Field<Instant> time) {
     /** How many payments one page may read in order to filter them. The ranges share this number evenly. */
     private static final int MAX_SCANNED = 10_000;
 
@@ -45,27 +45,31 @@ record IndexRanges(Condition accounts, List<PaymentStatus> statuses) {
     private static final Field<Integer> RANGE_ACCOUNT = DSL.field(DSL.name("range_account"), Integer.class);
     private static final Field<PaymentStatus> RANGE_STATUS = DSL.field(DSL.name("range_status"), PaymentStatus.class);
 
-    /** The seq and creation time of the newest {@code count} matches, among others and in no order. */
+    static List<SortField<?>> newestFirst(Field<Instant> time) {
+        return List.of(time.desc(), PAYMENT.SEQ.desc());
+    }
+
+    /** The seq and time of the newest {@code count} matches, among others and in no order. */
     Select<Record2<Long, Instant>> newest(Condition wanted, int count) {
         // Only the ranges whose first rows are the newest can contribute to the page.
         var ranges = DSL.name("ranges")
                 .asMaterialized(rangesWith(newestOfRange(wanted, 1))
-                        .orderBy(NEWEST_FIRST)
+                        .orderBy(newestFirst(time))
                         .limit(inline(count)));
         // A row cannot be in the page if a page's worth of others is newer, so a short sample gives a lower bound.
-        Field<Instant> cutoff = DSL.field(select(PAYMENT.CREATED_AT)
+        Field<Instant> cutoff = DSL.field(select(time)
                 .from(ranges, newestOfRange(wanted, (int) Math.sqrt(count) + 1))
-                .orderBy(NEWEST_FIRST)
+                .orderBy(newestFirst(time))
                 .limit(inline(count), inline(1)));
-        Condition recentEnough = PAYMENT.CREATED_AT.ge(DSL.coalesce(cutoff, inline(Instant.EPOCH)));
+        Condition recentEnough = time.ge(DSL.coalesce(cutoff, inline(Instant.EPOCH)));
         return DSL.with(ranges)
-                .select(PAYMENT.SEQ, PAYMENT.CREATED_AT)
+                .select(PAYMENT.SEQ, time)
                 .from(ranges, newestOfRange(wanted.and(recentEnough), count));
     }
 
     /** The same for the matches among a few known payments. */
     Select<Record2<Long, Instant>> among(List<Long> seqs, Condition wanted) {
-        return select(PAYMENT.SEQ, PAYMENT.CREATED_AT)
+        return select(PAYMENT.SEQ, time)
                 .from(lookup(PAYMENT, PAYMENT.SEQ.eq(any(seqs.toArray(Long[]::new)))))
                 .where(PAYMENT.ACCOUNT_SEQ.eq(
                         any(DSL.array(select(ACCOUNT.SEQ).from(ACCOUNT).where(accounts)))))
@@ -102,7 +106,7 @@ record IndexRanges(Condition accounts, List<PaymentStatus> statuses) {
         Field<Integer> depth = DSL.field(
                 select(DSL.greatest(inline(MIN_SCANNED_PER_RANGE), share)).from(ranges));
         return sql.fetchValue(
-                DSL.with(ranges).select(DSL.max(PAYMENT.CREATED_AT)).from(ranges, rowOfRange(indexed, depth)));
+                DSL.with(ranges).select(DSL.max(time)).from(ranges, rowOfRange(indexed, depth)));
     }
 
     private SelectOrderByStep<Record2<Integer, PaymentStatus>> rangesWith(Table<?> firstRow) {
@@ -117,21 +121,21 @@ record IndexRanges(Condition accounts, List<PaymentStatus> statuses) {
                 PAYMENT.STATUS.getDataType().array());
     }
 
-    private static Table<?> newestOfRange(Condition wanted, int count) {
+    private Table<?> newestOfRange(Condition wanted, int count) {
         return DSL.lateral(
-                range(wanted).orderBy(NEWEST_FIRST).limit(inline(count)).asTable(PAYMENT));
+                range(wanted).orderBy(newestFirst(time)).limit(inline(count)).asTable(PAYMENT));
     }
 
-    private static Table<?> rowOfRange(Condition wanted, Field<Integer> offset) {
+    private Table<?> rowOfRange(Condition wanted, Field<Integer> offset) {
         return DSL.lateral(range(wanted)
-                .orderBy(PAYMENT.CREATED_AT.desc())
+                .orderBy(time.desc())
                 .limit(offset, inline(1))
                 .asTable(PAYMENT));
     }
 
-    private static SelectOrderByStep<Record2<Long, Instant>> range(Condition wanted) {
-        return select(PAYMENT.SEQ, PAYMENT.CREATED_AT)
-                .from(PAYMENT)
-                .where(PAYMENT.ACCOUNT_SEQ.eq(RANGE_ACCOUNT), PAYMENT.STATUS.eq(RANGE_STATUS), wanted);
+    private SelectOrderByStep<Record2<Long, Instant>> range(Condition wanted) {
+        // The status would let the planner choose the index by creation time, and sort all that it has.
+        Condition status = time.equals(PAYMENT.SUCCEEDED_AT) ? time.isNotNull() : PAYMENT.STATUS.eq(RANGE_STATUS);
+        return select(PAYMENT.SEQ, time).from(PAYMENT).where(PAYMENT.ACCOUNT_SEQ.eq(RANGE_ACCOUNT), status, wanted);
     }
 }

@@ -1,6 +1,6 @@
 package dev.payonce.core.search;
 
-import static dev.payonce.core.search.IndexRanges.NEWEST_FIRST;
+import static dev.payonce.core.search.IndexRanges.newestFirst;
 import static dev.payonce.schema.generated.Tables.ACCOUNT;
 import static dev.payonce.schema.generated.Tables.API_KEY;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
@@ -37,10 +37,8 @@ public record PaymentSearch(Database database, ReadReplica replica) {
     private static final int EXPORT_CHUNK = 2000;
 
     private static final Field<Integer> FOUND = DSL.field(DSL.name("found"), Integer.class);
-    private static final Field<BigDecimal> BYTES_SO_FAR = DSL.sum(DSL.octetLength(DSL.function(
-                    "concat", String.class, PAYMENT.DESCRIPTION, PAYMENT.METADATA, PAYMENT.GATEWAY_OPTIONS)))
-            .over(DSL.orderBy(NEWEST_FIRST))
-            .as("bytes_so_far");
+    private static final Field<Integer> BYTES = DSL.octetLength(
+            DSL.function("concat", String.class, PAYMENT.DESCRIPTION, PAYMENT.METADATA, PAYMENT.GATEWAY_OPTIONS));
 
     private static final Field<String> ACCOUNT_ID = lookUp(ACCOUNT.ID, ACCOUNT.SEQ.eq(PAYMENT.ACCOUNT_SEQ));
     private static final Field<String> ACCOUNT_NAME = lookUp(ACCOUNT.NAME, ACCOUNT.SEQ.eq(PAYMENT.ACCOUNT_SEQ));
@@ -52,7 +50,7 @@ public record PaymentSearch(Database database, ReadReplica replica) {
 
     public Optional<OwnedPayment> find(PaymentId id) {
         var one = select(PAYMENT.SEQ, PAYMENT.CREATED_AT).from(PAYMENT).where(PAYMENT.ID.eq(id.hash()));
-        return database.statement(sql -> read(sql, one, 1, null)).items().stream()
+        return database.statement(sql -> read(sql, one, PAYMENT.CREATED_AT, 1, null)).items().stream()
                 .findFirst();
     }
 
@@ -61,6 +59,20 @@ public record PaymentSearch(Database database, ReadReplica replica) {
         // A client whose key a lagging replica does not find might pay again under another key.
         ReadReplica source = given.filter().idempotencyKey() == null ? replica : ReadReplica.primaryOnly(database);
         return page(source, given, after, limit);
+    }
+
+    /**
+     * The same, but a search by nothing except the time of success is in that order. A page then costs the same however
+     * long before their success the payments were accepted.
+     */
+    public Results browse(SearchCriteria given, @Nullable ListPosition after, int limit) {
+        SearchCriteria criteria = given.withTextAsFilter();
+        if (!criteria.isOnlyBySuccess()) {
+            return page(criteria, after, limit);
+        }
+        SearchConditions wanted = SearchConditions.bySuccess(criteria, after);
+        IndexRanges ranges = wanted.ranges();
+        return replica.statement(sql -> read(sql, ranges.newest(wanted.all(), limit + 1), ranges.time(), limit, null));
     }
 
     /** The first page, from the primary. */
@@ -78,7 +90,7 @@ public record PaymentSearch(Database database, ReadReplica replica) {
                 .fetch(ACCOUNT.ID))) {
             ListPosition after = null;
             do {
-                Results chunk = page(criteria.within(account), after, EXPORT_CHUNK);
+                Results chunk = browse(criteria.within(account), after, EXPORT_CHUNK);
                 chunk.items().forEach(action);
                 after = chunk.next();
             } while (after != null);
@@ -92,7 +104,7 @@ public record PaymentSearch(Database database, ReadReplica replica) {
         return source.statement(sql -> {
             if (criteria.identifiers().isEmpty()) {
                 SearchConditions.Scan scan = wanted.chooseScan(sql);
-                return read(sql, ranges.newest(scan.condition(), limit + 1), limit, scan.stopsAt());
+                return read(sql, ranges.newest(scan.condition(), limit + 1), ranges.time(), limit, scan.stopsAt());
             }
             List<Select<Record2<Long, Instant>>> matches = new ArrayList<>();
             for (String identifier : criteria.identifiers()) {
@@ -103,18 +115,19 @@ public record PaymentSearch(Database database, ReadReplica replica) {
                     matches.add(ranges.newest(wanted.all().and(column.eq(text)), limit + 1));
                 }
             }
-            return read(sql, matches.stream().reduce(Select::union).orElseThrow(), limit, null);
+            return read(sql, matches.stream().reduce(Select::union).orElseThrow(), ranges.time(), limit, null);
         });
     }
 
     /** Reads the newest of the matches whole, up to the limit and to {@link ResultPage#MAX_BYTES}. */
     private static Results read(
-            DSLContext sql, Select<Record2<Long, Instant>> matches, int limit, @Nullable Instant stopsAt) {
+            DSLContext sql, Select<Record2<Long, Instant>> matches, Field<Instant> time, int limit, @Nullable Instant stopsAt) {
+        var bytesSoFar = DSL.sum(BYTES).over(DSL.orderBy(newestFirst(time))).as("bytes_so_far");
         var newest = select(PAYMENT.SEQ)
                 .from(matches.asTable(PAYMENT))
-                .orderBy(NEWEST_FIRST)
+                .orderBy(newestFirst(time))
                 .limit(inline(limit + 1));
-        var measured = select(DSL.asterisk(), DSL.count().over().as(FOUND), BYTES_SO_FAR)
+        var measured = select(DSL.asterisk(), DSL.count().over().as(FOUND), bytesSoFar)
                 .from(PAYMENT)
                 .where(PAYMENT.SEQ.eq(DSL.any(DSL.array(newest))));
         // Bare column names keep a search with many filters under the 16 KB from which RDS Proxy pins a connection.
@@ -125,8 +138,8 @@ public record PaymentSearch(Database database, ReadReplica replica) {
                 .select(PAYMENT.fields())
                 .select(FOUND, ACCOUNT_ID, ACCOUNT_NAME, API_KEY_ID)
                 .from(measured.asTable(PAYMENT))
-                .where(BYTES_SO_FAR.le(inline(BigDecimal.valueOf(ResultPage.MAX_BYTES))))
-                .orderBy(NEWEST_FIRST)
+                .where(bytesSoFar.le(inline(BigDecimal.valueOf(ResultPage.MAX_BYTES))))
+                .orderBy(newestFirst(time))
                 .limit(inline(limit))
                 .fetch();
         List<OwnedPayment> items = rows.stream()
@@ -134,8 +147,8 @@ public record PaymentSearch(Database database, ReadReplica replica) {
                         Payment.of(row.into(PAYMENT)), row.get(ACCOUNT_ID), row.get(ACCOUNT_NAME), row.get(API_KEY_ID)))
                 .toList();
         if (!rows.isEmpty() && rows.getFirst().get(FOUND) > rows.size()) {
-            Payment last = items.getLast().payment();
-            return new Results(items, new ListPosition(last.createdAt(), last.seq()));
+            Record last = rows.getLast();
+            return new Results(items, new ListPosition(last.get(time), last.get(PAYMENT.SEQ)));
         }
         return new Results(items, stopsAt == null ? null : new ListPosition(stopsAt, 0));
     }

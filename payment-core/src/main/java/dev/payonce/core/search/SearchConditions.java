@@ -34,7 +34,7 @@ record SearchConditions(IndexRanges ranges, Condition period, List<Condition> in
     static SearchConditions of(SearchCriteria criteria, @Nullable ListPosition after) {
         PaymentFilter filter = criteria.filter();
         return new SearchConditions(
-                new IndexRanges(accounts(criteria), statuses(filter)),
+                new IndexRanges(accounts(criteria), statuses(filter), PAYMENT.CREATED_AT),
                 period(filter, after),
                 present(
                         ifSet(filter.gatewayReference(), PAYMENT.GATEWAY_REFERENCE::eq),
@@ -43,6 +43,16 @@ record SearchConditions(IndexRanges ranges, Condition period, List<Condition> in
                         ifSet(filter.customer(), PAYMENT.CUSTOMER::eq),
                         ifSet(filter.batch(), PAYMENT.BATCH::eq)),
                 present(ifSet(criteria.apiKeyId(), id -> PAYMENT.API_KEY_SEQ.eq(ofKey(API_KEY.SEQ, id)))));
+    }
+
+    /** For criteria that {@link SearchCriteria#isOnlyBySuccess}. The position is one in the order of success. */
+    static SearchConditions bySuccess(SearchCriteria criteria, @Nullable ListPosition after) {
+        Condition period = DSL.and(present(
+                ifSet(after, position -> position.isAfter(PAYMENT.SUCCEEDED_AT, PAYMENT.SEQ)),
+                ifSet(criteria.filter().succeededFrom(), PAYMENT.SUCCEEDED_AT::ge),
+                ifSet(criteria.filter().succeededTo(), PAYMENT.SUCCEEDED_AT::lt)));
+        var ranges = new IndexRanges(accounts(criteria), List.of(PaymentStatus.succeeded), PAYMENT.SUCCEEDED_AT);
+        return new SearchConditions(ranges, period, List.of(), List.of());
     }
 
     static Condition accounts(SearchCriteria criteria) {

@@ -51,6 +51,14 @@ public record SearchCriteria(
                 : this;
     }
 
+    /** Whether it asks for nothing but a time of success, and perhaps an account. */
+    boolean isOnlyBySuccess() {
+        return text == null
+                && apiKeyId == null
+                && filter.succeededFrom() != null
+                && filter.equals(PaymentFilter.succeeded(filter.succeededFrom(), filter.succeededTo()));
+    }
+
     SearchCriteria within(String account) {
         return new SearchCriteria(filter, text, account, apiKeyId);
     }

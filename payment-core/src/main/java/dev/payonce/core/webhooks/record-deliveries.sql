@@ -26,8 +26,9 @@ recorded as (
     from granted),
 -- This compares the revision again, since it sees even a change whose commit it had to wait for.
 counted as (
-    update endpoint set (failed_tries, disabled_at) = (
+    update endpoint set (failed_tries, failing_since, disabled_at) = (
         select case when bool_or(problem is null) then 0 else failed_tries + count(*) end,
+               case when failed_tries = 0 then now() else failing_since end,
                coalesce(disabled_at, case when bool_or(disables) then now() end)
         from granted where endpoint_seq = endpoint.seq and tried_revision = endpoint.revision)
     where seq = any(array(select endpoint_seq from granted))

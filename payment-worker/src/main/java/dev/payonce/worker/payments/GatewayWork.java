@@ -1,5 +1,6 @@
 package dev.payonce.worker.payments;
 
+import dev.payonce.core.reconciliation.Finding;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.core.charges.ChargeState;
@@ -39,6 +40,7 @@ public final class GatewayWork implements Work {
     private final LargePayments largePayments;
     private final Backoff backoff;
     private final PostChargeChanges postChargeChanges;
+    private final Findings findings;
     private final OpenIntents openIntents;
     private final Reconciler reconciler;
     private final OutcomeMetrics outcomes;
@@ -60,7 +62,8 @@ public final class GatewayWork implements Work {
         this.largePayments = new LargePayments(database);
         this.backoff = new Backoff(health);
         this.postChargeChanges = new PostChargeChanges(database);
-        this.openIntents = new OpenIntents(charges, gateway, backoff, new Findings(database));
+        this.findings = new Findings(database);
+        this.openIntents = new OpenIntents(charges, gateway, backoff, findings);
         this.reconciler = new Reconciler(database, gateway.lists());
         this.outcomes = new OutcomeMetrics(meters);
     }
@@ -106,7 +109,7 @@ public final class GatewayWork implements Work {
         ChargeState state = payment.state();
         return switch (state.status()) {
             case PENDING, PROCESSING, UNKNOWN, AUTHORIZED -> charge(payment);
-            case SUCCEEDED -> recordRefundsAndDispute(payment.lease(), requireNonNull(state.intent()));
+            case SUCCEEDED -> recordRefundsAndDispute(payment, requireNonNull(state.intent()));
             case FAILED, CANCELED -> openIntents.cancel(payment, state);
         };
     }
@@ -119,11 +122,13 @@ public final class GatewayWork implements Work {
         return attempt.leftIntentOpen() ? openIntents.cancel(payment, attempt.state()) : leaseWasValid;
     }
 
-    /** An intent that the gateway does not have is left for reconciliation to report. */
-    private boolean recordRefundsAndDispute(Lease lease, String intent) {
+    private boolean recordRefundsAndDispute(ClaimedPayment payment, String intent) {
         Optional<Answer.Intent> found = gateway.lists().intent(intent).map(GatewayIntent::state);
+        if (found.isEmpty()) {
+            findings.raise(Finding.missingIntent(payment.request().id().toString(), intent));
+        }
         boolean disputed = found.orElse(null) instanceof Answer.Charged charged && charged.disputed();
-        return postChargeChanges.writeIfLeased(lease, disputed, found.isEmpty() ? List.of() : refundLists.of(intent));
+        return postChargeChanges.writeIfLeased(payment.lease(), disputed, found.isEmpty() ? List.of() : refundLists.of(intent));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.payonce.worker.payments;
 
+import java.util.Optional;
 import dev.payonce.core.charges.ChargeState;
 import dev.payonce.core.charges.ChargeStore;
 import dev.payonce.core.charges.ChargeUpdate;
@@ -33,13 +34,13 @@ record OpenIntents(ChargeStore charges, Gateway gateway, Backoff backoff, Findin
             return NextStep.FINISH;
         }
         String id = payment.request().id().toString();
-        return switch (gateway.lists().intent(intent).map(GatewayIntent::state).orElse(null)) {
+        Optional<GatewayIntent> found = gateway.lists().intent(intent);
+        return switch (found.map(GatewayIntent::state).orElse(null)) {
             // An intent that the gateway does not have can charge nothing.
             case null -> NextStep.FINISH;
             case Answer.Canceled _ -> NextStep.FINISH;
             case Answer.Charged _ -> {
-                String detail = "The payment is %s, and somebody else has since charged its intent.".formatted(status);
-                findings.raise(new Finding(FindingKind.status_differs, id, null, intent, detail));
+                findings.raise(Finding.statusDiffers(id, status, found.orElseThrow()));
                 yield NextStep.FINISH;
             }
             case Answer.Processing processing -> Backoff.whileProcessing(payment, processing);

@@ -1,5 +1,7 @@
 package dev.payonce.worker.reconciliation;
 
+import java.util.Currency;
+import dev.payonce.core.money.AmountFormat;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.core.gateway.Answer;
@@ -77,8 +79,10 @@ final class Comparison {
         Money money = payment.request().money();
         if (intent.amount() != money.amount()
                 || !intent.currency().equals(money.currency().getCurrencyCode())) {
-            String detail = "The intent is for %d %s, and the payment for %d %s."
-                    .formatted(intent.amount(), intent.currency(), money.amount(), money.currency());
+            String detail = "The intent is for %s, and the payment for %s."
+                    .formatted(
+                            AmountFormat.of(intent.amount(), intent.currency()),
+                            AmountFormat.of(money.amount(), money.currency()));
             report(FindingKind.amount_differs, intent, detail);
         }
         if (!payment.hasOutcome() || !payment.updatedAt().isBefore(askedAt)) {
@@ -91,14 +95,15 @@ final class Comparison {
                 !intent.state().takesMoney();
         };
         if (!agrees) {
-            String detail = "The intent is %s, and the payment %s.".formatted(intent.status(), payment.status());
-            report(FindingKind.status_differs, intent, detail);
+            findings.add(Finding.statusDiffers(payment.id().toString(), payment.status(), intent));
             paymentsToCheck.add(payment.seq());
         } else if (intent.state() instanceof Answer.Charged charged) {
             Payment.Balance balance = payment.balance();
             if (charged.amount() != balance.captured()) {
-                String detail = "The gateway captured %d, and our books say %d."
-                        .formatted(charged.amount(), balance.captured());
+                String detail = "The gateway captured %s, and our books say %s."
+                        .formatted(
+                                AmountFormat.of(charged.amount(), intent.currency()),
+                                AmountFormat.of(balance.captured(), money.currency()));
                 report(FindingKind.amount_differs, intent, detail);
             }
             if (charged.refunded() != balance.captured() - balance.refundable()
@@ -132,7 +137,8 @@ final class Comparison {
         }
         String paymentId = payment == null ? null : payment.id().toString();
         if (listed.ourId() == null) {
-            String detail = "A refund of " + listed.amount() + " minor units was made at the gateway.";
+            Currency currency = requireNonNull(payment).request().money().currency();
+            String detail = "A refund of " + AmountFormat.of(listed.amount(), currency) + " was made at the gateway.";
             String refundId = recorded == null ? null : recorded.id().toString();
             findings.add(new Finding(FindingKind.outside_refund, paymentId, refundId, listed.id(), detail));
         } else if (named == null) {
@@ -147,9 +153,12 @@ final class Comparison {
     /** Compares a refund with the gateway's refund whose id it has stored. */
     private void compareStored(GatewayRefund listed, Refund refund) {
         matched.add(refund.seq());
-        if (listed.amount() != refund.money().amount()) {
-            String detail = "The gateway refunds " + listed.amount() + ", and our books say "
-                    + refund.money().amount() + ".";
+        Money money = refund.money();
+        if (listed.amount() != money.amount()) {
+            String detail = "The gateway refunds %s, and our books say %s."
+                    .formatted(
+                            AmountFormat.of(listed.amount(), money.currency()),
+                            AmountFormat.of(money.amount(), money.currency()));
             report(FindingKind.amount_differs, refund, listed.id(), detail);
         }
         if (refund.hasOutcome() && refund.updatedAt().isBefore(askedAt) && listed.status() != refund.status()) {
@@ -162,8 +171,7 @@ final class Comparison {
     void unlisted(Payment payment, Function<String, Optional<GatewayIntent>> lookUp) {
         matched.add(payment.seq());
         String id = requireNonNull(payment.gatewayReference());
-        String detail = "The payment succeeded, and the gateway has no such intent.";
-        var missing = new Finding(FindingKind.missing_at_gateway, payment.id().toString(), null, id, detail);
+        Finding missing = Finding.missingIntent(payment.id().toString(), id);
         lookUp.apply(id).ifPresentOrElse(intent -> compareStored(intent, payment), () -> findings.add(missing));
     }
 
