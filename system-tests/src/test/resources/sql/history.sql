@@ -30,7 +30,7 @@ select count(*), sum(amount), account_seq, status, batch, currency, '' from paym
 insert into endpoint (account_seq, api_key_seq, url, secret) select seq, seq, 'https://example.com', 'secret' from account;
 insert into delivery (endpoint_seq, attempt, duration_ms, event_type, event_id)
 select 1 + n % 5, 1, 10, 'payment.succeeded', 'evt_' || md5(n::text) || md5(n::text) from generate_series(1, 3000) n;
-insert into held_delivery select occurred_at, subject, version, account_seq from event where subject % 4 = 0;
+insert into deferred_delivery select occurred_at, subject, version, account_seq from event where subject % 4 = 0;
 
 insert into failed_try (subject, next_try_at, error) select seq, now(), 'timeout' from payment where seq % 4 = 0;
 insert into lost_intent (id, intent, amount, currency, offered) select id, 'pi_' || seq, amount, currency, true from payment where seq % 4 = 0;

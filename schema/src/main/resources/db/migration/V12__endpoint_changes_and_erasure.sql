@@ -15,14 +15,14 @@ create function wants(event_types event_type[], type event_type) returns boolean
     select event_types is null or type = any(event_types)
 $$;
 
--- A disabled endpoint now gets outbox rows too. The worker that claims one moves it to held_delivery.
+-- A disabled endpoint now gets outbox rows too. The worker that claims one moves it to deferred_delivery.
 create or replace function endpoints_for(account integer, wanted event_type) returns setof endpoint
     language sql stable as $$
     select * from endpoint where account_seq = account and secret is not null and wants(event_types, wanted)
 $$;
 
 -- An event that is sent once its endpoint is enabled again.
-create table held_delivery (
+create table deferred_delivery (
     occurred_at  timestamptz not null,
     subject      bigint not null,
     version      integer not null,

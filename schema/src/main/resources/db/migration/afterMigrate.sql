@@ -15,7 +15,7 @@ begin
   execute format('grant select, insert, update, delete on sent_form to %I', service);
   execute format('grant select, insert, update (result) on audit to %I', service);
   execute format('grant select, update on feed, heartbeat to %I', service);
-  execute format('grant select, insert, update, delete on held_delivery, replay to %I', service);
+  execute format('grant select, insert, update, delete on deferred_delivery, replay to %I', service);
   execute format('grant select, insert, update on customer_erasure to %I', service);
   execute format('grant select on flyway_schema_history, compatibility to %I', service);
   execute format('grant usage on sequence subject_seq to %I', service);

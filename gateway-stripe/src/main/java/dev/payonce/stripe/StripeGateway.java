@@ -1,6 +1,5 @@
 package dev.payonce.stripe;
 
-import dev.payonce.core.refunds.GatewayReason;
 import com.stripe.model.PaymentIntent;
 import com.stripe.net.LiveStripeResponseGetter;
 import com.stripe.net.RequestOptions;
@@ -22,6 +21,7 @@ import dev.payonce.core.gateway.GatewayLists;
 import dev.payonce.core.gateway.Operation;
 import dev.payonce.core.money.Money;
 import dev.payonce.core.payments.GatewayOptions;
+import dev.payonce.core.refunds.GatewayReason;
 import dev.payonce.core.refunds.Refund;
 import java.io.IOException;
 import java.util.Locale;
@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Moves money through Stripe's payment intents and refunds. */

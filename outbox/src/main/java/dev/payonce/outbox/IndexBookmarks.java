@@ -44,8 +44,10 @@ final class IndexBookmarks {
 
     private static final int MAX_FLOWS = 250;
 
-    private static final Map<LaneName, SqlFile<Row>> SCAN =
-            Lane.load("scan.sql", Row.class, Map.of("COMMIT_DELAY", COMMIT_DELAY, "ENDPOINT_KEEPS_FAILING_FROM", Lane.ENDPOINT_KEEPS_FAILING_FROM));
+    private static final Map<LaneName, SqlFile<Row>> SCAN = Lane.load(
+            "scan.sql",
+            Row.class,
+            Map.of("COMMIT_DELAY", COMMIT_DELAY, "ENDPOINT_KEEPS_FAILING_FROM", Lane.ENDPOINT_KEEPS_FAILING_FROM));
 
     private static final ArrayColumns<Bookmark> BOOKMARKS = new ArrayColumns<Bookmark>()
             .and("priority", each -> each.key().priority())

@@ -1,6 +1,5 @@
 package dev.payonce.audit;
 
-import java.util.stream.Stream;
 import static dev.payonce.audit.Violation.Kind.DOUBLED;
 import static dev.payonce.audit.Violation.Kind.LOST;
 import static dev.payonce.audit.Violation.Kind.WRONG;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The promises, checked for one payment. Statuses and currency units are restated here, not taken from the services. */

@@ -1,10 +1,10 @@
 package dev.payonce.chaos;
 
-import java.util.Map;
 import dev.payonce.rig.Order;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 

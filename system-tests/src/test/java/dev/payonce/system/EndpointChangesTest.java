@@ -1,6 +1,5 @@
 package dev.payonce.system;
 
-import dev.payonce.rig.Slow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import dev.payonce.rig.Feed;
 import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Receiver;
+import dev.payonce.rig.Slow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
@@ -66,14 +66,16 @@ class EndpointChangesTest extends SystemTest {
         deliverOne(Receiver.SECRET);
         deliverOne(secret);
         JsonNode during = client.get(endpoint);
-        rig.execute("update endpoint set old_secrets = regexp_replace(old_secrets::text, '\"\\d{4}-', '\"2000-', 'g')::json");
+        rig.execute(
+                "update endpoint set old_secrets = regexp_replace(old_secrets::text, '\"\\d{4}-', '\"2000-', 'g')::json");
         deliverOne(secret);
 
         assertThat(signatures).containsExactly(2, 3, 3, 1);
         assertThat(during.toString()).doesNotContain("whsec_");
         assertThat(text(during, "old_secret_expires_at")).isEqualTo(answerIsLost.text("old_secret_expires_at"));
         assertThat(Duration.between(
-                        Instant.parse(text(during, "created_at")), Instant.parse(text(during, "old_secret_expires_at"))))
+                        Instant.parse(text(during, "created_at")),
+                        Instant.parse(text(during, "old_secret_expires_at"))))
                 .isBetween(Duration.ofHours(24), Duration.ofHours(25));
     }
 
@@ -91,7 +93,12 @@ class EndpointChangesTest extends SystemTest {
 
         soon("the waiting delivery has come", () -> receiver.taken().size() == 1);
         assertThat(rotated.text("secret")).isEqualTo(own);
-        assertThat(rotate(Map.of("secret", own)).ok().json().path("old_secret_expires_at").isNull()).isTrue();
+        assertThat(rotate(Map.of("secret", own))
+                        .ok()
+                        .json()
+                        .path("old_secret_expires_at")
+                        .isNull())
+                .isTrue();
         assertThat(rig.column("select endpoint::text from endpoint").toString()).doesNotContain(Receiver.SECRET);
     }
 
@@ -108,7 +115,10 @@ class EndpointChangesTest extends SystemTest {
         assertThat(receiver.requests()).isEqualTo(4);
         assertThat(rig.console().page("/console/payments/" + payment)).contains("An earlier URL");
         assertThat(change(Map.of("enabled", true)).path("event_types")).hasSize(1);
-        assertThat(change(Collections.singletonMap("event_types", null)).path("event_types").isNull()).isTrue();
+        assertThat(change(Collections.singletonMap("event_types", null))
+                        .path("event_types")
+                        .isNull())
+                .isTrue();
     }
 
     @Test
@@ -121,7 +131,7 @@ class EndpointChangesTest extends SystemTest {
         change(Map.of("url", moved.url()));
         answer.complete(410);
 
-        soon("it is delivered or held", () -> rig.count(WEBHOOKS) == 0);
+        soon("it is delivered or deferred", () -> rig.count(WEBHOOKS) == 0);
         assertThat(text(client.get(endpoint), "enabled")).isEqualTo("true");
         assertThat(moved.taken()).hasSize(1);
     }
@@ -148,7 +158,7 @@ class EndpointChangesTest extends SystemTest {
         addEvents(1);
         soon("it is disabled", () -> text(client.get(endpoint), "enabled").equals("false"));
         addEvents(2);
-        soon("three are held, and one waits", () -> rig.count(WEBHOOKS) == 1);
+        soon("three are deferred, and one waits", () -> rig.count(WEBHOOKS) == 1);
         assertThat(attention()).contains(endpoint.substring(ENDPOINTS.length() + 1));
         assertThat(client.send("POST", endpoint + "/replay", FROM_THE_START).status())
                 .isEqualTo(409);
@@ -162,22 +172,22 @@ class EndpointChangesTest extends SystemTest {
     }
 
     @Test
-    void heldDeliveriesNeedNoOperatorAndGoWithTheirEventsOrTheirEndpoint() {
-        String held = "select count(*) from held_delivery";
+    void deferredDeliveriesNeedNoOperatorAndGoWithTheirEventsOrTheirEndpoint() {
+        String deferred = "select count(*) from deferred_delivery";
         change(Map.of("enabled", false));
         addEvents(3);
-        soon("they are held", () -> rig.count(held) == 3);
+        soon("they are deferred", () -> rig.count(deferred) == 3);
         assertThat(attention()).doesNotContain(endpoint.substring(ENDPOINTS.length() + 1));
 
-        rig.execute("update held_delivery set occurred_at = now() - interval '91 days' where version = 3");
+        rig.execute("update deferred_delivery set occurred_at = now() - interval '91 days' where version = 3");
         rig.execute("update shedlock set lock_until = '2000-01-01' where name = 'retention'");
         soon("the old one is gone", () -> {
             passes.runScheduledJobs();
-            return rig.count(held) == 2;
+            return rig.count(deferred) == 2;
         });
         client.send("DELETE", endpoint, null).ok();
 
-        soon("the others are gone", () -> rig.count(held) == 0);
+        soon("the others are gone", () -> rig.count(deferred) == 0);
         assertThat(receiver.requests()).isZero();
     }
 
@@ -198,7 +208,8 @@ class EndpointChangesTest extends SystemTest {
 
         assertThat(text(changed, "url")).isEqualTo(shown);
         assertThat(sent)
-                .containsExactly("/hooks/v2 Basic " + Base64.getEncoder().encodeToString("shop:hunter2".getBytes(UTF_8)));
+                .containsExactly(
+                        "/hooks/v2 Basic " + Base64.getEncoder().encodeToString("shop:hunter2".getBytes(UTF_8)));
         assertRefused("PATCH", endpoint, Map.of("url", moved.url().replace("//", "//***@")), "/url");
         assertRefused("POST", ENDPOINTS, Map.of("url", shown), "/url");
     }
@@ -316,8 +327,9 @@ class EndpointChangesTest extends SystemTest {
     }
 
     private void refuseForAnHour(Receiver busy, int events) {
-        soon("earlier changes are followed", () -> rig.count("select count(*) from endpoint where retried_revision < revision")
-                == 0);
+        soon(
+                "earlier changes are followed",
+                () -> rig.count("select count(*) from endpoint where retried_revision < revision") == 0);
         busy.answering(exchange -> {
             exchange.getResponseHeaders().add("Retry-After", "3600");
             return Receiver.status(503).answer(exchange);
@@ -332,7 +344,8 @@ class EndpointChangesTest extends SystemTest {
 
     private void assertRefused(String method, String path, Map<String, ?> body, String pointer) {
         Reply reply = client.send(method, path, body);
-        assertThat(reply.status() + " " + text(reply.json(), "errors/0/pointer")).isEqualTo("422 " + pointer);
+        assertThat(reply.status() + " " + text(reply.json(), "errors/0/pointer"))
+                .isEqualTo("422 " + pointer);
     }
 
     private static List<Integer> versionsTaken(Receiver from) {

@@ -1,6 +1,5 @@
 package dev.payonce.system;
 
-import dev.payonce.rig.Slow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Parallel;
 import dev.payonce.rig.Receiver;
+import dev.payonce.rig.Slow;
 import dev.payonce.rig.Sql;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -66,7 +66,9 @@ class ErasureTest extends SystemTest {
             assertThat(List.of(dump(), events.toString(), receiver.taken().toString()))
                     .allSatisfy(text -> assertThat(text).contains(markers(person)));
             assertThat(export()).contains(person + "description");
-            assertThat(newClient().send("POST", "/v1/customers/cus%2F1%20%C3%BC/erase", null).status())
+            assertThat(newClient()
+                            .send("POST", "/v1/customers/cus%2F1%20%C3%BC/erase", null)
+                            .status())
                     .isEqualTo(404);
             int sentBefore = receiver.taken().size();
 
@@ -87,7 +89,8 @@ class ErasureTest extends SystemTest {
             Await.until("it is replayed", () -> receiver.taken().size() > sentBefore + events.size());
             rig.awaitNoWork();
 
-            String sentSince = receiver.taken().stream().skip(sentBefore).toList().toString();
+            String sentSince =
+                    receiver.taken().stream().skip(sentBefore).toList().toString();
             assertThat(reply.status()).isEqualTo(200);
             for (String text : List.of(dump(), new Feed(client).catchUp().toString(), sentSince)) {
                 assertThat(linesWith(person, text)).isEmpty();
@@ -103,10 +106,13 @@ class ErasureTest extends SystemTest {
 
     @Test
     void amountsIdsAndIdempotencyStayAndARepeatChangesNothing() {
-        Order order = personal(Order.good(), person).with("reference", "order-1").with("unique_key", "invoice-1");
+        Order order =
+                personal(Order.good(), person).with("reference", "order-1").with("unique_key", "invoice-1");
         String id = client.payUntil(order, "succeeded");
         JsonNode before = client.read(id);
-        assertThat(newClient().send("POST", "/v1/payments/" + id + "/erase", null).status())
+        assertThat(newClient()
+                        .send("POST", "/v1/payments/" + id + "/erase", null)
+                        .status())
                 .isEqualTo(404);
 
         JsonNode erased = erase(id);
@@ -202,7 +208,8 @@ class ErasureTest extends SystemTest {
 
         assertThat(text(client.get("/v1/refunds/" + refund), "reason")).isEqualTo(keptMeanwhile);
         held.remove();
-        assertThat(client.awaitRefund(refund, "succeeded").path("reason").isNull()).isTrue();
+        assertThat(client.awaitRefund(refund, "succeeded").path("reason").isNull())
+                .isTrue();
         assertThat(intentsOf(id).getFirst().path("refunds")).hasSize(1);
     }
 
@@ -284,7 +291,8 @@ class ErasureTest extends SystemTest {
         assertThat(linesWith(person, dump())).isEmpty();
         assertThat(text(large.read(later), "description")).isEqualTo("later");
 
-        Await.until("a repeat has finished", () -> large.send("POST", erase, null).status() == 200);
+        Await.until(
+                "a repeat has finished", () -> large.send("POST", erase, null).status() == 200);
         assertThat(text(large.read(later), "description")).isEmpty();
         assertThat(large.send("POST", erase, null).status()).isEqualTo(200);
     }
@@ -347,9 +355,12 @@ class ErasureTest extends SystemTest {
     /** Every row of every table, logged or not, after its table's name. Long values are unpacked, and bytes are in hex. */
     private String dump() {
         try (Sql owner = rig.sql()) {
-            return owner.run("select oid::regclass from pg_class where relkind in ('r', 'm') and relnamespace = 'public'::regnamespace")
+            return owner
+                    .run(
+                            "select oid::regclass from pg_class where relkind in ('r', 'm') and relnamespace = 'public'::regnamespace")
                     .stream()
-                    .flatMap(table -> owner.run("select ?::text || whole::text from " + table + " whole", table).stream())
+                    .flatMap(table ->
+                            owner.run("select ?::text || whole::text from " + table + " whole", table).stream())
                     .collect(joining("\n"));
         }
     }

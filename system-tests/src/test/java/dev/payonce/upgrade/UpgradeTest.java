@@ -86,14 +86,16 @@ class UpgradeTest {
     }
 
     private void theEndpointGetsOldEventsAgainAndOldPaymentsAreErased() {
-        String endpoint = "/v1/webhook-endpoints/" + text(release.items("/v1/webhook-endpoints").getFirst(), "id");
+        String endpoint = "/v1/webhook-endpoints/"
+                + text(release.items("/v1/webhook-endpoints").getFirst(), "id");
         client.send("POST", endpoint + "/rotate-secret", null).ok();
         client.send("POST", endpoint + "/replay", Map.of("from", "2000-01-01T00:00:00Z"))
                 .ok();
         Await.until("the dispute has come again", () -> receiver.taken().size() == 2);
 
         release.items(PAYMENTS)
-                .forEach(payment -> client.ask("erase", text(payment, "id"), null).ok());
+                .forEach(payment ->
+                        client.ask("erase", text(payment, "id"), null).ok());
 
         assertThat(new Feed(client).catchUp())
                 .allSatisfy(event -> assertThat(event.at("/data/metadata")).isEmpty());

@@ -1,12 +1,8 @@
 package dev.payonce.api.client;
 
-import static java.util.Objects.requireNonNullElseGet;
-import static java.util.Objects.requireNonNullElse;
-import org.springframework.web.bind.annotation.PatchMapping;
-import dev.payonce.core.webhooks.EndpointChanges;
-import java.time.Instant;
-import java.time.Duration;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 import static java.util.stream.Collectors.joining;
 import static org.springframework.http.HttpStatus.ACCEPTED;
 import static org.springframework.http.HttpStatus.CONFLICT;
@@ -25,12 +21,15 @@ import dev.payonce.core.events.EventId;
 import dev.payonce.core.events.Events;
 import dev.payonce.core.requests.Fields;
 import dev.payonce.core.webhooks.DestinationPolicy;
+import dev.payonce.core.webhooks.EndpointChanges;
 import dev.payonce.core.webhooks.Endpoints;
 import dev.payonce.core.webhooks.Endpoints.Endpoint;
 import dev.payonce.core.webhooks.SigningSecret;
 import dev.payonce.core.webhooks.WebhookUrl;
 import dev.payonce.schema.generated.enums.EventType;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -42,13 +41,15 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import tools.jackson.databind.JsonNode;
 
 /** Webhook endpoints, their deliveries, and sending events again. */
 @Controller
-record EndpointsController(Endpoints endpoints, EndpointChanges changes, Events events, DestinationPolicy destinations) {
+record EndpointsController(
+        Endpoints endpoints, EndpointChanges changes, Events events, DestinationPolicy destinations) {
     private static final String PATH = "/v1/webhook-endpoints";
     private static final int MAX_URL = 2048;
     private static final int MAX_TEXT = 255;

@@ -1,12 +1,12 @@
 package dev.payonce.core.batches;
 
-import dev.payonce.core.payments.Intake;
 import static dev.payonce.schema.generated.Tables.BATCH_CANCEL;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 import static org.jooq.impl.DSL.select;
 
 import dev.payonce.core.Queries;
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.payments.Intake;
 import dev.payonce.core.payments.Status;
 import dev.payonce.core.payments.store.Cancellations;
 import dev.payonce.platform.db.Database;
@@ -14,7 +14,6 @@ import dev.payonce.platform.db.SqlFile;
 import dev.payonce.schema.generated.Routines;
 import dev.payonce.schema.generated.enums.PaymentStatus;
 import dev.payonce.schema.generated.tables.records.BatchCancelRecord;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,11 +1,10 @@
 package dev.payonce.core.erasure;
 
-import java.util.stream.Stream;
-import dev.payonce.core.payments.Intake;
 import static dev.payonce.schema.generated.Tables.CUSTOMER_ERASURE;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.payments.Intake;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
 import dev.payonce.schema.generated.enums.PaymentStatus;
@@ -15,6 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;

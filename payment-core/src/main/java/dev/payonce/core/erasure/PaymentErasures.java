@@ -27,9 +27,8 @@ public record PaymentErasures(Database database) {
     }
 
     void erase(List<Long> seqs) {
-        for (List<Long> some : seqs.stream()
-                .gather(Gatherers.windowFixed(PAYMENTS_PER_COMMIT))
-                .toList()) {
+        for (List<Long> some :
+                seqs.stream().gather(Gatherers.windowFixed(PAYMENTS_PER_COMMIT)).toList()) {
             boolean finished = false;
             while (!finished) {
                 finished = database.transaction(sql -> eraseSome(sql, some));

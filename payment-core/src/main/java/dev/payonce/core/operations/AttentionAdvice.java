@@ -28,7 +28,7 @@ final class AttentionAdvice {
                         + "PAYONCE_GATEWAY_KEY. Once the cause is gone, retry now to skip the wait.";
             default ->
                 "Tell the account's owner. An event is tried for three days, and can be replayed after that. "
-                        + "The events of a disabled endpoint are held until its owner enables it again.";
+                        + "The events of a disabled endpoint are kept until its owner enables it again.";
         };
     }
 

@@ -10,14 +10,14 @@ public record Retention(Database database) {
     private static final Map<String, ?> BOUNDS = Map.of("DAYS", 90, "CHUNK", 2000);
     private static final SqlFile<Long> EVENTS = SqlFile.load(Retention.class, "delete-events.sql", Long.class, BOUNDS);
     private static final SqlFile<Void> DELIVERIES = delete("delete-deliveries.sql");
-    private static final SqlFile<Void> HELD = delete("delete-held.sql");
+    private static final SqlFile<Void> DEFERRED = delete("delete-deferred.sql");
     private static final SqlFile<Void> FAILED_TRIES = delete("delete-failed-tries.sql");
     private static final SqlFile<Void> AWAITED = delete("delete-awaited.sql");
 
     /** Returns whether there may be more. */
     public boolean deleteSome() {
         long deleted = database.statement(EVENTS.call()::fetch).getFirst();
-        for (SqlFile<Void> statement : List.of(DELIVERIES, HELD, FAILED_TRIES, AWAITED)) {
+        for (SqlFile<Void> statement : List.of(DELIVERIES, DEFERRED, FAILED_TRIES, AWAITED)) {
             deleted += database.statement(statement.call()::execute);
         }
         return deleted > 0;

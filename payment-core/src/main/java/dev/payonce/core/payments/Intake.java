@@ -1,6 +1,7 @@
 package dev.payonce.core.payments;
 
 import java.time.Duration;
+
 /** Accepts new payments. The benchmarks have other implementations, which commit each payment alone. */
 public interface Intake {
     /** An accept that has begun has committed or timed out within this time. */

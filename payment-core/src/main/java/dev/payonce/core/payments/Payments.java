@@ -1,10 +1,10 @@
 package dev.payonce.core.payments;
 
-import static java.util.Objects.requireNonNullElse;
 import static dev.payonce.schema.generated.Tables.HEARTBEAT;
 import static dev.payonce.schema.generated.Tables.LOST_INTENT;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 import static dev.payonce.schema.generated.Tables.REFUND;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 import static org.jooq.impl.DSL.any;
 import static org.jooq.impl.DSL.select;

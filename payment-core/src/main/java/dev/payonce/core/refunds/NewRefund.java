@@ -30,7 +30,9 @@ record NewRefund(
             .and("idempotency_key", ifAsked(RefundRequest::idempotencyKey))
             .and("fingerprint", ifAsked(RefundRequest::fingerprint))
             .and("trace", ifAsked(RefundRequest::trace))
-            .and("sends_reason", ifAsked(request -> GatewayReason.of(request.reason()).isPresent()));
+            .and(
+                    "sends_reason",
+                    ifAsked(request -> GatewayReason.of(request.reason()).isPresent()));
 
     private static final SqlFile<RefundRecord> ACCEPT = SqlFile.load(
             NewRefund.class, "accept-refunds.sql", RefundRecord.class, Outbox.SQL_CONSTANTS, Map.of("COLUMNS", REFUND));

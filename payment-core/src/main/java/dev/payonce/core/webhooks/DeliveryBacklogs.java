@@ -10,7 +10,7 @@ import java.util.Map;
 
 /**
  * Schedules the deliveries that a client has asked for in bulk: those that were waiting when it changed its endpoint,
- * those of a replay, and those that were held while the endpoint was disabled. The last two enter the outbox only as
+ * those of a replay, and those that were deferred while the endpoint was disabled. The last two enter the outbox only as
  * fast as the endpoint takes them, so that live events never queue behind many. Any number of workers may run this.
  */
 public record DeliveryBacklogs(Database database) {
@@ -19,7 +19,7 @@ public record DeliveryBacklogs(Database database) {
     private static final SqlFile<Backlog> BACKLOGS = load("backlogs.sql", Backlog.class);
     private static final SqlFile<Void> RETRY = load("retry-waiting.sql", Void.class);
     private static final SqlFile<Void> REPLAY = load("replay-events.sql", Void.class);
-    private static final SqlFile<Void> RELEASE = load("release-held.sql", Void.class);
+    private static final SqlFile<Void> RELEASE = load("release-deferred.sql", Void.class);
 
     private record Backlog(int endpointSeq, int revision, boolean changed, boolean hasRoom) {}
 
@@ -31,7 +31,7 @@ public record DeliveryBacklogs(Database database) {
                 more |= retrySome(backlog);
             }
             if (backlog.hasRoom()) {
-                // The replay goes first, while it can still see which of its events are held.
+                // The replay goes first, while it can still see which of its events are deferred.
                 more |= run(REPLAY, backlog) > 0;
                 more |= run(RELEASE, backlog) > 0;
             }

@@ -1,7 +1,7 @@
 package dev.payonce.core.webhooks;
 
 import static java.util.stream.Collectors.joining;
-import org.jooq.JSON;
+
 import dev.payonce.core.ClientJson;
 import dev.payonce.core.events.Event;
 import dev.payonce.core.events.Events;
@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
+import org.jooq.JSON;
 import org.jspecify.annotations.Nullable;
 
 /** Leases the outbox rows of webhooks for a worker, and records each try to deliver them. */
@@ -59,8 +60,8 @@ public final class DeliveryStore implements AutoCloseable {
             String secret,
             @Nullable JSON oldSecrets) {
         List<String> secrets() {
-            Stream<String> old = OldSecrets.at(claimedAt, oldSecrets).entries().stream()
-                    .map(OldSecrets.Entry::secret);
+            Stream<String> old =
+                    OldSecrets.at(claimedAt, oldSecrets).entries().stream().map(OldSecrets.Entry::secret);
             return Stream.concat(Stream.of(secret), old).toList();
         }
     }
@@ -119,7 +120,7 @@ public final class DeliveryStore implements AutoCloseable {
         public NextStep next() {
             int failures = lease().failures();
             if (disables()) {
-                // The next claim holds it, with the endpoint's other deliveries.
+                // The next claim defers it, with the endpoint's other deliveries.
                 return new NextStep.Later(Duration.ZERO, Priority.BULK, error);
             }
             return error == null || failures >= SCHEDULE.size()

@@ -50,9 +50,8 @@ public record EndpointChanges(Database database) {
         return locked(caller, id, (_, row, now) -> {
             EndpointRecord before = row.original();
             if (update.url() != null) {
-                row.setUrl(update.url()
-                        .replacing(row.getUrl())
-                        .orElseThrow(() -> badField("/url", WebhookUrl.MASK_RULE)));
+                row.setUrl(
+                        update.url().replacing(row.getUrl()).orElseThrow(() -> badField("/url", WebhookUrl.MASK_RULE)));
             }
             if (update.types() != null) {
                 row.setEventTypes(

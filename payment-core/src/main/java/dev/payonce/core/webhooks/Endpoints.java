@@ -1,17 +1,15 @@
 package dev.payonce.core.webhooks;
 
-import static dev.payonce.schema.generated.Tables.REPLAY;
-import com.fasterxml.jackson.annotation.JsonProperty;
-import org.jooq.Field;
-import org.jooq.DSLContext;
 import static dev.payonce.schema.generated.Tables.ACCOUNT;
 import static dev.payonce.schema.generated.Tables.DELIVERY;
 import static dev.payonce.schema.generated.Tables.ENDPOINT;
 import static dev.payonce.schema.generated.Tables.ENDPOINTS_FOR;
+import static dev.payonce.schema.generated.Tables.REPLAY;
 import static org.jooq.Records.mapping;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.payonce.core.ResultPage;
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.events.Event;
@@ -24,6 +22,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jooq.Condition;
+import org.jooq.DSLContext;
+import org.jooq.Field;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +74,8 @@ public record Endpoints(Database database) {
         }
 
         Endpoint showing(SigningSecret made) {
-            return new Endpoint(id, url, eventTypes, made.reveal(), createdAt, disabledAt, oldSecretExpiresAt, replayingFrom);
+            return new Endpoint(
+                    id, url, eventTypes, made.reveal(), createdAt, disabledAt, oldSecretExpiresAt, replayingFrom);
         }
     }
 

@@ -46,6 +46,7 @@ record OldSecrets(List<Entry> entries) {
     }
 
     private static OldSecrets unexpired(Stream<Entry> entries, Instant now) {
-        return new OldSecrets(entries.filter(each -> each.expiresAt.isAfter(now)).toList());
+        return new OldSecrets(
+                entries.filter(each -> each.expiresAt.isAfter(now)).toList());
     }
 }

@@ -1,12 +1,12 @@
--- The endpoints that have been changed, or have a replay or held deliveries. It hops through those from endpoint to
+-- The endpoints that have been changed, or have a replay or deferred deliveries. It hops through those from endpoint to
 -- endpoint. One has room while it has less than a chunk of bulk deliveries due or, if it keeps failing, waiting at all.
-with recursive holding as (
-    (select endpoint_seq from held_delivery order by endpoint_seq limit 1)
+with recursive deferring as (
+    (select endpoint_seq from deferred_delivery order by endpoint_seq limit 1)
     union all
-    select next.* from holding, lateral (
-        select endpoint_seq from held_delivery where endpoint_seq > holding.endpoint_seq order by endpoint_seq limit 1) next),
+    select next.* from deferring, lateral (
+        select endpoint_seq from deferred_delivery where endpoint_seq > deferring.endpoint_seq order by endpoint_seq limit 1) next),
 busy as (
-    table holding union select endpoint_seq from replay union select seq from endpoint where retried_revision < revision)
+    table deferring union select endpoint_seq from replay union select seq from endpoint where retried_revision < revision)
 select endpoint_seq, revision, retried_revision < revision as changed,
     secret is null or (disabled_at is null and :CHUNK > (
         select count(*) from (

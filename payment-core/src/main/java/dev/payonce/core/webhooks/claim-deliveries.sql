@@ -1,5 +1,5 @@
 -- Leases those of the outbox rows that are queued, as claim.sql does, and reads their endpoints as they are now. It
--- holds the rows of a disabled endpoint, and drops those whose event is gone or no longer wanted.
+-- defers the rows of a disabled endpoint, and drops those whose event is gone or no longer wanted.
 with queued as materialized (
     select work.*, url, secret, old_secrets, revision, occurred_at,
         secret is not null and occurred_at is not null and wants(event_types, type) as wanted, disabled_at is null as enabled
@@ -8,8 +8,8 @@ with queued as materialized (
     left join lateral (select * from endpoint where seq = work.endpoint_seq limit 1) endpoint on true
     left join lateral (
         select type, occurred_at from event where subject = work.subject and version = work.version limit 1) event on true),
-held as (
-    insert into held_delivery (occurred_at, subject, version, endpoint_seq)
+deferred as (
+    insert into deferred_delivery (occurred_at, subject, version, endpoint_seq)
     select occurred_at, subject, version, endpoint_seq from queued where wanted and not enabled
     on conflict do nothing),
 removed as (delete from outbox where id = any(array(select id from queued where not (wanted and enabled)))),

@@ -16,8 +16,8 @@ wanted as materialized (
                      limit 1) as outbox_id
     from chunk, running
     where occurred_at >= events_from and wants(event_types, type)
-      and (select true from held_delivery held
-           where (held.endpoint_seq, held.occurred_at, held.subject, held.version)
+      and (select true from deferred_delivery deferred
+           where (deferred.endpoint_seq, deferred.occurred_at, deferred.subject, deferred.version)
                = (running.endpoint_seq, chunk.occurred_at, chunk.subject, chunk.version)) is null),
 retried as (
     update outbox set due_at = least(due_at, now()), failures = 0

@@ -1,14 +1,14 @@
 package dev.payonce.worker.jobs;
 
-import dev.payonce.core.webhooks.DeliveryBacklogs;
-import dev.payonce.core.erasure.CustomerErasures;
 import dev.payonce.core.batches.BatchReports;
 import dev.payonce.core.batches.Batches;
+import dev.payonce.core.erasure.CustomerErasures;
 import dev.payonce.core.gateway.GatewayHealth;
 import dev.payonce.core.operations.Retention;
 import dev.payonce.core.payments.store.Cancellations;
 import dev.payonce.core.reconciliation.Reconciliations;
 import dev.payonce.core.restores.Heartbeats;
+import dev.payonce.core.webhooks.DeliveryBacklogs;
 import dev.payonce.outbox.RateLimiter;
 import dev.payonce.platform.PeriodicTask;
 import dev.payonce.platform.db.Database;
@@ -70,7 +70,9 @@ public class ScheduledJobs {
     @Bean
     PeriodicTask webhookBacklogs(Database database) {
         return new PeriodicTask(
-                "schedule held and replayed webhooks", SWEEP_EVERY, inChunks(new DeliveryBacklogs(database)::scheduleSome));
+                "schedule deferred and replayed webhooks",
+                SWEEP_EVERY,
+                inChunks(new DeliveryBacklogs(database)::scheduleSome));
     }
 
     @Bean

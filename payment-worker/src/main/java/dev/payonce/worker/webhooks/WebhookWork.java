@@ -5,7 +5,6 @@ import dev.payonce.core.webhooks.DeliveryStore.Message;
 import dev.payonce.core.webhooks.DeliveryStore.Try;
 import dev.payonce.core.webhooks.DeliveryStore.Webhook;
 import dev.payonce.core.webhooks.DestinationPolicy;
-import dev.payonce.core.webhooks.SigningSecret;
 import dev.payonce.core.webhooks.WebhookUrl;
 import dev.payonce.outbox.Lane;
 import dev.payonce.platform.BoundedHttpClient;

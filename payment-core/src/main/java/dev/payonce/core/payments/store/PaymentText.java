@@ -10,8 +10,8 @@ public final class PaymentText {
     private static final int VERSIONS_PER_COMMIT = 500;
 
     private static final SqlFile<Void> ERASE = SqlFile.load(PaymentText.class, "erase.sql", Void.class);
-    private static final SqlFile<Void> ERASE_OLD_METADATA = SqlFile.load(
-            PaymentText.class, "erase-old-metadata.sql", Void.class, Map.of("CHUNK", VERSIONS_PER_COMMIT));
+    private static final SqlFile<Void> ERASE_OLD_METADATA =
+            SqlFile.load(PaymentText.class, "erase-old-metadata.sql", Void.class, Map.of("CHUNK", VERSIONS_PER_COMMIT));
 
     private PaymentText() {}
 
