@@ -40,6 +40,7 @@ record LoginPage(Callers callers, LoginRepository logins, SingleSignOn singleSig
 
     @PostMapping(PATH)
     @NeedsNoLogin
+    @SafeToRepeat
     Reply logIn(Form fields) {
         return (request, response) -> {
             LoginForm form = LoginForm.posted(request);

@@ -5,7 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** The route itself takes effect once for a form that is sent twice, and must also answer the second time. */
+/** Sending the form twice does no harm, and the route must give the second answer itself. */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
 @interface SafeToRepeat {}
