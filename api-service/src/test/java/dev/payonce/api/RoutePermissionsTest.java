@@ -47,8 +47,8 @@ class RoutePermissionsTest {
     void aViewerChangesNothingButTheirOwnPassword() {
         assertThat(ROUTES)
                 .filteredOn(route -> !route.method().equals("GET")
-                        && route.handler().getAnnotation(NeedsRole.class) instanceof NeedsRole needs
-                        && needs.value() == Role.VIEWER)
+                        && route.handler().isAnnotationPresent(NeedsRole.class)
+                        && route.handler().getAnnotation(NeedsRole.class).value() == Role.VIEWER)
                 .extracting(Route::toString)
                 .containsExactlyInAnyOrder(
                         "POST /admin/v1/password", "POST /console/profile/password", "ANY /console/**");

@@ -1,26 +1,21 @@
 package dev.payonce.api;
 
-import dev.payonce.core.accounts.ValidKey;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.springframework.core.annotation.AnnotatedElementUtils.findMergedAnnotation;
 
 import dev.payonce.api.http.Body;
 import dev.payonce.api.http.Query;
 import dev.payonce.core.accounts.Accounts.Account;
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.accounts.ValidKey;
 import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.search.OwnedPayment;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
-import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
 import org.springframework.core.io.ClassPathResource;
-import org.springframework.web.bind.annotation.RequestMapping;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 

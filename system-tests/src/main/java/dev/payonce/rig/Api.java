@@ -60,7 +60,8 @@ public record Api(URI url, Map<String, String> credentials) {
         return Http.send(
                 "POST",
                 login,
-                "username=%s&password=%s&_csrf=%s".formatted(encode(name, UTF_8), encode(password, UTF_8), token.group(1)),
+                "username=%s&password=%s&_csrf=%s"
+                        .formatted(encode(name, UTF_8), encode(password, UTF_8), token.group(1)),
                 Map.of("Content-Type", "application/x-www-form-urlencoded", "Cookie", cookies(form)),
                 Http.PATIENT);
     }

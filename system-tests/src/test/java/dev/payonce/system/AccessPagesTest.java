@@ -54,7 +54,8 @@ class AccessPagesTest extends BrowserTest {
         press("Add operator");
         assertThat(page.getByLabel("Name")).hasAccessibleDescription("Belongs to another operator.");
 
-        Page desk = page = newBrowser();
+        page = newBrowser();
+        Page desk = page;
         visit("/console/profile");
         logIn("night desk", PASSWORD);
         assertThat(desk.locator("main .badge")).hasText("support");
@@ -99,7 +100,13 @@ class AccessPagesTest extends BrowserTest {
         toCancel.add(waiting);
         String account = rig.column("select id from account order by seq desc").getFirst();
         List<String> pages = List.of(
-                "", "/payments", "/payments/" + paid, "/payments/" + waiting, "/attention", "/accounts", "/accounts/" + account);
+                "",
+                "/payments",
+                "/payments/" + paid,
+                "/payments/" + waiting,
+                "/attention",
+                "/accounts",
+                "/accounts/" + account);
         String path = "/admin/v1/operators/" + add("staff", "viewer", PASSWORD);
         visit("/console");
         logIn("staff", PASSWORD);
@@ -201,7 +208,8 @@ class AccessPagesTest extends BrowserTest {
     void aSecondTabLogsInTooAndTheFirstKeepsItsForm() {
         visit("/console/audit");
         Page second = page;
-        Page first = page = page.context().newPage();
+        page = second.context().newPage();
+        Page first = page;
         open("/console/accounts");
         first.getByLabel("Name of a new account").fill(unique);
 
@@ -252,7 +260,10 @@ class AccessPagesTest extends BrowserTest {
 
             String othersCallback = page.url();
             page.context().clearCookies();
-            page.request().get(second.adminUrl() + "/console/sso", RequestOptions.create().setMaxRedirects(0));
+            page.request()
+                    .get(
+                            second.adminUrl() + "/console/sso",
+                            RequestOptions.create().setMaxRedirects(0));
             page.navigate(othersCallback);
             assertThat(page.getByRole(AriaRole.ALERT)).containsText("began in another browser");
         }

@@ -265,7 +265,8 @@ class AccessTest extends SystemTest {
         Client later = rig.client(rig.admin("POST", keys(), null).text("api_key"));
         reports.get("/v1/payments");
         later.get("/v1/payments");
-        Await.until("a later use is listed", () -> lastKey().path("last_used_at").isString());
+        Await.until(
+                "a later use is listed", () -> lastKey().path("last_used_at").isString());
         assertThat(rig.admin("GET", keys(), null).json().path("data")).contains(first);
 
         rig.execute("update api_key set last_used_at = now() - interval '61 s' where id = ?", made.text("id"));
@@ -289,7 +290,8 @@ class AccessTest extends SystemTest {
     @Test
     void anAccountIsRenamed() {
         String path = "/admin/v1/accounts/"
-                + rig.admin("POST", "/admin/v1/accounts", Map.of("name", "Shop")).text("id");
+                + rig.admin("POST", "/admin/v1/accounts", Map.of("name", "Shop"))
+                        .text("id");
 
         assertThat(rig.admin("PATCH", path, Map.of("name", "Store")).text("name"))
                 .isEqualTo("Store");
@@ -359,7 +361,11 @@ class AccessTest extends SystemTest {
                 .path("data")
                 .valueStream()
                 .map(entry -> String.join(
-                        " ", text(entry, "operator"), text(entry, "action"), text(entry, "detail"), text(entry, "result")))
+                        " ",
+                        text(entry, "operator"),
+                        text(entry, "action"),
+                        text(entry, "detail"),
+                        text(entry, "result")))
                 .toList();
     }
 

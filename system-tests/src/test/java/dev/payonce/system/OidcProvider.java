@@ -44,7 +44,7 @@ class OidcProvider {
 
     private static final String CLIENT_ID = "payonce";
 
-    private record Setup(int port, String redirectUri) {}
+    record Setup(int port, String redirectUri) {}
 
     /** A browser takes localhost for another site than 127.0.0.1, and so applies its rules for cookies. */
     static Map<String, String> variables(int port) {
@@ -74,8 +74,8 @@ class OidcProvider {
     SecurityFilterChain chain(HttpSecurity http) {
         return http.authorizeHttpRequests(requests -> requests.anyRequest().authenticated())
                 .formLogin(withDefaults())
-                .oauth2AuthorizationServer(server -> server.oidc(oidc -> oidc.userInfoEndpoint(
-                        endpoint -> endpoint.userInfoMapper(asked -> {
+                .oauth2AuthorizationServer(server ->
+                        server.oidc(oidc -> oidc.userInfoEndpoint(endpoint -> endpoint.userInfoMapper(asked -> {
                             String email = asked.getAuthorization().getPrincipalName();
                             return OidcUserInfo.builder()
                                     .subject(email)

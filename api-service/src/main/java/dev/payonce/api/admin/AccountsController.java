@@ -1,14 +1,5 @@
 package dev.payonce.api.admin;
 
-import tools.jackson.databind.JsonNode;
-import org.springframework.web.bind.annotation.PatchMapping;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.util.List;
-import java.util.EnumSet;
-import dev.payonce.core.accounts.Scope;
-import dev.payonce.core.accounts.NewSecret;
-import dev.payonce.core.Labeled;
 import static java.util.Objects.requireNonNull;
 import static org.springframework.http.HttpStatus.CREATED;
 
@@ -17,18 +8,27 @@ import dev.payonce.api.http.JsonReply;
 import dev.payonce.api.http.NeedsRole;
 import dev.payonce.api.http.Page;
 import dev.payonce.api.http.Query;
+import dev.payonce.core.Labeled;
 import dev.payonce.core.accounts.Accounts;
 import dev.payonce.core.accounts.Accounts.Account;
+import dev.payonce.core.accounts.NewSecret;
+import dev.payonce.core.accounts.Scope;
 import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.operators.Role;
 import dev.payonce.core.requests.Fields;
 import java.io.IOException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
+import tools.jackson.databind.JsonNode;
 
 /** Accounts and their keys, for operators. */
 @Controller

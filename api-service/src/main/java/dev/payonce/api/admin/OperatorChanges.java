@@ -19,7 +19,8 @@ import org.springframework.stereotype.Component;
 
 /** Adds, changes and removes operators, from the console or the admin API. The audit log has each change, but no password. */
 @Component
-public record OperatorChanges(AuditLog audit, Operators operators, Passwords passwords, EnvironmentOperator environment) {
+public record OperatorChanges(
+        AuditLog audit, Operators operators, Passwords passwords, EnvironmentOperator environment) {
     /** What is null stays as it is. */
     public record Request(
             @Nullable String name,
@@ -32,20 +33,21 @@ public record OperatorChanges(AuditLog audit, Operators operators, Passwords pas
         return audit.around(
                 new Action(by, "operator.create", null, OperatorNames.clean(name) + " as " + role.label()),
                 () -> {
- refuseIfReserved(name);
- return operators.create(name, role, hash);
-},
+                    refuseIfReserved(name);
+                    return operators.create(name, role, hash);
+                },
                 made -> "made " + made.id());
     }
 
     public Operator.Stored change(Actor by, Operator.Stored operator, Request request) {
         // Sending the name that it has already must not end its sessions.
-        String name = request.name() == null || OperatorNames.clean(request.name()).equals(operator.name())
-                ? null
-                : OperatorNames.clean(request.name());
+        String name =
+                request.name() == null || OperatorNames.clean(request.name()).equals(operator.name())
+                        ? null
+                        : OperatorNames.clean(request.name());
         String hash = hash(request.password());
-        var change = new Operators.Change(
-                name, request.role(), hash, request.removePassword() && operator.hasPassword());
+        var change =
+                new Operators.Change(name, request.role(), hash, request.removePassword() && operator.hasPassword());
         return audit.around(
                         new Action(by, "operator.change", operator.id(), describe(operator, change)),
                         () -> {

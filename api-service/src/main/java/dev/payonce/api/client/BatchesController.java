@@ -1,17 +1,18 @@
 package dev.payonce.api.client;
 
 import static org.springframework.http.HttpStatus.OK;
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
-import dev.payonce.api.http.JsonReply;
-import dev.payonce.core.accounts.ValidKey;
+
 import dev.payonce.api.http.Admission;
+import dev.payonce.api.http.JsonReply;
 import dev.payonce.api.http.NeedsScope;
 import dev.payonce.api.http.Problems;
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.accounts.Scope;
+import dev.payonce.core.accounts.ValidKey;
 import dev.payonce.core.batches.BatchReports;
 import dev.payonce.core.batches.Batches;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;

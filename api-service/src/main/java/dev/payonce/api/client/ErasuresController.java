@@ -1,6 +1,5 @@
 package dev.payonce.api.client;
 
-import dev.payonce.core.accounts.ValidKey;
 import static org.springframework.http.HttpStatus.ACCEPTED;
 import static org.springframework.http.HttpStatus.OK;
 
@@ -10,10 +9,10 @@ import dev.payonce.api.http.NeedsScope;
 import dev.payonce.api.http.Problems;
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.accounts.Scope;
+import dev.payonce.core.accounts.ValidKey;
 import dev.payonce.core.erasure.CustomerErasures;
 import dev.payonce.core.erasure.PaymentErasures;
 import dev.payonce.core.payments.Payment;
-import dev.payonce.core.payments.PaymentView;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;

@@ -1,7 +1,5 @@
 package dev.payonce.api.client;
 
-import dev.payonce.core.accounts.ValidKey;
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 import static org.springframework.http.HttpStatus.ACCEPTED;
 import static org.springframework.http.HttpStatus.OK;
@@ -19,6 +17,7 @@ import dev.payonce.api.http.RequestHeaders.IfMatch;
 import dev.payonce.api.http.RequestHeaders.PreferWait;
 import dev.payonce.core.accounts.Caller;
 import dev.payonce.core.accounts.Scope;
+import dev.payonce.core.accounts.ValidKey;
 import dev.payonce.core.payments.Acceptance;
 import dev.payonce.core.payments.Intake;
 import dev.payonce.core.payments.Payment;
@@ -38,6 +37,7 @@ import io.opentelemetry.api.trace.Span;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Controller;
@@ -74,7 +74,8 @@ record PaymentsController(
         Submission submission = Submission.of(caller, spellings.ofPayment(caller, key), request, false);
         options.check(submission);
         Acceptance acceptance = intake.accept(submission);
-        return awaitOutcome(paymentOf(acceptance), wait, PaymentView::of).replayed(acceptance instanceof Acceptance.Replayed);
+        return awaitOutcome(paymentOf(acceptance), wait, PaymentView::of)
+                .replayed(acceptance instanceof Acceptance.Replayed);
     }
 
     /** Each payment gets the answer that it would get alone. */

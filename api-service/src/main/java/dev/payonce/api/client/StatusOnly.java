@@ -12,6 +12,7 @@ record StatusOnly(String id, String status, int version) {
     static Function<Payment, Object> unlessReadableBy(ValidKey key) {
         return key.has(Scope.READ)
                 ? PaymentView::of
-                : payment -> new StatusOnly(payment.id().toString(), payment.status().toString(), payment.version());
+                : payment ->
+                        new StatusOnly(payment.id().toString(), payment.status().toString(), payment.version());
     }
 }

@@ -1,6 +1,5 @@
 package dev.payonce.api.console;
 
-
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.beans.factory.annotation.Qualifier;

@@ -1,10 +1,6 @@
 package dev.payonce.api.console;
 
 import dev.payonce.api.http.Form;
-import java.util.Optional;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.ServletException;
-import dev.payonce.core.requests.InvalidRequest;
 import static org.springframework.http.HttpStatus.BAD_REQUEST;
 import static org.springframework.http.HttpStatus.CONFLICT;
 import static org.springframework.http.HttpStatus.SERVICE_UNAVAILABLE;
@@ -12,11 +8,15 @@ import static org.springframework.http.HttpStatus.SERVICE_UNAVAILABLE;
 import dev.payonce.api.http.Problem;
 import dev.payonce.api.http.Problems;
 import dev.payonce.core.payments.Refusal;
+import dev.payonce.core.requests.InvalidRequest;
 import dev.payonce.platform.ErrorText;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jooq.exception.DataAccessException;
 import org.slf4j.Logger;

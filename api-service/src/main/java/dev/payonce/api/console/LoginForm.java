@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param unsentTo where a form was posted after its session had ended, or null. It is sent there after the login
  * @param unsentFields the fields of that form
  */
-record LoginForm(
-        String user, String next, @Nullable String unsentTo, List<Map.Entry<String, String>> unsentFields) {
+record LoginForm(String user, String next, @Nullable String unsentTo, List<Map.Entry<String, String>> unsentFields) {
     /** A login may redirect only to a page of the console. */
     private static final Pattern PAGE = Pattern.compile(ConsoleSecurity.HOME + "[\\w/-]{0,200}(\\?[!-~]{0,2000})?");
 

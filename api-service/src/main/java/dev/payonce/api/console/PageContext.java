@@ -1,7 +1,7 @@
 package dev.payonce.api.console;
 
-import dev.payonce.core.operators.Operator;
 import dev.payonce.api.http.Callers;
+import dev.payonce.core.operators.Operator;
 import dev.payonce.core.operators.Role;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.UUID;

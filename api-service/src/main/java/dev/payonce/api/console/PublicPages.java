@@ -1,6 +1,5 @@
 package dev.payonce.api.console;
 
-
 import dev.payonce.api.http.NeedsNoLogin;
 import dev.payonce.api.http.NeedsRole;
 import dev.payonce.api.http.Problems;

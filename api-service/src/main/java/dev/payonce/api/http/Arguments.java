@@ -1,8 +1,5 @@
 package dev.payonce.api.http;
 
-import dev.payonce.core.operators.Operators;
-import dev.payonce.core.operators.Operator;
-import dev.payonce.core.accounts.ValidKey;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.api.http.RequestHeaders.IfMatch;
@@ -10,7 +7,10 @@ import dev.payonce.api.http.RequestHeaders.PreferWait;
 import dev.payonce.core.accounts.Accounts;
 import dev.payonce.core.accounts.Accounts.Account;
 import dev.payonce.core.accounts.Caller;
+import dev.payonce.core.accounts.ValidKey;
 import dev.payonce.core.operations.AuditLog.Actor;
+import dev.payonce.core.operators.Operator;
+import dev.payonce.core.operators.Operators;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.Payments;

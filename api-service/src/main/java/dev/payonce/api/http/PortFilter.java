@@ -1,6 +1,5 @@
 package dev.payonce.api.http;
 
-import org.jooq.exception.DataAccessException;
 import static org.springframework.http.HttpStatus.NOT_FOUND;
 
 import jakarta.servlet.FilterChain;
@@ -10,6 +9,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
+import org.jooq.exception.DataAccessException;
 import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 

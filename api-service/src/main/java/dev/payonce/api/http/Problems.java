@@ -1,6 +1,5 @@
 package dev.payonce.api.http;
 
-import java.time.Duration;
 import static org.springframework.http.HttpStatus.BAD_REQUEST;
 import static org.springframework.http.HttpStatus.CONFLICT;
 
@@ -9,6 +8,7 @@ import dev.payonce.core.payments.PaymentId;
 import dev.payonce.core.payments.Refusal;
 import dev.payonce.core.requests.Fields;
 import dev.payonce.core.requests.InvalidRequest;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

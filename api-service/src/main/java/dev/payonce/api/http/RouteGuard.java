@@ -38,10 +38,10 @@ record RouteGuard(Callers callers, AuditLog audit) implements HandlerInterceptor
         // The other handlers are Spring's own: for Swagger UI's files, and for OPTIONS.
         if (handler instanceof HandlerMethod route) {
             Method method = route.getMethod();
-            if (method.getAnnotation(NeedsScope.class) instanceof NeedsScope needs) {
-                require(needs.value(), request);
-            } else if (method.getAnnotation(NeedsRole.class) instanceof NeedsRole needs) {
-                require(needs.value(), request);
+            if (method.isAnnotationPresent(NeedsScope.class)) {
+                require(method.getAnnotation(NeedsScope.class).value(), request);
+            } else if (method.isAnnotationPresent(NeedsRole.class)) {
+                require(method.getAnnotation(NeedsRole.class).value(), request);
             } else if (!method.isAnnotationPresent(NeedsNoLogin.class)
                     && route.hasMethodAnnotation(RequestMapping.class)) {
                 log.error("{} declares no permission", route.getShortLogMessage());

@@ -26,7 +26,8 @@ record UnexpectedInput(Admission admission) implements HandlerInterceptor, WebMv
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler)
             throws IOException {
-        if (handler instanceof HandlerMethod method && (PortFilter.isClientApi(request) || PortFilter.isAdminApi(request))) {
+        if (handler instanceof HandlerMethod method
+                && (PortFilter.isClientApi(request) || PortFilter.isAdminApi(request))) {
             List<Class<?>> taken = List.of(method.getMethod().getParameterTypes());
             String query = requireNonNullElse(request.getQueryString(), "");
             boolean unexpectedQuery = !query.isEmpty() && !taken.contains(Query.class);

@@ -67,7 +67,8 @@ final class IdentityProvider {
         this.discovered = Caffeine.newBuilder()
                 .expireAfterWrite(DISCOVERY_KEPT_FOR)
                 .executor(Thread::startVirtualThread)
-                .buildAsync(_ -> discover().clientId(clientId).clientSecret(clientSecret).build());
+                .buildAsync(_ ->
+                        discover().clientId(clientId).clientSecret(clientSecret).build());
         RestOperations rest = new RestTemplate(requests);
         this.codeFlow = new OidcAuthorizationCodeAuthenticationProvider(tokenClient(), userService(rest));
         codeFlow.setJwtDecoderFactory(client -> idTokenDecoder(client, rest));

@@ -139,7 +139,8 @@ public final class PasswordLogins implements AutoCloseable {
 
     /** It includes the stored hash, so it changes with the password, and the sender, so nobody else can guess at speed. */
     private String digest(String name, Attempt attempt) {
-        String who = String.join("\n", attempt.sender().withClaim(), OperatorNames.fold(name), attempt.storedHash(), "");
+        String who =
+                String.join("\n", attempt.sender().withClaim(), OperatorNames.fold(name), attempt.storedHash(), "");
         return HexFormat.of()
                 .formatHex(Hashes.hmac(digestKey, who, attempt.password().getBytes(UTF_8)));
     }

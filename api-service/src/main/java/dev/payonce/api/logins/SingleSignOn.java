@@ -70,7 +70,7 @@ public final class SingleSignOn {
         return ask(provider -> provider.loginUrl(attempt));
     }
 
-    /** @param code what the provider has sent the browser back with */
+    /** Takes the code that the provider has sent the browser back with. */
     public Operator finish(SignOnAttempt attempt, String code) {
         String email = ask(provider -> provider.verifiedEmail(attempt, code))
                 .orElseThrow(() -> new RefusedException("The identity provider has not verified your e-mail address."));

@@ -29,12 +29,14 @@ public final class TrustedProxies {
     private final List<NetMask> networks;
 
     TrustedProxies(Settings settings) {
-        this.networks = items(settings.text(VARIABLE, "")).map(TrustedProxies::network).toList();
+        this.networks =
+                items(settings.text(VARIABLE, "")).map(TrustedProxies::network).toList();
     }
 
-    /** @param forwardedFor the values of every X-Forwarded-For header, in order */
+    /** Takes the values of every X-Forwarded-For header, in order. */
     public Sender senderOf(String peer, List<String> forwardedFor) {
-        Deque<String> hops = new ArrayDeque<>(items(String.join(",", forwardedFor)).toList());
+        Deque<String> hops =
+                new ArrayDeque<>(items(String.join(",", forwardedFor)).toList());
         InetAddress address = parse(peer.replaceFirst("%.*", "")).orElseThrow();
         Optional<InetAddress> claimed = takeLast(hops);
         while (claimed.isPresent() && isTrusted(address)) {
@@ -55,7 +57,9 @@ public final class TrustedProxies {
 
     private static String name(InetAddress address) {
         return address instanceof Inet6Address
-                ? HexFormat.of().formatHex(address.getAddress(), 0, IPV6_NETWORK_BYTES).replaceAll("....", "$0:") + ":/64"
+                ? HexFormat.of()
+                                .formatHex(address.getAddress(), 0, IPV6_NETWORK_BYTES)
+                                .replaceAll("....", "$0:") + ":/64"
                 : address.getHostAddress();
     }
 

@@ -37,7 +37,7 @@ public record Accounts(Database database) {
 
     public record Account(@JsonIgnore int seq, String id, String name, Instant createdAt, int activeKeys) {}
 
-    /** @param repeated whether the same secret had made it before */
+    /** It is {@code repeated} if the same secret had made it before. */
     public record NewAccount(
             String id,
             String name,
@@ -45,7 +45,7 @@ public record Accounts(Database database) {
             String apiKeyId,
             @JsonIgnore boolean repeated) {}
 
-    /** @param repeated whether the same secret had made it before */
+    /** It is {@code repeated} if the same secret had made it before. */
     public record NewKey(
             String id,
             String apiKey,
@@ -53,7 +53,7 @@ public record Accounts(Database database) {
             List<Scope> scopes,
             @JsonIgnore boolean repeated) {}
 
-    /** @param scopes null for all, also those that are added later */
+    /** With null for {@code scopes} the key has all, also those that are added later. */
     public record KeyRequest(
             @Nullable String name, @Nullable Set<Scope> scopes) {}
 

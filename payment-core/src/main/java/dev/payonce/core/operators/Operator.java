@@ -19,7 +19,7 @@ public sealed interface Operator {
         }
     }
 
-    /** @param loginId a session lasts only while this stays the same */
+    /** One that an admin has added. Their sessions last only while {@code loginId} stays the same. */
     record Stored(
             @JsonIgnore int seq,
             String id,
