@@ -1,5 +1,8 @@
 package dev.payonce.outbox;
 
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ConcurrentHashMap;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.GroupCommit;
 import dev.payonce.platform.db.SqlFile;
@@ -18,6 +21,12 @@ import org.jooq.exception.DataAccessException;
  * over half the rate, so calls wait only after such a stall.
  */
 public final class CallSchedule implements AutoCloseable {
+    /** Only a rate that was lowered under many calls in flight gets this far. */
+    private static final Duration MAX_WAIT = Duration.ofSeconds(20);
+
+    /** The calls that a stall has delayed catch up by this factor. */
+    private static final double MARGIN = 1.1;
+
     private static final SqlFile<Reserved> SCHEDULE = SqlFile.load(
             CallSchedule.class,
             "schedule-calls.sql",
@@ -25,14 +34,15 @@ public final class CallSchedule implements AutoCloseable {
             Map.of(
                     "TOKENS_PER_ROW",
                     Lane.TOKENS_PER_ROW,
-                    // The calls that a stall has delayed catch up by this factor.
                     "MARGIN",
-                    1.1,
+                    MARGIN,
                     "BURST",
                     Duration.ofMillis(50),
-                    // Only a rate that was lowered under many calls in flight gets this far.
                     "MAX_WAIT",
-                    Duration.ofSeconds(20)));
+                    MAX_WAIT));
+
+    /** A worker reserves only this much time ahead for bulk calls of a kind, so a checkout need not wait for the rest. */
+    private static final int BULK_MICROS = 100_000;
 
     /** While the rate has no limit, the database is asked only this often. */
     private static final Duration UNLIMITED_FOR = Duration.ofSeconds(1);
@@ -44,6 +54,8 @@ public final class CallSchedule implements AutoCloseable {
 
     private final Database database;
     private final GroupCommit<String, Duration> reservations;
+    private final Map<String, Semaphore> bulkMicros = new ConcurrentHashMap<>();
+    private volatile int microsPerCall;
     private volatile long unlimitedUntilNanos = System.nanoTime();
 
     public CallSchedule(Database database, int slots, MeterRegistry meters) {
@@ -52,10 +64,15 @@ public final class CallSchedule implements AutoCloseable {
     }
 
     /** Returns when the call may be made. Without the database it is not delayed: no new work can start then. */
-    public void awaitTurn(String operation) {
+    public void awaitTurn(String operation, boolean bulk) {
+        if (System.nanoTime() - unlimitedUntilNanos < 0) {
+            return;
+        }
         try {
-            if (sleepUntilTurn(operation).compareTo(MAX_LATENESS) > 0) {
-                sleepUntilTurn(operation);
+            if (bulk) {
+                awaitBulkTurn(operation);
+            } else {
+                awaitTurn(operation);
             }
         } catch (DataAccessException _) {
             // The call's outcome will meet the same outage, and report it.
@@ -64,12 +81,26 @@ public final class CallSchedule implements AutoCloseable {
         }
     }
 
+    private void awaitBulkTurn(String operation) throws InterruptedException {
+        Semaphore reservable = bulkMicros.computeIfAbsent(operation, _ -> new Semaphore(BULK_MICROS, true));
+        int micros = Math.min(microsPerCall, BULK_MICROS);
+        boolean acquired = reservable.tryAcquire(micros, MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+        try {
+            awaitTurn(operation);
+        } finally {
+            reservable.release(acquired ? micros : 0);
+        }
+    }
+
+    private void awaitTurn(String operation) throws InterruptedException {
+        if (sleepUntilTurn(operation).compareTo(MAX_LATENESS) > 0) {
+            sleepUntilTurn(operation);
+        }
+    }
+
     /** Returns by how much it overslept. */
     private Duration sleepUntilTurn(String operation) throws InterruptedException {
         long start = System.nanoTime();
-        if (start - unlimitedUntilNanos < 0) {
-            return Duration.ZERO;
-        }
         Duration wait = reservations.submit(operation).orElseThrow();
         Thread.sleep(wait);
         return Duration.ofNanos(System.nanoTime() - start).minus(wait);
@@ -77,11 +108,12 @@ public final class CallSchedule implements AutoCloseable {
 
     private List<Optional<Duration>> reserve(List<String> operations) {
         List<Reserved> reserved = database.statement(SCHEDULE.with("operation", operations)::fetch);
+        double gap = reserved.isEmpty() ? 0 : reserved.getFirst().gapSeconds();
+        microsPerCall = (int) (1e6 * gap);
         if (reserved.isEmpty()) {
             unlimitedUntilNanos = System.nanoTime() + UNLIMITED_FOR.toNanos();
             return Collections.nCopies(operations.size(), Optional.of(Duration.ZERO));
         }
-        double gap = reserved.getFirst().gapSeconds();
         Map<String, Double> next = new HashMap<>();
         reserved.forEach(each -> next.put(each.operation(), each.nextInSeconds()));
         // The last caller's time is one gap before the next free one.

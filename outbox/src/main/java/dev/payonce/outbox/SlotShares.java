@@ -64,6 +64,9 @@ record SlotShares(int defaultSlots, int maxPerFlow, double backgroundPart) {
                 due.add(new Allowance(flow, free, 1));
             }
         }
+        if (due.isEmpty()) {
+            return new Plan(List.of(), 0);
+        }
         // When there is too little for all, the priority decides, and then chance.
         Collections.shuffle(due, random);
         due.sort(Comparator.comparingInt(each -> each.flow().priority()));

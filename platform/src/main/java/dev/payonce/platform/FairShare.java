@@ -15,8 +15,8 @@ import java.util.function.BiConsumer;
 
 /**
  * Shares something scarce, such as bytes or connections, among accounts. An account may use at most four times what it
- * leaves free. One that is alone thus gets four fifths, two get four ninths each, and there is always some left for
- * the next.
+ * leaves free. One that is alone thus gets four fifths, and two get four ninths each. Nothing that is in use is taken
+ * away, so accounts that come one after another each leave a fifth of what they found.
  */
 public final class FairShare {
     private static final int USED_PER_FREE = 4;

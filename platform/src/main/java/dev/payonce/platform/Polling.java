@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 
 /** Waits briefly for what another process does. */
 public final class Polling {
-    private static final Duration INTERVAL = Duration.ofMillis(50);
+    private static final Duration MIN_PAUSE = Duration.ofMillis(50);
 
     private Polling() {}
 
@@ -16,7 +16,10 @@ public final class Polling {
         T value = read.get();
         try {
             while (!wanted.test(value) && System.nanoTime() - start < timeout.toNanos()) {
-                Thread.sleep(INTERVAL);
+                // Half the time waited so far, so that many long waits do not keep the database busy.
+                long waited = System.nanoTime() - start;
+                long pause = Math.max(MIN_PAUSE.toNanos(), Math.min(waited / 2, timeout.toNanos() - waited));
+                Thread.sleep(Duration.ofNanos(pause));
                 value = read.get();
             }
         } catch (InterruptedException e) {

@@ -151,6 +151,21 @@ class WorkerNeighbourFaultsTest extends SystemTest {
     }
 
     @Test
+    void aCheckoutGoesBeforeTheBulkCallsThatAStallHasPiledUp() {
+        Fault stall = gateway.fault("create", "customer", CUSTOMER, "hold", "after");
+        rig.execute("update lane set rate = 40 where name = 'payments'");
+        client.payInBulk(ofOneCustomer(40, Map.of()));
+        stall.awaitFired(40);
+        rig.execute("update lane set rate = 4 where name = 'payments'");
+        stall.remove();
+        Await.until("the first is charged", () -> !client.list("/v1/payments?status=succeeded").isEmpty());
+
+        newClient().payUntil(Order.good(), "succeeded");
+
+        assertThat(client.list("/v1/payments?status=succeeded")).hasSizeLessThan(30);
+    }
+
+    @Test
     void aPauseStopsTheConfirmsThatAreWaitingForTheirTurn() {
         Fault stall = gateway.fault("create", "hold", "after");
         rig.execute("update lane set rate = 40 where name = 'payments'");

@@ -36,17 +36,13 @@ final class AdmissionFilter extends HttpFilter {
             response.setHeader("Connection", "close");
         }
         try (Admission.Ticket ticket = admitOrRefuse(fromOperator, request, response)) {
-            if (ticket != null) {
+            if (ticket == null) {
+                send(JsonReply.unsentBody(request), Phase.IN_TOMCAT, response);
+            } else {
                 serve(ticket, request, response, chain);
-            }
-            byte[] body = JsonReply.unsentBody(request);
-            if (body.length > 0) {
-                if (ticket != null) {
-                    ticket.keepOnlyAnswer(body.length);
-                }
-                WatchedEndpoint.enter(ticket == null ? Phase.IN_TOMCAT : ticket.whileBytesTravel());
-                response.getOutputStream().write(body);
-                response.flushBuffer();
+                byte[] body = JsonReply.unsentBody(request);
+                ticket.keepOnlyAnswer(body.length);
+                send(body, ticket.whileBytesTravel(), response);
             }
         } finally {
             // Tomcat then waits for the rest of a body that was not read, and no share covers that.
@@ -61,6 +57,14 @@ final class AdmissionFilter extends HttpFilter {
         } catch (Problem | DataAccessException refused) {
             new ProblemHandler().answer(refused, request, response);
             return null;
+        }
+    }
+
+    private static void send(byte[] body, Phase meanwhile, HttpServletResponse response) throws IOException {
+        if (body.length > 0) {
+            WatchedEndpoint.enter(meanwhile);
+            response.getOutputStream().write(body);
+            response.flushBuffer();
         }
     }
 

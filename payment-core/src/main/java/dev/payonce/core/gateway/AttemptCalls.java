@@ -15,13 +15,15 @@ public final class AttemptCalls {
     private final GatewayHealth health;
     private final CallSchedule schedule;
     private final String party;
+    private final boolean bulk;
     private int calls;
 
     /** @param party whom the calls concern. Failures for different parties are unrelated */
-    public AttemptCalls(GatewayHealth health, CallSchedule schedule, String party) {
+    public AttemptCalls(GatewayHealth health, CallSchedule schedule, String party, boolean bulk) {
         this.health = health;
         this.schedule = schedule;
         this.party = party;
+        this.bulk = bulk;
     }
 
     public boolean run(BooleanSupplier attempt) {
@@ -45,7 +47,7 @@ public final class AttemptCalls {
     /** A call outside any attempt, as in a check for a restore, does not wait. */
     public static void awaitTurn(Operation operation) {
         if (CURRENT.isBound()) {
-            CURRENT.get().schedule.awaitTurn(operation.name());
+            CURRENT.get().schedule.awaitTurn(operation.name(), CURRENT.get().bulk);
         }
     }
 

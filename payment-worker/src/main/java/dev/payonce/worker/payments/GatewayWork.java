@@ -1,6 +1,7 @@
 package dev.payonce.worker.payments;
 
 import dev.payonce.core.reconciliation.Finding;
+import dev.payonce.outbox.Priority;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.core.charges.ChargeState;
@@ -89,20 +90,20 @@ public final class GatewayWork implements Work {
             case payment -> {
                 claim.paymentId().ifPresent(id -> Traces.tag("payment_id", id));
                 ClaimedPayment payment = claim.payment();
-                yield calls(payment.party()).run(() -> largePayments.whenRoom(claim.account(), payment, this::attempt));
+                yield calls(payment.party(), payment.priority()).run(() -> largePayments.whenRoom(claim.account(), payment, this::attempt));
             }
             case refund -> {
                 RefundStore.Job job = refundJobs.get().of(claim);
                 var attempt = new RefundAttempt(refunds, gateway, refundLists, backoff, () -> shuttingDown, claim, job);
-                yield calls(job.intent()).run(attempt::run);
+                yield calls(job.intent(), Priority.INTERACTIVE).run(attempt::run);
             }
-            case reconciliation -> calls("reconciliation").run(() -> reconciler.run(claim));
+            case reconciliation -> calls("reconciliation", Priority.BULK).run(() -> reconciler.run(claim));
             case webhook -> throw new IllegalStateException("A webhook came through the payments queue.");
         };
     }
 
-    private AttemptCalls calls(String party) {
-        return new AttemptCalls(backoff.health(), schedule, party);
+    private AttemptCalls calls(String party, Priority priority) {
+        return new AttemptCalls(backoff.health(), schedule, party, priority == Priority.BULK);
     }
 
     private boolean attempt(ClaimedPayment payment) {
