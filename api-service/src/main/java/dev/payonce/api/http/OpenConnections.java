@@ -1,5 +1,8 @@
 package dev.payonce.api.http;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Comparator;
+import java.util.Collections;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
@@ -46,13 +49,9 @@ final class OpenConnections {
         WORKING
     }
 
-    private static final class Connection {
-        final SocketChannel channel;
-        Phase phase = Phase.SILENT;
-        long sinceNanos = System.nanoTime();
-
-        Connection(SocketChannel channel) {
-            this.channel = channel;
+    private record Connection(SocketChannel channel, Phase phase, long sinceNanos) {
+        Connection(SocketChannel channel, Phase phase) {
+            this(channel, phase, System.nanoTime());
         }
 
         boolean hasWaited(Duration time) {
@@ -60,88 +59,91 @@ final class OpenConnections {
         }
     }
 
-    private final Duration deadline;
-    private final Map<SocketChannel, Connection> byChannel = new HashMap<>();
+    private static final Comparator<Connection> LONGEST_WAIT_FIRST = Comparator.comparingLong(Connection::sinceNanos);
 
-    /** Each set has the longest wait first. */
-    private final Map<Phase, SequencedSet<Connection>> byPhase = new EnumMap<>(Phase.class);
+    private final Duration deadline;
+
+    /** Every request changes its entry several times. Behind one lock, a flood would make them all queue for seconds. */
+    private final Map<SocketChannel, Connection> byChannel = new ConcurrentHashMap<>();
 
     OpenConnections(Duration deadline) {
         this.deadline = deadline;
-        List.of(Phase.values()).forEach(phase -> byPhase.put(phase, new LinkedHashSet<>()));
     }
 
-    synchronized void add(SocketChannel channel) {
-        Connection connection = new Connection(channel);
-        byChannel.put(channel, connection);
-        in(Phase.SILENT).add(connection);
+    void add(SocketChannel channel) {
+        byChannel.put(channel, new Connection(channel, Phase.SILENT));
     }
 
     /** More bytes have arrived. If they continue a head, its clock keeps running. */
-    synchronized void resume(SocketChannel channel) {
-        Connection connection = byChannel.get(channel);
-        if (connection != null && connection.phase != Phase.UNIDENTIFIED) {
-            enter(channel, Phase.IN_TOMCAT);
-        }
+    void resume(SocketChannel channel) {
+        byChannel.computeIfPresent(
+                channel, (_, old) -> old.phase() == Phase.UNIDENTIFIED ? old : new Connection(channel, Phase.IN_TOMCAT));
     }
 
     /** Staying in a phase does not restart its clock. */
-    synchronized void enter(SocketChannel channel, Phase phase) {
-        Connection connection = byChannel.get(channel);
-        if (connection == null || connection.phase == phase) {
-            return;
-        }
-        in(connection.phase).remove(connection);
-        connection.phase = phase;
-        connection.sinceNanos = System.nanoTime();
-        in(phase).add(connection);
-        if (in(Phase.UNIDENTIFIED).size() > MAX_UNIDENTIFIED) {
-            disconnect(in(Phase.UNIDENTIFIED).getFirst());
+    void enter(SocketChannel channel, Phase phase) {
+        byChannel.computeIfPresent(channel, (_, old) -> old.phase() == phase ? old : new Connection(channel, phase));
+        if (phase == Phase.UNIDENTIFIED) {
+            limitUnidentified();
         }
     }
 
-    synchronized void remove(SocketChannel channel) {
-        Connection connection = byChannel.remove(channel);
-        if (connection != null) {
-            in(connection.phase).remove(connection);
-        }
+    void remove(SocketChannel channel) {
+        byChannel.remove(channel);
+    }
+
+    /** Whether each further unidentified request ends an earlier one. */
+    boolean isFullOfUnidentified() {
+        return in(Phase.UNIDENTIFIED).size() >= MAX_UNIDENTIFIED;
     }
 
     /** Disconnects one client that is not using its connection, if there is any. */
-    synchronized void makeRoom() {
-        for (Phase phase : List.of(Phase.SILENT, Phase.IDLE)) {
-            SequencedSet<Connection> unused = in(phase);
-            boolean many = phase == Phase.SILENT && unused.size() > MANY_SILENT;
-            if (many || (!unused.isEmpty() && unused.getFirst().hasWaited(MIN_IDLE))) {
-                disconnect(unused.getFirst());
-                return;
-            }
-        }
+    void makeRoom() {
+        List<Connection> silent = in(Phase.SILENT);
+        silent.stream()
+                .filter(each -> silent.size() > MANY_SILENT || each.hasWaited(MIN_IDLE))
+                .min(LONGEST_WAIT_FIRST)
+                .or(() -> in(Phase.IDLE).stream()
+                        .filter(each -> each.hasWaited(MIN_IDLE))
+                        .min(LONGEST_WAIT_FIRST))
+                .ifPresent(this::disconnect);
     }
 
     /** Also forgets the connections that Tomcat has closed by its own timeouts. */
-    synchronized void enforceDeadline() {
-        for (Connection connection : List.copyOf(byChannel.values())) {
-            boolean travelling = connection.phase == Phase.UNIDENTIFIED || connection.phase == Phase.TRANSFERRING;
-            if (!connection.channel.isOpen() || (travelling && connection.hasWaited(deadline))) {
+    void enforceDeadline() {
+        for (Connection connection : byChannel.values()) {
+            SocketChannel channel = connection.channel();
+            boolean travelling = connection.phase() == Phase.UNIDENTIFIED || connection.phase() == Phase.TRANSFERRING;
+            if (!channel.isOpen() || (travelling && connection.hasWaited(deadline))) {
                 disconnect(connection);
-            } else if (connection.phase == Phase.IN_TOMCAT && connection.hasWaited(MAX_IN_TOMCAT)) {
-                enter(connection.channel, Phase.UNIDENTIFIED);
+            } else if (connection.phase() == Phase.IN_TOMCAT && connection.hasWaited(MAX_IN_TOMCAT)) {
+                byChannel.replace(channel, connection, new Connection(channel, Phase.UNIDENTIFIED));
             }
+        }
+        limitUnidentified();
+    }
+
+    private void limitUnidentified() {
+        for (List<Connection> all = in(Phase.UNIDENTIFIED); all.size() > MAX_UNIDENTIFIED; all = in(Phase.UNIDENTIFIED)) {
+            disconnect(Collections.min(all, LONGEST_WAIT_FIRST));
         }
     }
 
-    /** Tomcat then meets the end of the stream, and closes the connection on the thread that has its buffers. */
+    /**
+     * Does nothing if the connection has entered another phase meanwhile. Otherwise Tomcat meets the end of the stream,
+     * and closes the connection on the thread that has its buffers.
+     */
     private void disconnect(Connection connection) {
-        remove(connection.channel);
         try {
-            connection.channel.shutdownInput().shutdownOutput();
+            if (byChannel.remove(connection.channel(), connection)) {
+                connection.channel().shutdownInput().shutdownOutput();
+            }
         } catch (IOException _) {
             // It is closed already.
         }
     }
 
-    private SequencedSet<Connection> in(Phase phase) {
-        return Objects.requireNonNull(byPhase.get(phase));
+    private List<Connection> in(Phase phase) {
+        return byChannel.values().stream().filter(each -> each.phase() == phase).toList();
     }
 }

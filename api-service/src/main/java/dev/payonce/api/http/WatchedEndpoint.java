@@ -1,5 +1,6 @@
 package dev.payonce.api.http;
 
+import java.util.concurrent.CompletableFuture;
 import dev.payonce.api.http.OpenConnections.Phase;
 import dev.payonce.platform.PeriodicTask;
 import java.nio.channels.SocketChannel;
@@ -19,6 +20,7 @@ public final class WatchedEndpoint extends NioEndpoint {
     /** A disconnect takes a moment, so room is made this many connections before the limit. */
     private static final int HEADROOM = 32;
 
+    private static final int ACCEPTS_PER_TURN = 8;
     private static final Duration CHECK_EVERY = Duration.ofSeconds(1);
 
     private record Served(WatchedEndpoint port, SocketChannel channel) {}
@@ -38,6 +40,9 @@ public final class WatchedEndpoint extends NioEndpoint {
         makeRoomIfFull();
     });
 
+    /** Only the thread that accepts uses it. */
+    private int acceptedCount;
+
     /** Sets the phase of the connection that this thread serves. */
     static void enter(Phase phase) {
         Served served = CURRENT.get();
@@ -52,6 +57,9 @@ public final class WatchedEndpoint extends NioEndpoint {
     @Override
     protected boolean setSocketOptions(SocketChannel accepted) {
         makeRoomIfFull();
+        if (++acceptedCount % ACCEPTS_PER_TURN == 0 && open.isFullOfUnidentified()) {
+            letRequestsCatchUp();
+        }
         open.add(accepted);
         return super.setSocketOptions(accepted);
     }
@@ -81,6 +89,14 @@ public final class WatchedEndpoint extends NioEndpoint {
     public void unbind() throws Exception {
         checks.close();
         super.unbind();
+    }
+
+    /**
+     * Clients that are disconnected come straight back. Accepted faster than they are served, they would fill the queue
+     * of the virtual threads, where another request waits again after each of its statements.
+     */
+    private static void letRequestsCatchUp() {
+        CompletableFuture.runAsync(() -> {}, Thread::startVirtualThread).join();
     }
 
     private boolean isFull() {
