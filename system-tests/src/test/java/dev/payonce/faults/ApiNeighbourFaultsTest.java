@@ -1,5 +1,6 @@
 package dev.payonce.faults;
 
+import java.util.concurrent.atomic.AtomicLong;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -101,13 +102,20 @@ class ApiNeighbourFaultsTest extends SystemTest {
             CompletableFuture<List<Reply>> patches = inBackground(() -> Parallel.run(
                     60, 60, _ -> ofOneApi.send("PATCH", "/v1/payments/" + id, Map.of("metadata", Map.of()))));
             String waiting = "select count(*) from pg_locks where not granted";
-            Await.until("they wait", () -> rig.count(waiting) >= 6);
+            AtomicLong most = new AtomicLong();
+            CompletableFuture<Long> mostAtTheEnd = inBackground(() -> {
+                Await.until("all have timed out", () -> {
+                    most.accumulateAndGet(rig.count(waiting), Math::max);
+                    return patches.isDone();
+                });
+                return most.get();
+            });
+            Await.until("they wait", () -> most.get() >= 6);
 
             assertBystanderIsServed();
 
-            assertThat(rig.count(waiting)).isLessThanOrEqualTo(6);
+            assertThat(mostAtTheEnd.join()).isEqualTo(6);
             sql.run("rollback");
-            patches.join();
         }
     }
 
