@@ -1,8 +1,5 @@
 package dev.payonce.outbox;
 
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.GroupCommit;
 import dev.payonce.platform.db.SqlFile;
@@ -13,6 +10,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.jooq.exception.DataAccessException;
 
 /**

@@ -158,7 +158,9 @@ class WorkerNeighbourFaultsTest extends SystemTest {
         stall.awaitFired(40);
         rig.execute("update lane set rate = 4 where name = 'payments'");
         stall.remove();
-        Await.until("the first is charged", () -> !client.list("/v1/payments?status=succeeded").isEmpty());
+        Await.until(
+                "the first is charged",
+                () -> !client.list("/v1/payments?status=succeeded").isEmpty());
 
         newClient().payUntil(Order.good(), "succeeded");
 

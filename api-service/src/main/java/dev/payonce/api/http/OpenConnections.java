@@ -1,18 +1,13 @@
 package dev.payonce.api.http;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Comparator;
-import java.util.Collections;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.SequencedSet;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Knows what each connection of a port is waiting for, and since when. It disconnects a client that is too slow, and
@@ -77,7 +72,8 @@ final class OpenConnections {
     /** More bytes have arrived. If they continue a head, its clock keeps running. */
     void resume(SocketChannel channel) {
         byChannel.computeIfPresent(
-                channel, (_, old) -> old.phase() == Phase.UNIDENTIFIED ? old : new Connection(channel, Phase.IN_TOMCAT));
+                channel,
+                (_, old) -> old.phase() == Phase.UNIDENTIFIED ? old : new Connection(channel, Phase.IN_TOMCAT));
     }
 
     /** Staying in a phase does not restart its clock. */
@@ -124,7 +120,9 @@ final class OpenConnections {
     }
 
     private void limitUnidentified() {
-        for (List<Connection> all = in(Phase.UNIDENTIFIED); all.size() > MAX_UNIDENTIFIED; all = in(Phase.UNIDENTIFIED)) {
+        for (List<Connection> all = in(Phase.UNIDENTIFIED);
+                all.size() > MAX_UNIDENTIFIED;
+                all = in(Phase.UNIDENTIFIED)) {
             disconnect(Collections.min(all, LONGEST_WAIT_FIRST));
         }
     }

@@ -1,10 +1,10 @@
 package dev.payonce.api.http;
 
-import java.util.concurrent.CompletableFuture;
 import dev.payonce.api.http.OpenConnections.Phase;
 import dev.payonce.platform.PeriodicTask;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import org.apache.coyote.http11.Http11NioProtocol;
 import org.apache.tomcat.util.net.NioChannel;
 import org.apache.tomcat.util.net.NioEndpoint;
