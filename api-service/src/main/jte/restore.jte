@@ -1,3 +1,4 @@
+@import dev.payonce.core.operators.Role
 @import dev.payonce.core.restores.Restores
 @import java.time.Instant
 @param PageContext context
@@ -27,7 +28,7 @@
       </div>
     @endif
   </div>
-  @if(!repairing)
+  @if(!repairing && context.may(Role.ADMIN))
     @template.action(context = context, path = "/console/restores/" + restore.id() + "/release", label = "Release", confirm = "Release the held payments? Each one that has not been canceled again will be charged.")
   @endif
 </li>

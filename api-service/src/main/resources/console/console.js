@@ -42,8 +42,10 @@ async function refresh() {
     for (const part of document.querySelectorAll("[data-live]")) {
       if (isInUse(part)) {
         part.classList.add("in-use");
-      } else {
+      } else if (fresh.getElementById(part.id)) {
         replaceKeepingFocus(part, fresh.getElementById(part.id));
+      } else {
+        part.remove();
       }
     }
   }
