@@ -47,7 +47,8 @@ public final class StripeUnits {
         // Even where it counts thousandths, Stripe charges whole hundredths.
         long step = powerOfTen(currency.getDefaultFractionDigits() - Math.min(decimals(currency), 2));
         if (money.amount() % step != 0) {
-            return Optional.of("must be a multiple of " + step + " minor units (" + AmountFormat.of(step, currency) + "), the gateway's smallest step");
+            return Optional.of("must be a multiple of " + step + " minor units (" + AmountFormat.of(step, currency)
+                    + "), the gateway's smallest step");
         }
         long largest = powerOfTen(MORE_DIGITS.getOrDefault(currency.getCurrencyCode(), MAX_DIGITS)) - 1;
         if (convert(money) > largest) {

@@ -1,9 +1,9 @@
 package dev.payonce.outbox;
 
-import java.util.List;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the gateway's lane as an operator sees it. */

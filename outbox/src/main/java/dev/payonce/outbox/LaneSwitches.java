@@ -1,15 +1,15 @@
 package dev.payonce.outbox;
 
-import org.jooq.Record;
-import java.util.Optional;
-import java.time.Instant;
 import static dev.payonce.schema.generated.Tables.LANE;
 
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
 import dev.payonce.schema.generated.enums.LaneName;
+import java.time.Instant;
+import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
+import org.jooq.Record;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 

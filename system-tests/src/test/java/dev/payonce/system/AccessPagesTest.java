@@ -198,7 +198,9 @@ class AccessPagesTest extends BrowserTest {
     @Test
     void aFormFromAnotherSiteIsNotKeptForAfterTheLogin() {
         APIResponse answer = page.request()
-                .post(api.adminUrl() + "/console/gateway/pause/all", form("reason=x").setHeader("Origin", "http://localhost"));
+                .post(
+                        api.adminUrl() + "/console/gateway/pause/all",
+                        form("reason=x").setHeader("Origin", "http://localhost"));
 
         assertThat(answer.status()).isEqualTo(403);
         assertThat(answer.text()).doesNotContain("<form");

@@ -1,21 +1,21 @@
 package dev.payonce.system;
 
-import java.util.Locale;
-import dev.payonce.rig.Rig.Role;
-import com.microsoft.playwright.options.RequestOptions;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ColorScheme;
+import com.microsoft.playwright.options.RequestOptions;
 import dev.payonce.rig.Await;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Receiver;
+import dev.payonce.rig.Rig.Role;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -61,7 +61,8 @@ class ConsoleOverviewTest extends BrowserTest {
                             update outbox set due_at = now() + interval '1 hour', failures = 50
                             where state = 'waiting' and failures > 0 returning 1)
                         select count(*) from put_off""") == 1);
-        rig.execute("update failed_try set tried_at = tried_at - interval '3 hours' where subject in (select id from outbox)");
+        rig.execute(
+                "update failed_try set tried_at = tried_at - interval '3 hours' where subject in (select id from outbox)");
 
         open("/console");
         assertThat(page.locator(".tiles")).containsText(Pattern.compile("Oldest waiting\\s*3 h"));
@@ -120,7 +121,8 @@ class ConsoleOverviewTest extends BrowserTest {
         holdStill();
         rig.admin("POST", GATEWAY + "/resume", Map.of("priority", "bulk")).ok();
         client.awaitStatus(bulk, "succeeded");
-        rig.admin("POST", GATEWAY + "/pause", Map.of("priority", "bulk", "reason", "Wrong dates")).ok();
+        rig.admin("POST", GATEWAY + "/pause", Map.of("priority", "bulk", "reason", "Wrong dates"))
+                .ok();
         press("Resume bulk");
         assertThat(page.locator("#refusal")).containsText("another has begun");
         press("Resume bulk");
@@ -187,7 +189,8 @@ class ConsoleOverviewTest extends BrowserTest {
         try {
             rig.reconcile(start, false);
             open(ATTENTION);
-            for (String detail : List.of("A refund of $5.00 USD was made", "for $19.99 USD, and the payment for $20.00 USD")) {
+            for (String detail :
+                    List.of("A refund of $5.00 USD was made", "for $19.99 USD, and the payment for $20.00 USD")) {
                 item(id).filter(having(detail)).getByText("Mark resolved").dblclick();
                 assertThat(item(id).filter(having(detail))).hasCount(0);
                 assertThat(notice()).hasText("The finding is marked as resolved.");
@@ -255,7 +258,8 @@ class ConsoleOverviewTest extends BrowserTest {
 
         assertThat(answers).containsExactly("/console?done=rate_set", "/console?done=rate_set");
         assertThat(notice()).containsText("had been sent already");
-        assertThat(rig.count("select count(*) from audit where detail = '4321 a second'")).isOne();
+        assertThat(rig.count("select count(*) from audit where detail = '4321 a second'"))
+                .isOne();
     }
 
     /** With {@code -Dscreenshots=FOLDER} it also takes a picture of each page, wide and narrow, light and dark. */
@@ -283,16 +287,24 @@ class ConsoleOverviewTest extends BrowserTest {
 
     private Map<String, String> pagesWithLongNames() {
         String name = "Northern-Hemisphere-Tea-and-Coffee-Subscriptions-".repeat(4);
-        String account = rig.admin("POST", "/admin/v1/accounts", Map.of("name", name)).text("id");
+        String account =
+                rig.admin("POST", "/admin/v1/accounts", Map.of("name", name)).text("id");
         Instant start = Instant.now().minusSeconds(1);
-        Order order = Order.manual().costing(10_000, "USD").with("reference", "invoice-7").with("description", name);
-        client.payUntil(Order.of(Order.DECLINED_CARD).with("customer", order.customer()).with("reference", "invoice-7"), "failed");
+        Order order = Order.manual()
+                .costing(10_000, "USD")
+                .with("reference", "invoice-7")
+                .with("description", name);
+        client.payUntil(
+                Order.of(Order.DECLINED_CARD).with("customer", order.customer()).with("reference", "invoice-7"),
+                "failed");
         String id = client.payUntil(order.with("metadata", Map.of("plan", "yearly")), "authorized");
         client.ask("capture", id, Map.of("amount", 3000)).ok();
         client.awaitStatus(id, "succeeded");
-        gateway.outsider("/v1/refunds", "amount=500&payment_intent=" + text(client.read(id), "gateway_reference")).ok();
+        gateway.outsider("/v1/refunds", "amount=500&payment_intent=" + text(client.read(id), "gateway_reference"))
+                .ok();
         rig.reconcile(start, false);
-        rig.admin("POST", GATEWAY + "/pause", Map.of("priority", "bulk", "reason", "Checking the prices")).ok();
+        rig.admin("POST", GATEWAY + "/pause", Map.of("priority", "bulk", "reason", "Checking the prices"))
+                .ok();
         String waiting = client.pay(Order.good().with("priority", "bulk").with("batch", "renewals"));
         Map<String, String> pages = new LinkedHashMap<>();
         for (String section : List.of("payments", "attention", "accounts", "operators", "profile", "audit")) {
@@ -314,8 +326,11 @@ class ConsoleOverviewTest extends BrowserTest {
             if (folder != null) {
                 for (ColorScheme scheme : List.of(ColorScheme.DARK, ColorScheme.LIGHT)) {
                     page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(scheme));
-                    Path file = Path.of(folder, "%s-%d-%s.png".formatted(name, width, scheme).toLowerCase(Locale.ROOT));
-                    page.screenshot(new Page.ScreenshotOptions().setFullPage(true).setPath(file));
+                    Path file = Path.of(
+                            folder,
+                            "%s-%d-%s.png".formatted(name, width, scheme).toLowerCase(Locale.ROOT));
+                    page.screenshot(
+                            new Page.ScreenshotOptions().setFullPage(true).setPath(file));
                 }
             }
             assertThat(page.evaluate("""

@@ -48,7 +48,8 @@ class ConsolePaymentTest extends BrowserTest {
     @Test
     void aRefundUnderWayIsShownWithWhatIsLeft() {
         String id = client.payUntil(Order.good().costing(5000, "USD"), "succeeded");
-        rig.admin("POST", "/admin/v1/gateway/pause", Map.of("reason", "Month end")).ok();
+        rig.admin("POST", "/admin/v1/gateway/pause", Map.of("reason", "Month end"))
+                .ok();
         client.refund(id, 2000);
 
         open(LIST + "/" + id);
@@ -103,7 +104,10 @@ class ConsolePaymentTest extends BrowserTest {
             page.getByText("Older").click();
 
             assertThat(page.locator("td.amount").first()).containsText("¥2,050 JPY");
-            assertThat(page.request().get(api.adminUrl() + LIST + ".csv" + query).text().lines())
+            assertThat(page.request()
+                            .get(api.adminUrl() + LIST + ".csv" + query)
+                            .text()
+                            .lines())
                     .hasSize(2101)
                     .doesNotHaveDuplicates();
         } finally {
@@ -149,7 +153,8 @@ class ConsolePaymentTest extends BrowserTest {
         try {
             press("Sync with gateway");
             assertThat(notice()).containsText("The gateway does not have this payment");
-            assertThat(rig.admin("POST", "/admin/v1/payments/" + id + "/sync", null).text("sync"))
+            assertThat(rig.admin("POST", "/admin/v1/payments/" + id + "/sync", null)
+                            .text("sync"))
                     .isEqualTo("missing_at_gateway");
         } finally {
             rig.execute("update payment set gateway_reference = ? where gateway_reference = 'pi_gone'", intent);
@@ -169,7 +174,8 @@ class ConsolePaymentTest extends BrowserTest {
                         select count(*) from put_off""") == 1);
         rig.admin("POST", "/admin/v1/gateway/pause", null).ok();
         open(LIST + "/" + id);
-        assertThat(page.locator(".wait")).containsText(Pattern.compile("has failed .*The next try is at .*, in 59 min"));
+        assertThat(page.locator(".wait"))
+                .containsText(Pattern.compile("has failed .*The next try is at .*, in 59 min"));
         assertThat(page.locator(".wait")).isInViewport();
 
         holdStill();

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.Cookie;
 import dev.payonce.rig.Await;
@@ -17,20 +16,14 @@ import dev.payonce.rig.Http.Reply;
 import dev.payonce.rig.Order;
 import dev.payonce.rig.Receiver;
 import dev.payonce.rig.Rig.Role;
-import dev.payonce.rig.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -298,8 +291,7 @@ class ConsoleTest extends BrowserTest {
         search(id);
         assertThat(page.getByText(markup)).isVisible();
 
-        Path file =
-                page.waitForDownload(() -> press("Export CSV")).path();
+        Path file = page.waitForDownload(() -> press("Export CSV")).path();
         assertThat(Files.readAllLines(file))
                 .satisfiesExactly(
                         head -> assertThat(head).startsWith("\uFEFFid,created_at_utc,"),

@@ -172,7 +172,10 @@ class UpgradeTest {
         JsonNode pause = dev.get(GATEWAY).path("pauses").required(0);
         assertThat(text(pause, "priority") + ": " + text(pause, "reason")).isEqualTo("bulk: Checking the run");
         assertThat(text(pause, "since"))
-                .isEqualTo(text(having(items(dev.get("/admin/v1/audit")), "action", "gateway.pause_bulk").getFirst(), "acted_at"));
+                .isEqualTo(text(
+                        having(items(dev.get("/admin/v1/audit")), "action", "gateway.pause_bulk")
+                                .getFirst(),
+                        "acted_at"));
         assertThat(client.status(idOf("paused"))).isEqualTo("pending");
         dev.admin("POST", GATEWAY + "/resume", Map.of("priority", "bulk")).ok();
         client.ask("capture", idOf("authorized"), null).ok();

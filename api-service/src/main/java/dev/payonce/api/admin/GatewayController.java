@@ -1,8 +1,7 @@
 package dev.payonce.api.admin;
 
-import static java.util.Objects.requireNonNullElse;
-import dev.payonce.outbox.Pause;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.api.http.Body;
 import dev.payonce.api.http.NeedsRole;
@@ -11,6 +10,7 @@ import dev.payonce.core.operators.Role;
 import dev.payonce.core.requests.Fields;
 import dev.payonce.outbox.LaneStatus;
 import dev.payonce.outbox.LaneSwitches;
+import dev.payonce.outbox.Pause;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -63,7 +63,8 @@ record GatewayController(LaneStatus laneStatus, OperatorActions actions) {
         return show();
     }
 
-    private record PauseBody(@Nullable Pause pause, @Nullable String reason) {
+    private record PauseBody(
+            @Nullable Pause pause, @Nullable String reason) {
         static PauseBody of(Body body) throws IOException {
             Fields fields = body.fieldsIfAny();
             String priority = fields.oneOf("priority", "all", "bulk");

@@ -1,6 +1,5 @@
 package dev.payonce.api.admin;
 
-import dev.payonce.api.http.Problems;
 import static org.springframework.http.HttpStatus.OK;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -9,6 +8,7 @@ import dev.payonce.api.http.JsonReply;
 import dev.payonce.api.http.NeedsRole;
 import dev.payonce.api.http.Page;
 import dev.payonce.api.http.PaymentLists;
+import dev.payonce.api.http.Problems;
 import dev.payonce.api.http.Query;
 import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog;

@@ -1,32 +1,32 @@
 package dev.payonce.api.admin;
 
-import java.util.Optional;
-import dev.payonce.platform.Polling;
-import dev.payonce.outbox.Pause;
-import dev.payonce.core.refunds.RefundRequest;
-import dev.payonce.core.refunds.RefundIntake;
-import dev.payonce.core.payments.Payments;
-import dev.payonce.core.operations.Syncs;
-import dev.payonce.core.money.AmountFormat;
-import static java.util.Objects.requireNonNull;
 import static dev.payonce.core.operations.AuditLog.DONE;
+import static java.util.Objects.requireNonNull;
 
 import dev.payonce.api.http.Problems;
 import dev.payonce.core.charges.StatusChecks;
+import dev.payonce.core.money.AmountFormat;
 import dev.payonce.core.operations.AuditLog;
 import dev.payonce.core.operations.AuditLog.Action;
 import dev.payonce.core.operations.AuditLog.Actor;
+import dev.payonce.core.operations.Syncs;
 import dev.payonce.core.payments.Payment;
+import dev.payonce.core.payments.Payments;
 import dev.payonce.core.payments.store.PaymentActions;
 import dev.payonce.core.reconciliation.Reconciliations;
 import dev.payonce.core.refunds.Refund;
 import dev.payonce.core.refunds.RefundId;
+import dev.payonce.core.refunds.RefundIntake;
+import dev.payonce.core.refunds.RefundRequest;
 import dev.payonce.core.refunds.Refunds;
 import dev.payonce.core.restores.Restores;
 import dev.payonce.outbox.LaneSwitches;
+import dev.payonce.outbox.Pause;
+import dev.payonce.platform.Polling;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 

@@ -1,6 +1,5 @@
 package dev.payonce.api.admin;
 
-import dev.payonce.core.operations.Syncs;
 import static java.util.Objects.requireNonNull;
 import static org.springframework.http.HttpStatus.ACCEPTED;
 import static org.springframework.http.HttpStatus.OK;
@@ -13,11 +12,11 @@ import dev.payonce.api.http.Page;
 import dev.payonce.api.http.Problems;
 import dev.payonce.api.http.Query;
 import dev.payonce.core.operations.AuditLog.Actor;
+import dev.payonce.core.operations.Syncs;
 import dev.payonce.core.operators.Role;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.PaymentView;
 import dev.payonce.core.payments.Payments;
-import dev.payonce.core.reconciliation.Finding;
 import dev.payonce.core.reconciliation.Reconciliations;
 import dev.payonce.core.requests.Fields;
 import dev.payonce.core.search.OwnedPayment;

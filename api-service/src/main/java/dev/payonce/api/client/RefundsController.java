@@ -50,7 +50,12 @@ record RefundsController(
         String storedKey = spellings.ofRefund(caller, key);
         Fields fields = body.fieldsIfAny();
         RefundRequest request = new RefundRequest(
-                caller, payment, storedKey, fields.amountOrAll(), fields.text("reason", RefundRequest.MAX_REASON), Traces.current());
+                caller,
+                payment,
+                storedKey,
+                fields.amountOrAll(),
+                fields.text("reason", RefundRequest.MAX_REASON),
+                Traces.current());
         fields.check();
         RefundIntake.Accepted accepted = intake.accept(request);
         Refund refund = poller.await(accepted.refund(), wait);

@@ -8,7 +8,8 @@ import java.util.StringJoiner;
 record Amounts(Payment payment) {
     /** What was charged, or until then what was asked for. */
     String main() {
-        return format(payment.succeededAt() == null ? asked() : payment.balance().captured());
+        return format(
+                payment.succeededAt() == null ? asked() : payment.balance().captured());
     }
 
     /** What {@link #main} is. */
@@ -20,7 +21,8 @@ record Amounts(Payment payment) {
             case SUCCEEDED ->
                 payment.balance().captured() == asked()
                         ? "charged"
-                        : "captured, of " + format(asked()) + (payment.request().manual() ? " authorized" : " asked for");
+                        : "captured, of " + format(asked())
+                                + (payment.request().manual() ? " authorized" : " asked for");
             case FAILED, CANCELED -> "not charged";
         };
     }

@@ -1,7 +1,5 @@
 package dev.payonce.api.console;
 
-import java.util.Locale;
-import dev.payonce.outbox.Delay;
 import dev.payonce.api.admin.OperatorActions;
 import dev.payonce.api.http.Form;
 import dev.payonce.api.http.NeedsRole;
@@ -10,8 +8,10 @@ import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.operators.Role;
 import dev.payonce.core.restores.Restores;
+import dev.payonce.outbox.Delay;
 import dev.payonce.platform.db.Database;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;

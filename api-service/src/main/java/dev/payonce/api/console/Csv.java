@@ -1,8 +1,8 @@
 package dev.payonce.api.console;
 
-import dev.payonce.core.money.AmountFormat;
 import static java.util.stream.Collectors.joining;
 
+import dev.payonce.core.money.AmountFormat;
 import dev.payonce.core.payments.Failure;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.search.OwnedPayment;

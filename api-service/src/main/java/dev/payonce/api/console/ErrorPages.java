@@ -5,6 +5,7 @@ import static org.springframework.http.HttpStatus.BAD_REQUEST;
 import static org.springframework.http.HttpStatus.CONFLICT;
 import static org.springframework.http.HttpStatus.SERVICE_UNAVAILABLE;
 
+import dev.payonce.api.http.Form;
 import dev.payonce.api.http.Problem;
 import dev.payonce.api.http.Problems;
 import dev.payonce.core.payments.Refusal;

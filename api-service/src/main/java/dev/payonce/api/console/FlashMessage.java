@@ -18,14 +18,17 @@ enum FlashMessage {
     RATE_SET("The new rate holds for the whole fleet."),
     CANCELED("The payment is canceled. No money moved."),
     CANCELING("warn", "The gateway has not confirmed the cancel yet, so money may still move. This page follows it."),
-    CANCEL_TOO_LATE("bad", "The cancel came too late: the gateway had charged the payment. A refund returns the money."),
+    CANCEL_TOO_LATE(
+            "bad", "The cancel came too late: the gateway had charged the payment. A refund returns the money."),
     FAILED_BEFORE_CANCEL("warn", "The payment had failed before the cancel reached it. No money moved."),
     RETRYING("The wait after the failed try is over. This page follows the next try."),
     NOTHING_TO_RETRY("warn", "Nothing was done: no try is waiting for its time. It is due already, or has finished."),
     SYNC_UPDATED("The gateway has been read, and the payment has changed."),
     SYNC_UNCHANGED("The gateway has been read, and the payment has not changed."),
-    NOTHING_TO_SYNC("warn", "The gateway was not read: this payment has not been sent to be charged, or has ended unpaid."),
-    MISSING_AT_GATEWAY("bad", "The gateway does not have this payment, though it succeeded here. That is recorded as a finding."),
+    NOTHING_TO_SYNC(
+            "warn", "The gateway was not read: this payment has not been sent to be charged, or has ended unpaid."),
+    MISSING_AT_GATEWAY(
+            "bad", "The gateway does not have this payment, though it succeeded here. That is recorded as a finding."),
     SYNC_FAILED("warn", "A worker has asked the gateway, and the try failed. This page says why, and follows it."),
     SYNCING("warn", "No worker has read it from the gateway yet. This page follows it."),
     REFUND_ACCEPTED("The refund is accepted. This page follows it to its outcome."),
@@ -41,7 +44,8 @@ enum FlashMessage {
     RESENT("The refund is sent under a new key, unless the gateway shows it by now."),
     RESOLVED("The finding is marked as resolved."),
     NOT_OPEN("warn", "That finding was not open any more, so nothing was done."),
-    ALREADY_SENT("warn", "That form had been sent already, so nothing more was done. This page shows where things stand.");
+    ALREADY_SENT(
+            "warn", "That form had been sent already, so nothing more was done. This page shows where things stand.");
 
     static final String PARAMETER = "done";
 

@@ -10,7 +10,9 @@ record FormView(
     /** What was typed into the field, or else its initial value. */
     @Nullable
     String value(String name, @Nullable String initial) {
-        return refused == null ? initial : sent(refused, name).stream().findFirst().orElse("");
+        return refused == null
+                ? initial
+                : sent(refused, name).stream().findFirst().orElse("");
     }
 
     /** For a checkbox, a radio button or an option. */

@@ -1,21 +1,19 @@
 package dev.payonce.api.console;
 
-import dev.payonce.core.money.AmountFormat;
-import org.springframework.util.StringUtils;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.core.Ids;
+import dev.payonce.core.money.AmountFormat;
 import dev.payonce.core.money.Money;
-import java.math.BigDecimal;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.Currency;
 import java.util.Locale;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 
 /** Values as people read them. Every time is in UTC, as the logs' are. */
 final class Formats {

@@ -38,7 +38,8 @@ record GatewaySwitches(LaneStatus laneStatus, OperatorActions actions) {
         Pause pause = Pause.of(which);
         Optional<Delay> current = delays().of(pause);
         if (current.isPresent() && !current.get().since().toString().equals(form.raw("since"))) {
-            throw Problems.of(HttpStatus.CONFLICT, "That pause has ended, and another has begun. Read its reason first.");
+            throw Problems.of(
+                    HttpStatus.CONFLICT, "That pause has ended, and another has begun. Read its reason first.");
         }
         if (actions.resume(actor, pause, null).isEmpty()) {
             return FlashMessage.NOT_PAUSED.at(ConsoleSecurity.HOME);

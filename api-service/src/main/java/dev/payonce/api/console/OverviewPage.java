@@ -1,19 +1,14 @@
 package dev.payonce.api.console;
 
 import dev.payonce.api.admin.GatewayView;
-import dev.payonce.api.admin.OperatorActions;
-import dev.payonce.api.http.Form;
 import dev.payonce.api.http.NeedsRole;
-import dev.payonce.api.http.Reply;
 import dev.payonce.core.batches.BatchReports;
 import dev.payonce.core.operations.Attention;
-import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.operations.RecentActivity;
 import dev.payonce.core.operations.RecentActivity.Slice;
 import dev.payonce.core.operators.Role;
 import dev.payonce.core.restores.Restores;
 import dev.payonce.outbox.LaneStatus;
-import dev.payonce.outbox.LaneSwitches;
 import dev.payonce.platform.db.Database;
 import java.time.Instant;
 import java.util.List;
@@ -22,7 +17,6 @@ import java.util.Optional;
 import java.util.function.ToLongFunction;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 
 /** The overview page: recent activity, the gateway's state and the running batches. */
@@ -55,8 +49,7 @@ final class OverviewPage {
     private final CachedFigure<List<BatchReports.Running>> batches;
     private final CachedFigure<Attention.Report> attention;
 
-    OverviewPage(
-            Database database, LaneStatus laneStatus, Restores restores, Attention attention) {
+    OverviewPage(Database database, LaneStatus laneStatus, Restores restores, Attention attention) {
         this.laneStatus = laneStatus;
         this.restores = restores;
         this.database = database;

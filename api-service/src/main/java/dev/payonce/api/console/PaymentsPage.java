@@ -78,7 +78,9 @@ record PaymentsPage(
             // The audit log cannot be erased, so it gets a search text only if that is a payment's id or label.
             boolean textIsLabel = filters.q() != null
                     && !search.browse(filters.criteria(), null, 1).items().isEmpty();
-            actions.recordExport(actor, (textIsLabel ? filters : filters.withoutText()).query(null).replaceFirst("^\\?", ""));
+            actions.recordExport(
+                    actor,
+                    (textIsLabel ? filters : filters.withoutText()).query(null).replaceFirst("^\\?", ""));
             return csv(filters);
         } catch (Problem problem) {
             return refusal(form, problem);

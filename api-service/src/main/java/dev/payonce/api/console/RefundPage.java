@@ -14,10 +14,10 @@ import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.operators.Role;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.Refusal;
+import dev.payonce.core.refunds.Refund;
 import dev.payonce.core.refunds.RefundId;
 import dev.payonce.core.refunds.RefundIntake;
 import dev.payonce.core.refunds.RefundRequest;
-import dev.payonce.core.refunds.Refund;
 import dev.payonce.core.refunds.Refunds;
 import dev.payonce.core.search.OwnedPayment;
 import dev.payonce.core.search.SearchCriteria;
@@ -116,8 +116,7 @@ record RefundPage(Accounts accounts, RefundIntake intake, Refunds refunds, Opera
 
     /** Whether the form must offer to block the card. */
     static boolean blocksCard(FormView form) {
-        return FRAUDULENT.equalsIgnoreCase(
-                SearchCriteria.trim(requireNonNullElse(form.value("reason", null), "")));
+        return FRAUDULENT.equalsIgnoreCase(SearchCriteria.trim(requireNonNullElse(form.value("reason", null), "")));
     }
 
     private Caller account(OwnedPayment owned) {

@@ -123,8 +123,8 @@ record SearchForm(
         if (text == null) {
             return null;
         }
-        String dashed = text.replaceFirst("^(\\d{4})(\\d\\d)(\\d\\d)$", "$1-$2-$3")
-                .replaceAll("[./ ]", "-");
+        String dashed =
+                text.replaceFirst("^(\\d{4})(\\d\\d)(\\d\\d)$", "$1-$2-$3").replaceAll("[./ ]", "-");
         try {
             return LocalDate.parse(dashed.matches("[12]\\d{3}-.*") ? dashed : "", DAY);
         } catch (DateTimeParseException e) {

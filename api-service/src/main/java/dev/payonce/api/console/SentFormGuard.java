@@ -1,6 +1,5 @@
 package dev.payonce.api.console;
 
-import org.springframework.web.method.HandlerMethod;
 import dev.payonce.core.Hashes;
 import dev.payonce.core.operations.SentForms;
 import dev.payonce.platform.Polling;
@@ -16,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
+import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;

@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.payonce.core.operations.AuditLog;
 import dev.payonce.core.operations.PaymentHistories.Change;
 import dev.payonce.core.operations.PaymentHistories.History;
-import dev.payonce.core.operations.PaymentHistories.Work;
 import dev.payonce.core.payments.Failure;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.refunds.Refund;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Currency;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +34,8 @@ final class Timeline {
             steps.add(new Step(payment.erasedAt(), "plain", "Personal text erased", null));
         }
         for (Change change : history.changes().reversed()) {
-            boolean isErasure =
-                    change.type().equals("payment.updated") && change.occurredAt().equals(payment.erasedAt());
+            boolean isErasure = change.type().equals("payment.updated")
+                    && change.occurredAt().equals(payment.erasedAt());
             if (!change.type().equals("payment.created") && !isErasure) {
                 steps.add(change.refundId() == null ? ofPayment(payment, change) : ofRefund(history, change));
             }
@@ -50,7 +48,11 @@ final class Timeline {
         }
         for (AuditLog.Entry entry : auditEntries) {
             String result = requireNonNullElse(entry.result(), "no answer: it may or may not have happened");
-            steps.add(new Step(entry.actedAt(), "plain", entry.operator() + " asked " + askedFor(entry), Formats.sentence(result)));
+            steps.add(new Step(
+                    entry.actedAt(),
+                    "plain",
+                    entry.operator() + " asked " + askedFor(entry),
+                    Formats.sentence(result)));
         }
         for (var found : history.findings()) {
             String title = "Differs from the gateway: " + found.kind().replace('_', ' ');
@@ -75,8 +77,7 @@ final class Timeline {
         String refunded = amounts.format(requireNonNullElse(change.amountRefunded(), 0L));
         return switch (change.type()) {
             case "payment.unknown" -> new Step(at, "warn", "Outcome unknown", UNKNOWN);
-            case "payment.authorized" ->
-                new Step(at, "accent", "Authorized", asked + " is held until it is captured.");
+            case "payment.authorized" -> new Step(at, "accent", "Authorized", asked + " is held until it is captured.");
             case "payment.succeeded" -> {
                 String late = "cancel".equals(change.requested()) ? " The cancel came too late." : "";
                 yield new Step(at, "good", "Succeeded", amounts.main() + " " + amounts.meaning() + "." + late);

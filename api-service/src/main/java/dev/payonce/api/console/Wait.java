@@ -79,7 +79,9 @@ record Wait(Payment payment, History history, Work work, Delays allDelays, boole
     String expiry() {
         Instant expiresAt = payment.request().timing().expiresAt();
         boolean canExpire = work.refundId() == null && Status.BEFORE_CONFIRM.contains(payment.status());
-        return expiresAt == null || !canExpire ? "" : "Unless it has been sent by then, it expires " + at(expiresAt) + ".";
+        return expiresAt == null || !canExpire
+                ? ""
+                : "Unless it has been sent by then, it expires " + at(expiresAt) + ".";
     }
 
     private boolean isDue() {

@@ -79,7 +79,8 @@ public record BatchReports(Database database) {
 
         /** At its recent pace, and at least until its last scheduled payment. Empty if neither is known. */
         public Optional<Duration> timeLeft() {
-            double atPace = isMeasured() && recent > 0 ? recentSeconds * (double) (total - done()) / (double) recent : 0;
+            double atPace =
+                    isMeasured() && recent > 0 ? recentSeconds * (double) (total - done()) / (double) recent : 0;
             double seconds = Math.max(secondsScheduled, atPace);
             return seconds == 0 ? Optional.empty() : Optional.of(Duration.ofSeconds((long) Math.ceil(seconds)));
         }

@@ -1,8 +1,5 @@
 package dev.payonce.core.charges;
 
-import org.jooq.Record1;
-import org.jooq.QuantifiedSelect;
-import java.time.Instant;
 import static dev.payonce.schema.generated.Tables.FAILED_TRY;
 import static dev.payonce.schema.generated.Tables.OUTBOX;
 import static dev.payonce.schema.generated.Tables.REFUND;
@@ -12,9 +9,12 @@ import dev.payonce.outbox.Outbox;
 import dev.payonce.outbox.Priority;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
+import java.time.Instant;
 import java.util.Collection;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
+import org.jooq.QuantifiedSelect;
+import org.jooq.Record1;
 import org.jooq.impl.DSL;
 
 /** Has payments and refunds read from the gateway again. An event from the gateway causes no more than this. */

@@ -77,7 +77,8 @@ public final class AmountParser {
         if (both.size() < 2) {
             return both;
         }
-        // One mark stands before three digits. Nobody writes yen with three decimals, and 1.250 is how dinars are written.
+        // One mark stands before three digits. Nobody writes yen with three decimals, and 1.250 is how dinars are
+        // written.
         return switch (currency.getDefaultFractionDigits()) {
             case 0 -> List.of(both.getLast());
             case 3 -> number.contains(".") ? List.of(both.getFirst()) : both;
@@ -101,7 +102,8 @@ public final class AmountParser {
             return new Refused("must be more than zero");
         }
         if (minorUnits.stripTrailingZeros().scale() > 0) {
-            return new Refused("must have " + (decimals == 0 ? "no" : "at most " + decimals) + " decimals in " + currency);
+            return new Refused(
+                    "must have " + (decimals == 0 ? "no" : "at most " + decimals) + " decimals in " + currency);
         }
         if (minorUnits.compareTo(BigDecimal.valueOf(Money.MAX_AMOUNT)) > 0) {
             return new Refused("must be at most " + AmountFormat.of(Money.MAX_AMOUNT, currency));
@@ -118,7 +120,8 @@ public final class AmountParser {
     /** A number with the currency's code or signs around it. Its signs are those of English and of its own countries. */
     private static Pattern withSigns(Currency currency) {
         Stream<Locale> countries = Locale.availableLocales()
-                .filter(locale -> Locale.getISOCountries(Locale.IsoCountryCode.PART1_ALPHA2).contains(locale.getCountry()))
+                .filter(locale -> Locale.getISOCountries(Locale.IsoCountryCode.PART1_ALPHA2)
+                        .contains(locale.getCountry()))
                 .filter(locale -> currency.equals(Currency.getInstance(locale)));
         String sign = Stream.concat(
                         Stream.of(currency.getCurrencyCode()),

@@ -1,7 +1,7 @@
 package dev.payonce.core.operations;
 
-import dev.payonce.outbox.Delay;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.payonce.outbox.Delay;
 import dev.payonce.outbox.Outbox;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;

@@ -46,7 +46,13 @@ public record PaymentHistories(Database database) {
     public record FailedTry(@Nullable String refundId, Instant triedAt, Instant nextTryAt, String error) {}
 
     /** An outbox row. */
-    public record Work(@Nullable String refundId, String state, Instant dueAt, int failures, int priority, @Nullable String lastError) {
+    public record Work(
+            @Nullable String refundId,
+            String state,
+            Instant dueAt,
+            int failures,
+            int priority,
+            @Nullable String lastError) {
         public boolean isWaiting() {
             return state.equals("waiting");
         }

@@ -1,18 +1,15 @@
 package dev.payonce.core.reconciliation;
 
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
-import dev.payonce.schema.generated.enums.FindingKind;
-import dev.payonce.core.payments.Payment;
 import static dev.payonce.schema.generated.Tables.FINDING;
-import static org.jooq.impl.DSL.val;
 
+import dev.payonce.core.payments.Payment;
 import dev.payonce.platform.db.ArrayColumns;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.SqlFile;
+import dev.payonce.schema.generated.enums.FindingKind;
+import java.time.Instant;
 import java.util.List;
-import org.jooq.Condition;
-import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes findings. A finding is open, and on the attention list, until an operator resolves it. It then stays resolved

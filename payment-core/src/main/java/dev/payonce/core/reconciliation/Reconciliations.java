@@ -1,11 +1,11 @@
 package dev.payonce.core.reconciliation;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import static dev.payonce.schema.generated.Tables.FINDING;
 import static dev.payonce.schema.generated.Tables.RECONCILIATION;
 import static org.jooq.Records.mapping;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.payonce.core.ResultPage;
 import dev.payonce.outbox.Outbox;
 import dev.payonce.platform.db.Database;

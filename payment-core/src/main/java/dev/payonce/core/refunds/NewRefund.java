@@ -26,7 +26,10 @@ record NewRefund(
             .and("amount", NewRefund::amount)
             .and("reason", NewRefund::reason)
             .and("gateway_reference", NewRefund::gatewayReference)
-            .and("api_key_seq", ifAsked(request -> request.caller().hasKey() ? request.caller().keySeq() : null))
+            .and(
+                    "api_key_seq",
+                    ifAsked(request ->
+                            request.caller().hasKey() ? request.caller().keySeq() : null))
             .and("idempotency_key", ifAsked(RefundRequest::idempotencyKey))
             .and("fingerprint", ifAsked(RefundRequest::fingerprint))
             .and("trace", ifAsked(RefundRequest::trace))

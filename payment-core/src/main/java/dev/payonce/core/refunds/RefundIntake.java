@@ -1,8 +1,5 @@
 package dev.payonce.core.refunds;
 
-import org.jspecify.annotations.Nullable;
-import dev.payonce.core.payments.Status;
-import dev.payonce.core.payments.Payment;
 import static dev.payonce.schema.generated.Tables.PAYMENT;
 import static dev.payonce.schema.generated.Tables.REFUND;
 import static java.util.Objects.requireNonNull;
@@ -10,12 +7,13 @@ import static java.util.Objects.requireNonNullElse;
 import static org.jooq.impl.DSL.any;
 
 import dev.payonce.core.payments.GatewayLimits;
+import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.Refusal;
+import dev.payonce.core.payments.Status;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.db.GroupCommit;
 import dev.payonce.platform.db.GroupCommit.RowLocks;
 import dev.payonce.platform.db.OverloadedException;
-import dev.payonce.schema.generated.enums.PaymentStatus;
 import dev.payonce.schema.generated.tables.records.PaymentRecord;
 import dev.payonce.schema.generated.tables.records.RefundRecord;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -26,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Accepts concurrent refunds in one transaction. Each amount is reserved under its payment's row lock, so a refund sees

@@ -62,9 +62,7 @@ record IndexRanges(Condition accounts, List<PaymentStatus> statuses, Field<Insta
                 .orderBy(newestFirst(time))
                 .limit(inline(count), inline(1)));
         Condition recentEnough = time.ge(DSL.coalesce(cutoff, inline(Instant.EPOCH)));
-        return DSL.with(ranges)
-                .select(PAYMENT.SEQ, time)
-                .from(ranges, newestOfRange(wanted.and(recentEnough), count));
+        return DSL.with(ranges).select(PAYMENT.SEQ, time).from(ranges, newestOfRange(wanted.and(recentEnough), count));
     }
 
     /** The same for the matches among a few known payments. */
@@ -105,8 +103,7 @@ record IndexRanges(Condition accounts, List<PaymentStatus> statuses, Field<Insta
         Field<Integer> share = inline(MAX_SCANNED).div(DSL.greatest(inline(1), DSL.count()));
         Field<Integer> depth = DSL.field(
                 select(DSL.greatest(inline(MIN_SCANNED_PER_RANGE), share)).from(ranges));
-        return sql.fetchValue(
-                DSL.with(ranges).select(DSL.max(time)).from(ranges, rowOfRange(indexed, depth)));
+        return sql.fetchValue(DSL.with(ranges).select(DSL.max(time)).from(ranges, rowOfRange(indexed, depth)));
     }
 
     private SelectOrderByStep<Record2<Integer, PaymentStatus>> rangesWith(Table<?> firstRow) {
@@ -127,10 +124,8 @@ record IndexRanges(Condition accounts, List<PaymentStatus> statuses, Field<Insta
     }
 
     private Table<?> rowOfRange(Condition wanted, Field<Integer> offset) {
-        return DSL.lateral(range(wanted)
-                .orderBy(time.desc())
-                .limit(offset, inline(1))
-                .asTable(PAYMENT));
+        return DSL.lateral(
+                range(wanted).orderBy(time.desc()).limit(offset, inline(1)).asTable(PAYMENT));
     }
 
     private SelectOrderByStep<Record2<Long, Instant>> range(Condition wanted) {

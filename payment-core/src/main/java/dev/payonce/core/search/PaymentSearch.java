@@ -121,7 +121,11 @@ public record PaymentSearch(Database database, ReadReplica replica) {
 
     /** Reads the newest of the matches whole, up to the limit and to {@link ResultPage#MAX_BYTES}. */
     private static Results read(
-            DSLContext sql, Select<Record2<Long, Instant>> matches, Field<Instant> time, int limit, @Nullable Instant stopsAt) {
+            DSLContext sql,
+            Select<Record2<Long, Instant>> matches,
+            Field<Instant> time,
+            int limit,
+            @Nullable Instant stopsAt) {
         var bytesSoFar = DSL.sum(BYTES).over(DSL.orderBy(newestFirst(time))).as("bytes_so_far");
         var newest = select(PAYMENT.SEQ)
                 .from(matches.asTable(PAYMENT))

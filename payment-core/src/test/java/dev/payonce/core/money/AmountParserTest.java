@@ -17,8 +17,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class AmountParserTest {
     private static final long SEED = 17;
-    private static final List<Currency> CURRENCIES =
-            Stream.of("USD", "EUR", "INR", "JPY", "KWD").map(Currency::getInstance).toList();
+    private static final List<Currency> CURRENCIES = Stream.of("USD", "EUR", "INR", "JPY", "KWD")
+            .map(Currency::getInstance)
+            .toList();
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """

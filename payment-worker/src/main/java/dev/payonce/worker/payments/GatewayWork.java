@@ -13,11 +13,11 @@ import dev.payonce.core.gateway.AttemptCalls;
 import dev.payonce.core.gateway.Gateway;
 import dev.payonce.core.gateway.GatewayHealth;
 import dev.payonce.core.gateway.GatewayIntent;
+import dev.payonce.core.reconciliation.Finding;
 import dev.payonce.core.reconciliation.Findings;
 import dev.payonce.core.refunds.PostChargeChanges;
 import dev.payonce.core.refunds.RefundStore;
 import dev.payonce.outbox.CallSchedule;
-import dev.payonce.outbox.Lease;
 import dev.payonce.platform.db.AccountWork;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.telemetry.Traces;
@@ -129,7 +129,8 @@ public final class GatewayWork implements Work {
             findings.raise(Finding.missingIntent(payment.request().id().toString(), intent));
         }
         boolean disputed = found.orElse(null) instanceof Answer.Charged charged && charged.disputed();
-        return postChargeChanges.writeIfLeased(payment.lease(), disputed, found.isEmpty() ? List.of() : refundLists.of(intent));
+        return postChargeChanges.writeIfLeased(
+                payment.lease(), disputed, found.isEmpty() ? List.of() : refundLists.of(intent));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.payonce.worker.payments;
 
-import java.util.Optional;
 import dev.payonce.core.charges.ChargeState;
 import dev.payonce.core.charges.ChargeStore;
 import dev.payonce.core.charges.ChargeUpdate;
@@ -13,7 +12,7 @@ import dev.payonce.core.reconciliation.Finding;
 import dev.payonce.core.reconciliation.Findings;
 import dev.payonce.outbox.NextStep;
 import dev.payonce.outbox.Priority;
-import dev.payonce.schema.generated.enums.FindingKind;
+import java.util.Optional;
 
 /**
  * Cancels the intent of a payment that has failed or been canceled. Until then anybody with a key could confirm it, as

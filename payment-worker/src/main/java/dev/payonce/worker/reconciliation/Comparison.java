@@ -1,11 +1,10 @@
 package dev.payonce.worker.reconciliation;
 
-import java.util.Currency;
-import dev.payonce.core.money.AmountFormat;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.core.gateway.Answer;
 import dev.payonce.core.gateway.GatewayIntent;
+import dev.payonce.core.money.AmountFormat;
 import dev.payonce.core.money.Money;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.Status;
@@ -17,6 +16,7 @@ import dev.payonce.schema.generated.enums.FindingKind;
 import dev.payonce.worker.restores.RestoreCheck;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Currency;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
