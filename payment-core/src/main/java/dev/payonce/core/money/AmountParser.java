@@ -130,7 +130,7 @@ public final class AmountParser {
                 .map(AmountParser::plain)
                 .filter(each -> !each.isEmpty())
                 .distinct()
-                .sorted(Comparator.comparing(String::length).reversed())
+                .sorted(Comparator.comparingInt(String::length).reversed())
                 .map(Pattern::quote)
                 .collect(joining("|", "(?iu:", ")"));
         // After letters, a point may end an abbreviation: Rs.50 must not be read as half a rupee.

@@ -19,7 +19,7 @@ public record SentForms(Database database) {
     /** An older answer may no longer be true. */
     private static final Duration ANSWER_HOLDS = Duration.ofSeconds(10);
 
-    /** @param location where its answer redirected to, if it did so moments ago */
+    /** A form that has been sent. {@code location} is where its answer redirected to, if it did so moments ago. */
     public record Sent(boolean answered, @Nullable String location) {}
 
     /** False if it has been sent before. Also deletes the forms that are too old to be sent again. */

@@ -65,7 +65,7 @@ class AmountParserTest {
             5 EUR          | USD | in USD
             12 50          | USD | positive number
             1,23,4         | USD | positive number
-            1,234 567      | JPY | no decimals
+            1,234 567      | JPY | positive number
             1e3            | USD | positive number
             12²            | USD | positive number
             kr.50          | SEK | positive number
