@@ -178,7 +178,7 @@ class OperationsApiTest extends SystemTest {
                         "gateway.resume  done",
                         "gateway.pause drill done",
                         "key.revoke " + key.text("id") + " done",
-                        "key.create  made " + key.text("id"),
+                        "key.create all scopes made " + key.text("id"),
                         "account.create audited made " + account);
         assertThat(log.toString()).doesNotContain(key.text("api_key"));
         assertThat(texts(all("accounts?limit=1000"), "id")).contains(account);
