@@ -2,7 +2,6 @@ package dev.payonce.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -168,7 +167,8 @@ class PayonceStackTest {
     @Test
     void eachSecretReachesOnlyThoseWhoNeedIt() {
         assertThat(secrets("api"))
-                .containsExactlyInAnyOrder("PostgresService", "ServicesAdminPassword", "stripe-webhook-bbbbbb", "oidc-cccccc");
+                .containsExactlyInAnyOrder(
+                        "PostgresService", "ServicesAdminPassword", "stripe-webhook-bbbbbb", "oidc-cccccc");
         assertThat(secrets("relay")).containsExactly("PostgresService");
         assertThat(secrets("reconcile")).containsExactly("PostgresService");
         assertThat(secrets("worker")).containsExactlyInAnyOrder("PostgresService", "stripe-key-aaaaaa");
