@@ -1,7 +1,5 @@
 package dev.payonce.api;
 
-import dev.payonce.core.operations.SentForms;
-import dev.payonce.core.operations.Syncs;
 import dev.payonce.core.accounts.Accounts;
 import dev.payonce.core.batches.BatchReports;
 import dev.payonce.core.batches.Batches;
@@ -15,6 +13,8 @@ import dev.payonce.core.operations.Attention;
 import dev.payonce.core.operations.AuditLog;
 import dev.payonce.core.operations.DatabaseMetrics;
 import dev.payonce.core.operations.PaymentHistories;
+import dev.payonce.core.operations.SentForms;
+import dev.payonce.core.operations.Syncs;
 import dev.payonce.core.operators.ConsoleSessions;
 import dev.payonce.core.operators.Operators;
 import dev.payonce.core.operators.WrongPasswords;

@@ -1,6 +1,5 @@
 package dev.payonce.api.console;
 
-import dev.payonce.api.http.Form;
 import static org.springframework.http.HttpStatus.BAD_REQUEST;
 import static org.springframework.http.HttpStatus.CONFLICT;
 import static org.springframework.http.HttpStatus.SERVICE_UNAVAILABLE;

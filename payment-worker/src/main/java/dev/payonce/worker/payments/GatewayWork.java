@@ -1,7 +1,5 @@
 package dev.payonce.worker.payments;
 
-import dev.payonce.core.reconciliation.Finding;
-import dev.payonce.outbox.Priority;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.core.charges.ChargeState;
@@ -18,6 +16,7 @@ import dev.payonce.core.reconciliation.Findings;
 import dev.payonce.core.refunds.PostChargeChanges;
 import dev.payonce.core.refunds.RefundStore;
 import dev.payonce.outbox.CallSchedule;
+import dev.payonce.outbox.Priority;
 import dev.payonce.platform.db.AccountWork;
 import dev.payonce.platform.db.Database;
 import dev.payonce.platform.telemetry.Traces;
@@ -90,7 +89,8 @@ public final class GatewayWork implements Work {
             case payment -> {
                 claim.paymentId().ifPresent(id -> Traces.tag("payment_id", id));
                 ClaimedPayment payment = claim.payment();
-                yield calls(payment.party(), payment.priority()).run(() -> largePayments.whenRoom(claim.account(), payment, this::attempt));
+                yield calls(payment.party(), payment.priority())
+                        .run(() -> largePayments.whenRoom(claim.account(), payment, this::attempt));
             }
             case refund -> {
                 RefundStore.Job job = refundJobs.get().of(claim);
