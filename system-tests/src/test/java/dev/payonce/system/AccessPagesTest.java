@@ -21,6 +21,7 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The console's pages for the login, operators, accounts and keys. */
@@ -30,6 +31,7 @@ class AccessPagesTest extends BrowserTest {
     private final String unique = UUID.randomUUID().toString();
     private final List<String> toCancel = new ArrayList<>();
 
+    @BeforeEach
     @AfterEach
     void forgetOperators() {
         toCancel.forEach(client::cancel);

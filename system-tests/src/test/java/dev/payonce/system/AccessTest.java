@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -38,6 +39,7 @@ class AccessTest extends SystemTest {
 
     private record Operation(String method, String path) {}
 
+    @BeforeEach
     @AfterEach
     void forgetOperators() {
         List.of("operator", "wrong_password", "known_address").forEach(table -> rig.execute("delete from " + table));

@@ -209,7 +209,10 @@ class BadRequestTest extends SystemTest {
                         Map.of("url", "http://127.0.0.1:1/", "event_types", List.of("payment.disputed")))
                 .ok()
                 .text("id");
+        Reply operator = rig.admin("POST", "/admin/v1/operators", Map.of("name", "viewer", "role", "viewer"));
         Map<String, String> ids = Map.of(
+                "operators",
+                operator.ok().text("id"),
                 "payments",
                 payment,
                 "batches",
