@@ -1,5 +1,6 @@
 package dev.payonce.api.console;
 
+import dev.payonce.core.refunds.GatewayReason;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.api.admin.OperatorActions;
@@ -38,9 +39,6 @@ import org.springframework.web.bind.annotation.RequestMapping;
 @Controller
 @RequestMapping("/console/payments/{id}")
 record RefundPage(Accounts accounts, RefundIntake intake, Refunds refunds, OperatorActions actions) {
-    /** As the reason, it has the gateway block the card. */
-    private static final String FRAUDULENT = "fraudulent";
-
     /** @param amount in minor units */
     record Draft(String key, long amount) {
         static Draft of(Form form) {
@@ -105,7 +103,7 @@ record RefundPage(Accounts accounts, RefundIntake intake, Refunds refunds, Opera
 
     private static @Nullable String reason(Form form) {
         String reason = form.text("reason", RefundRequest.MAX_REASON);
-        if (FRAUDULENT.equalsIgnoreCase(reason) && form.raw("block") == null) {
+        if (blocksCard(reason) && form.raw("block") == null) {
             throw Form.invalid(
                     "reason",
                     "has the gateway block this card and its email address for all later payments. Agree to that below, "
@@ -116,7 +114,11 @@ record RefundPage(Accounts accounts, RefundIntake intake, Refunds refunds, Opera
 
     /** Whether the form must offer to block the card. */
     static boolean blocksCard(FormView form) {
-        return FRAUDULENT.equalsIgnoreCase(SearchCriteria.trim(requireNonNullElse(form.value("reason", null), "")));
+        return blocksCard(SearchCriteria.trim(requireNonNullElse(form.value("reason", null), "")));
+    }
+
+    private static boolean blocksCard(@Nullable String reason) {
+        return GatewayReason.of(reason).equals(Optional.of(GatewayReason.FRAUDULENT));
     }
 
     private Caller account(OwnedPayment owned) {

@@ -52,7 +52,7 @@ public final class Callers {
         }
         Operator operator = (PortFilter.isAdminApi(request) ? byBasic(request) : loggedIn(request))
                 .orElseThrow(() -> Problems.unauthorized(
-                        "Basic realm=\"payonce\"", "Send an operator's name and password with HTTP Basic."));
+                        "Basic realm=\"payonce\"", "Send an operator's name and password with HTTP Basic, in UTF-8."));
         request.setAttribute(CALLER, operator);
         return operator;
     }
@@ -102,12 +102,9 @@ public final class Callers {
                 });
     }
 
-    /** Most clients send UTF-8, and some ISO 8859-1. */
     private static Optional<String> decode(String base64) {
         try {
-            byte[] bytes = Base64.getDecoder().decode(base64);
-            String text = new String(bytes, UTF_8);
-            return Optional.of(text.contains("\uFFFD") ? new String(bytes, ISO_8859_1) : text);
+            return Optional.of(new String(Base64.getDecoder().decode(base64), UTF_8));
         } catch (IllegalArgumentException e) {
             return Optional.empty();
         }

@@ -1,5 +1,6 @@
 package dev.payonce.core.operations;
 
+import dev.payonce.core.Labeled;
 import dev.payonce.core.charges.StatusChecks;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.Payments;
@@ -13,7 +14,7 @@ import java.util.Locale;
 
 /** Has a worker read a payment from the gateway, and finds out what came of that. */
 public record Syncs(Database database, Payments payments, StatusChecks statusChecks) {
-    public enum Result {
+    public enum Result implements Labeled {
         UPDATED,
         UNCHANGED,
         /** No confirm of it has been sent, or it has ended unpaid. */
@@ -25,11 +26,6 @@ public record Syncs(Database database, Payments payments, StatusChecks statusChe
 
         public boolean isFinal() {
             return this != TRY_FAILED && this != NOT_READ_YET;
-        }
-
-        /** As the admin API spells it. */
-        public String label() {
-            return name().toLowerCase(Locale.ROOT);
         }
     }
 
