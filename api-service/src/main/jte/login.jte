@@ -16,19 +16,18 @@
       @template.csrf(context = context)
       <input type="hidden" name="next" value="${form.next()}">
       @if(unsent)
-        <input type="hidden" name="_unsent_to" value="${form.unsentTo()}">
         @template.unsent(form = form)
       @endif
       <label>User <input name="username" value="${form.user()}" autocomplete="username" autocapitalize="none" required autofocus="${form.user().isEmpty()}"></label>
       <label>Password <input type="password" name="password" autocomplete="current-password" required autofocus="${!form.user().isEmpty()}"></label>
-      <button class="primary">${unsent ? "Log in and send" : "Log in"}</button>
+      <button class="primary">Log in</button>
     </form>
     @if(singleSignOn && unsent)
       <form class="stack" method="post" action="${form.unsentTo()}">
         @template.csrf(context = context)
         @template.unsent(form = form)
         <p class="muted">Or <a href="${SignOnPages.link(form.next())}" target="_blank">use single sign-on in a new tab</a>, and then come back here.</p>
-        <button>Send what I entered</button>
+        <button>Back to what I entered</button>
       </form>
     @elseif(singleSignOn)
       <a class="button" href="${SignOnPages.link(form.next())}">Use single sign-on</a>

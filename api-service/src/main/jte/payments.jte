@@ -69,7 +69,7 @@
               <td class="tight">
                 @template.badge(state = payment.status())
                 @if(payment.balance().disputed())@template.badge(state = "disputed")@endif
-                @if(payment.status() == Status.PENDING && scheduledAt != null)<small>until ${Formats.time(scheduledAt)}</small>@endif
+                @if(payment.status() == Status.PENDING && scheduledAt != null && scheduledAt.isAfter(model.now()))<small>until ${Formats.time(scheduledAt)}</small>@endif
               </td>
               <td class="tight"><a class="code" href="${PaymentPage.path(payment.id())}">${Formats.shortId(payment.id())}</a></td>
               <td class="clip">@template.clipped(first = request.labels().reference(), second = request.labels().description())</td>

@@ -45,13 +45,37 @@ class RoutePermissionsTest {
 
     @Test
     void aViewerChangesNothingButTheirOwnPassword() {
-        assertThat(ROUTES)
-                .filteredOn(route -> !route.method().equals("GET")
-                        && route.handler().isAnnotationPresent(NeedsRole.class)
-                        && route.handler().getAnnotation(NeedsRole.class).value() == Role.VIEWER)
-                .extracting(Route::toString)
+        assertThat(routesOf(Role.VIEWER))
+                .filteredOn(route -> !route.startsWith("GET "))
                 .containsExactlyInAnyOrder(
                         "POST /admin/v1/password", "POST /console/profile/password", "ANY /console/**");
+    }
+
+    /** With the tests above, this leaves every other change to admins. */
+    @Test
+    void supportAndFinanceGetOnlyTheseRoutes() {
+        assertThat(routesOf(Role.SUPPORT))
+                .containsExactlyInAnyOrder(
+                        "POST /admin/v1/payments/{id}/sync",
+                        "POST /console/payments/{id}/cancel",
+                        "POST /console/payments/{id}/retry",
+                        "POST /console/payments/{id}/sync",
+                        "POST /console/payments/{id}/refund",
+                        "GET /console/payments/{id}/refund",
+                        "POST /console/payments/{id}/refunds");
+        assertThat(routesOf(Role.FINANCE))
+                .containsExactlyInAnyOrder(
+                        "POST /admin/v1/findings/{id}/resolve",
+                        "POST /console/findings/{id}/resolve",
+                        "GET /console/payments.csv");
+    }
+
+    private static List<String> routesOf(Role role) {
+        return ROUTES.stream()
+                .filter(route -> route.handler().getAnnotation(NeedsRole.class) instanceof NeedsRole needs
+                        && needs.value() == role)
+                .map(Route::toString)
+                .toList();
     }
 
     private static List<Class<? extends Annotation>> declarations(Route route) {

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public record LaneSwitches(Database database) {
     public static final int MAX_RATE = 1_000_000;
 
+    /** Later reasons for one pause are only in the audit log. */
+    private static final int MAX_REASONS_LENGTH = 3000;
+
     private static final Condition PAYMENTS = LANE.NAME.eq(LaneName.payments);
 
     private static final SqlFile<LaneName> FINISH_CHECK =
@@ -44,7 +47,7 @@ public record LaneSwitches(Database database) {
 
     /**
      * Returns only after every mark that did not see the pause has committed. False if it was in force already: it then
-     * keeps its age, and its reason unless one is given.
+     * keeps its age, and the reason is added to its own, so that whoever resumes sees both.
      */
     public boolean pause(Pause pause, @Nullable String reason) {
         return database.transaction(sql -> {
@@ -54,7 +57,7 @@ public record LaneSwitches(Database database) {
             sql.update(LANE)
                     .set(pause.inForce(), true)
                     .set(pause.since(), begins ? DSL.currentInstant() : pause.since())
-                    .set(pause.reason(), begins || reason != null ? reason : lane.get(pause.reason()))
+                    .set(pause.reason(), begins ? reason : joined(lane.get(pause.reason()), reason))
                     .where(PAYMENTS)
                     .execute();
             return begins;
@@ -83,6 +86,13 @@ public record LaneSwitches(Database database) {
                     .execute();
             return Optional.of(pause);
         });
+    }
+
+    private static @Nullable String joined(@Nullable String reasons, @Nullable String reason) {
+        if (reasons == null || reason == null) {
+            return reasons == null ? reason : reasons;
+        }
+        return reasons.contains(reason) || reasons.length() > MAX_REASONS_LENGTH ? reasons : reasons + "; " + reason;
     }
 
     /** Whether it has been the only one since it began. */

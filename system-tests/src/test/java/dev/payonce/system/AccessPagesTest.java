@@ -145,6 +145,10 @@ class AccessPagesTest extends BrowserTest {
 
         assertThat(page.locator("#secret")).hasText(secret);
         assertThat(button("Copy")).isFocused();
+        page.context().grantPermissions(List.of("clipboard-read", "clipboard-write"));
+        press("Copy");
+        assertThat(button("Copied")).isVisible();
+        assertThat(page.evaluate("navigator.clipboard.readText()")).isEqualTo(secret);
         assertThat(rig.count("select count(*) from account where name = ?", unique))
                 .isOne();
 
@@ -183,14 +187,19 @@ class AccessPagesTest extends BrowserTest {
                 page.context().clearCookies();
             }
             press("Create account");
-            assertThat(page.getByRole(AriaRole.ALERT)).containsText("nothing was done yet");
+            assertThat(page.getByRole(AriaRole.ALERT)).containsText("nothing was done");
 
             for (String password : List.of("mistyped", rig.adminPassword())) {
                 page.getByLabel("User").fill("admin");
                 page.getByLabel("Password").fill(password);
-                press("Log in and send");
+                press("Log in");
                 page.waitForLoadState();
             }
+            assertThat(page.locator("#refusal")).containsText("nothing has been done yet");
+            assertThat(page.getByLabel("Name of a new account")).hasValue(name);
+            assertThat(rig.count("select count(*) from account where name = ?", name)).isZero();
+
+            press("Create account");
             assertThat(page.locator("h1")).hasText(name);
             assertThat(page.locator("#secret")).isVisible();
             visit("/console/accounts");

@@ -123,11 +123,12 @@ class ConsoleOverviewTest extends BrowserTest {
         client.awaitStatus(bulk, "succeeded");
         rig.admin("POST", GATEWAY + "/pause", Map.of("priority", "bulk", "reason", "Wrong dates"))
                 .ok();
+        rig.admin("POST", GATEWAY + "/pause", Map.of("priority", "bulk", "reason", "Deploy")).ok();
         press("Resume bulk");
         assertThat(page.locator("#refusal")).containsText("another has begun");
         press("Resume bulk");
         assertThat(notice()).hasText("The pause has ended.");
-        assertThat(questions.getLast()).endsWith("Wrong dates");
+        assertThat(questions.getLast()).endsWith("Wrong dates; Deploy");
     }
 
     @Test
@@ -220,6 +221,7 @@ class ConsoleOverviewTest extends BrowserTest {
         try (Receiver receiver = new Receiver()) {
             receiver.answering(Receiver.status(500));
             receiver.subscribe(client);
+            String endpoint = text(client.list("/v1/webhook-endpoints").getFirst(), "id");
             client.pay(Order.good());
             String failing = "from endpoint where secret is not null";
             Await.until("it has failed", () -> rig.count("select failed_tries " + failing) > 0);
@@ -228,6 +230,7 @@ class ConsoleOverviewTest extends BrowserTest {
                 rig.endWaits();
                 return rig.count("select failed_tries " + failing) >= 8;
             });
+            client.send("POST", "/v1/webhook-endpoints/" + endpoint + "/rotate-secret", null).ok();
 
             open(ATTENTION);
 

@@ -34,7 +34,12 @@ class ConsolePaymentTest extends BrowserTest {
         assertThat(page.locator("#summary")).containsText("$100.00 USD authorized Authorized, not captured yet");
         assertThat(page.locator(".wait")).containsText("waits until its client captures or cancels it");
 
+        Fault unanswered = gateway.fault("capture", "hold", "after");
         client.ask("capture", id, Map.of("amount", 3000)).ok();
+        unanswered.awaitFired(1);
+        page.reload();
+        assertThat(page.locator("#summary")).containsText("a capture is under way that may have been made");
+        unanswered.remove();
         client.awaitStatus(id, "succeeded");
 
         page.reload();

@@ -1,5 +1,6 @@
 package dev.payonce.api.console;
 
+import dev.payonce.schema.generated.enums.PaymentAction;
 import dev.payonce.core.money.AmountFormat;
 import dev.payonce.core.payments.Payment;
 import java.util.StringJoiner;
@@ -15,9 +16,13 @@ record Amounts(Payment payment) {
     /** What {@link #main} is. */
     String meaning() {
         return switch (payment.status()) {
-            case PENDING, PROCESSING -> payment.request().manual() ? "to be authorized" : "to be charged";
+            case PENDING -> payment.request().manual() ? "to be authorized" : "to be charged";
+            case PROCESSING -> payment.request().manual() ? "being authorized" : "being charged";
             case UNKNOWN -> payment.request().manual() ? "may have been authorized" : "may have been charged";
-            case AUTHORIZED -> "authorized, not captured yet";
+            case AUTHORIZED ->
+                payment.requested() == PaymentAction.capture
+                        ? "authorized, and a capture is under way that may have been made"
+                        : "authorized, not captured yet";
             case SUCCEEDED ->
                 payment.balance().captured() == asked()
                         ? "charged"

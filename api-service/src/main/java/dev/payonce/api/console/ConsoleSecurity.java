@@ -1,5 +1,6 @@
 package dev.payonce.api.console;
 
+import java.util.regex.Pattern;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -22,6 +23,9 @@ import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWrite
 class ConsoleSecurity {
     static final String HOME = "/console";
     static final String CHAIN = "springSecurityFilterChain";
+
+    /** The path and query of a page. */
+    static final Pattern PAGE = Pattern.compile(HOME + "(/[\\w-]{1,100}){0,9}/?(\\?[!-~]{0,2000})?");
 
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
             + "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 enum FlashMessage {
     PAUSED("All money movement is paused. Payments are still accepted, and wait."),
     BULK_PAUSED("Bulk payments are paused. They are still accepted, and wait."),
-    PAUSED_ALREADY("warn", "That pause was in force already. A reason that you gave has replaced its own."),
+    PAUSED_ALREADY("warn", "That pause was in force already. A reason that you gave is added to its own."),
     RESUMED("The pause has ended."),
     RESUMED_BUT_BULK("warn", "The pause of everything has ended. Bulk payments stay paused, for their own reason."),
     RESUMED_BUT_ALL("warn", "The pause of bulk payments has ended. They wait on, since everything is paused."),

@@ -55,7 +55,7 @@ record LoginPage(Callers callers, LoginRepository logins, SingleSignOn singleSig
             logins.logIn(operator, "password", request, response);
             ConsoleSecurity.redirect(response, requireNonNullElse(form.unsentTo(), form.next()));
             if (form.unsentTo() != null) {
-                // With this status, the browser posts the same fields again.
+                // With this status, the browser posts the same fields again, and UnsentFormGuard has them shown.
                 response.setStatus(HttpStatus.TEMPORARY_REDIRECT.value());
             }
         };
@@ -73,7 +73,7 @@ record LoginPage(Callers callers, LoginRepository logins, SingleSignOn singleSig
     /** The answer to a request that needs a login and has none. A form that was posted is kept. */
     Reply askForLogin(HttpServletRequest request) {
         if (request.getMethod().equals("POST")) {
-            String why = "Your login has ended, so nothing was done yet. Log in, and what you entered will be sent.";
+            String why = "Your login has ended, so nothing was done. Log in to get back to what you entered.";
             return refuse(LoginForm.keeping(request), Problems.of(HttpStatus.UNAUTHORIZED, why));
         }
         String query = request.getQueryString() == null ? "" : "?" + request.getQueryString();

@@ -38,7 +38,6 @@ record OperatorPages(
     private static final String PROFILE = "/console/profile";
     private static final int PAGE_SIZE = 100;
 
-    /** Not "password", since the login page may have to carry this form beside its own. */
     private static final String NEW_PASSWORD = "new_password";
 
     static String describe(Role role) {

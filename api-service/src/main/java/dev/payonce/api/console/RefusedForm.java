@@ -17,12 +17,10 @@ import org.jspecify.annotations.Nullable;
  * @param action the path that it was sent to, which tells it from the page's other forms
  */
 record RefusedForm(String action, Map<String, String[]> input, Problem.View problem) {
-    private static final Pattern PAGE = Pattern.compile("/console(/[\\w-]{1,100}){0,9}/?(\\?[!-~]{1,2000})?");
-
     /** The page that a posted form came from, as {@code form.jte} names it. */
     static Optional<String> pageOf(HttpServletRequest request) {
         return request.getMethod().equals("POST")
-                ? Optional.ofNullable(request.getParameter("_page")).filter(PAGE.asMatchPredicate())
+                ? Optional.ofNullable(request.getParameter("_page")).filter(ConsoleSecurity.PAGE.asMatchPredicate())
                 : Optional.empty();
     }
 

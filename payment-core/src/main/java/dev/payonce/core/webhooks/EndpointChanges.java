@@ -58,11 +58,15 @@ public record EndpointChanges(Database database) {
                         update.types().isEmpty() ? null : update.types().toArray(EventType[]::new));
             }
             if (update.enabled() != null) {
+                if (update.enabled() && row.getDisabledAt() != null) {
+                    row.setFailedTries(0L);
+                }
                 row.setDisabledAt(update.enabled() ? null : requireNonNullElse(row.getDisabledAt(), now));
                 row.setDisabledByClient(!update.enabled());
             }
             if (!row.getUrl().equals(before.getUrl())) {
                 row.setUrlChangedAt(now);
+                row.setFailedTries(0L);
             }
             if (!Arrays.deepEquals(row.intoArray(), before.intoArray())) {
                 revise(row);
@@ -115,10 +119,9 @@ public record EndpointChanges(Database database) {
         });
     }
 
-    /** Gives the endpoint and its waiting deliveries a fresh start. */
+    /** Gives its waiting deliveries a fresh start. */
     private static void revise(EndpointRecord row) {
         row.setRevision(row.getRevision() + 1);
-        row.setFailedTries(0L);
     }
 
     private Optional<Endpoint> locked(Caller caller, String id, Action action) {
