@@ -197,7 +197,8 @@ class AccessPagesTest extends BrowserTest {
             }
             assertThat(page.locator("#refusal")).containsText("nothing has been done yet");
             assertThat(page.getByLabel("Name of a new account")).hasValue(name);
-            assertThat(rig.count("select count(*) from account where name = ?", name)).isZero();
+            assertThat(rig.count("select count(*) from account where name = ?", name))
+                    .isZero();
 
             press("Create account");
             assertThat(page.locator("h1")).hasText(name);

@@ -123,7 +123,8 @@ class ConsoleOverviewTest extends BrowserTest {
         client.awaitStatus(bulk, "succeeded");
         rig.admin("POST", GATEWAY + "/pause", Map.of("priority", "bulk", "reason", "Wrong dates"))
                 .ok();
-        rig.admin("POST", GATEWAY + "/pause", Map.of("priority", "bulk", "reason", "Deploy")).ok();
+        rig.admin("POST", GATEWAY + "/pause", Map.of("priority", "bulk", "reason", "Deploy"))
+                .ok();
         press("Resume bulk");
         assertThat(page.locator("#refusal")).containsText("another has begun");
         press("Resume bulk");
@@ -230,7 +231,8 @@ class ConsoleOverviewTest extends BrowserTest {
                 rig.endWaits();
                 return rig.count("select failed_tries " + failing) >= 8;
             });
-            client.send("POST", "/v1/webhook-endpoints/" + endpoint + "/rotate-secret", null).ok();
+            client.send("POST", "/v1/webhook-endpoints/" + endpoint + "/rotate-secret", null)
+                    .ok();
 
             open(ATTENTION);
 

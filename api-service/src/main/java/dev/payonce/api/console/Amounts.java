@@ -1,8 +1,8 @@
 package dev.payonce.api.console;
 
-import dev.payonce.schema.generated.enums.PaymentAction;
 import dev.payonce.core.money.AmountFormat;
 import dev.payonce.core.payments.Payment;
+import dev.payonce.schema.generated.enums.PaymentAction;
 import java.util.StringJoiner;
 
 /** A payment's amounts, each with the words that say what it is. */

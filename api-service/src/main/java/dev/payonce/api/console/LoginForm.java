@@ -6,7 +6,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +48,8 @@ record LoginForm(String user, String next, @Nullable String unsentTo, List<Map.E
 
     private static List<Map.Entry<String, String>> otherFields(HttpServletRequest request) {
         return request.getParameterMap().entrySet().stream()
-                .filter(field -> !OWN_FIELDS.contains(field.getKey()) && !field.getKey().endsWith("password"))
+                .filter(field ->
+                        !OWN_FIELDS.contains(field.getKey()) && !field.getKey().endsWith("password"))
                 .flatMap(field -> Stream.of(field.getValue()).map(value -> Map.entry(field.getKey(), value)))
                 .toList();
     }

@@ -1,6 +1,5 @@
 package dev.payonce.api.console;
 
-import dev.payonce.core.refunds.GatewayReason;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.api.admin.OperatorActions;
@@ -15,6 +14,7 @@ import dev.payonce.core.operations.AuditLog.Actor;
 import dev.payonce.core.operators.Role;
 import dev.payonce.core.payments.Payment;
 import dev.payonce.core.payments.Refusal;
+import dev.payonce.core.refunds.GatewayReason;
 import dev.payonce.core.refunds.Refund;
 import dev.payonce.core.refunds.RefundId;
 import dev.payonce.core.refunds.RefundIntake;

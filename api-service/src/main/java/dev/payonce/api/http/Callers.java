@@ -1,6 +1,5 @@
 package dev.payonce.api.http;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.api.logins.EnvironmentOperator;

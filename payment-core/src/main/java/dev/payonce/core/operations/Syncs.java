@@ -10,7 +10,6 @@ import dev.payonce.platform.db.Database;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 
 /** Has a worker read a payment from the gateway, and finds out what came of that. */
 public record Syncs(Database database, Payments payments, StatusChecks statusChecks) {

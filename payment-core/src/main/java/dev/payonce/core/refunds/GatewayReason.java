@@ -2,7 +2,6 @@ package dev.payonce.core.refunds;
 
 import dev.payonce.core.Labeled;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The reasons for a refund that the gateway is told. Any other reason is the client's own text, and stays here. */
