@@ -107,7 +107,7 @@ final class OpenConnections {
 
     /** Also forgets the connections that Tomcat has closed by its own timeouts. */
     void enforceDeadline() {
-        for (Connection connection : byChannel.values()) {
+        for (Connection connection : List.copyOf(byChannel.values())) {
             SocketChannel channel = connection.channel();
             boolean travelling = connection.phase() == Phase.UNIDENTIFIED || connection.phase() == Phase.TRANSFERRING;
             if (!channel.isOpen() || (travelling && connection.hasWaited(deadline))) {
