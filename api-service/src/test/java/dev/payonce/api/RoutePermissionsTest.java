@@ -72,8 +72,8 @@ class RoutePermissionsTest {
 
     private static List<String> routesOf(Role role) {
         return ROUTES.stream()
-                .filter(route -> route.handler().getAnnotation(NeedsRole.class) instanceof NeedsRole needs
-                        && needs.value() == role)
+                .filter(route -> route.handler().isAnnotationPresent(NeedsRole.class)
+                        && route.handler().getAnnotation(NeedsRole.class).value() == role)
                 .map(Route::toString)
                 .toList();
     }
