@@ -195,7 +195,7 @@ class AccessPagesTest extends BrowserTest {
                 press("Log in");
                 page.waitForLoadState();
             }
-            assertThat(page.locator("#refusal")).containsText("nothing has been done yet");
+            assertThat(page.locator("#refusal")).containsText("Nothing was done. You are logged in again");
             assertThat(page.getByLabel("Name of a new account")).hasValue(name);
             assertThat(rig.count("select count(*) from account where name = ?", name))
                     .isZero();

@@ -42,7 +42,7 @@ class LifecycleTest extends SystemTest {
                         client.cancel(id).status()))
                 .containsOnly(409);
         assertThat(client.refund(id, "too-much", Map.of("amount", 60_100)).text("detail"))
-                .contains("at most 60000");
+                .contains("at most 600.00 MGA (60000 minor units)");
         assertThat(client.refund(id, "early", null, "Prefer", "wait=30").text("amount"))
                 .isEqualTo("60000");
         assertThat(client.refund(id, "nothing-left", null).status()).isEqualTo(422);

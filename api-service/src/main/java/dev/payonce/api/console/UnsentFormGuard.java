@@ -27,7 +27,7 @@ record UnsentFormGuard() implements HandlerInterceptor, WebMvcConfigurer {
         if (request.getMethod().equals("POST") && request.getParameter(LoginForm.UNSENT_TO) != null) {
             throw Problems.of(
                     HttpStatus.CONFLICT,
-                    "You are logged in again, and nothing has been done yet. Send the form again if you still mean it.");
+                    "You are logged in again. Send the form again if you still mean it.");
         }
         return true;
     }
