@@ -204,7 +204,7 @@ class PaymentsApiTest extends SystemTest {
         assertThat(text(client.get("/v1/batches/b"), "amounts/succeeded/IDR")).isEqualTo("9150000000");
         assertThat(client.refund(large, "more", Map.of("amount", 4_000_000_001L))
                         .text("detail"))
-                .contains("at most 4000000000");
+                .contains("(4000000000 minor units)");
         Map.of("USD", 99_999_999L, "INR", 999_999_999L, "JPY", 9_999_999_999L)
                 .forEach((currency, most) -> assertThat(post("over", request("currency", currency, "amount", most + 1))
                                 .text("detail"))
