@@ -25,6 +25,8 @@ import tools.jackson.databind.JsonNode;
 class ConsoleOverviewTest extends BrowserTest {
     private static final String ATTENTION = "/console/attention";
     private static final String GATEWAY = "/admin/v1/gateway";
+    private static final String LONG_NAME = "Northern-Hemisphere-Tea-and-Coffee-Subscriptions-".repeat(4);
+    private static final String PASSWORD = "a password of the tests";
 
     @Test
     void anOutageIsNamedWithItsReasonAndAgeOnEveryPageThatItExplains() {
@@ -287,18 +289,24 @@ class ConsoleOverviewTest extends BrowserTest {
         press("Refund…");
         assertThat(page.locator("h1")).containsText("Refund");
         inspect("refund");
+        page = newBrowser();
+        visit("/console/profile");
+        logIn(LONG_NAME, PASSWORD);
+        assertThat(page.locator("main .badge")).hasText("support");
+        inspect("profile-with-password");
+        rig.execute("delete from operator");
         rig.execute("update finding set resolved_at = now()");
     }
 
     private Map<String, String> pagesWithLongNames() {
-        String name = "Northern-Hemisphere-Tea-and-Coffee-Subscriptions-".repeat(4);
+        String operator = rig.admin("POST", "/admin/v1/operators", Map.of("name", LONG_NAME, "role", "support", "password", PASSWORD)).text("id");
         String account =
-                rig.admin("POST", "/admin/v1/accounts", Map.of("name", name)).text("id");
+                rig.admin("POST", "/admin/v1/accounts", Map.of("name", LONG_NAME)).text("id");
         Instant start = Instant.now().minusSeconds(1);
         Order order = Order.manual()
                 .costing(10_000, "USD")
                 .with("reference", "invoice-7")
-                .with("description", name);
+                .with("description", LONG_NAME);
         client.payUntil(
                 Order.of(Order.DECLINED_CARD).with("customer", order.customer()).with("reference", "invoice-7"),
                 "failed");
@@ -319,6 +327,7 @@ class ConsoleOverviewTest extends BrowserTest {
         pages.put("payment", "/console/payments/" + id);
         pages.put("payment-waiting", "/console/payments/" + waiting);
         pages.put("account", "/console/accounts/" + account);
+        pages.put("operator", "/console/operators/" + operator);
         pages.put("search-refused", "/console/payments?from=31.1.");
         pages.put("not-found", "/console/nowhere");
         return pages;
