@@ -30,6 +30,11 @@ final class Accounts {
         named.values().forEach(StripeAccount::resume);
     }
 
+    @Nullable
+    StripeAccount find(@Nullable String name) {
+        return name == null ? unnamed : named.get(name);
+    }
+
     /** Creates the account if this is the first time that it is named. */
     StripeAccount get(@Nullable String name) {
         if (name == null) {

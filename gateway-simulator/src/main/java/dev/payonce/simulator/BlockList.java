@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** The cards and email addresses of the payments that were refunded as fraudulent. */
 final class BlockList {
     /** Everybody pays with the same few tokens, so each customer's counts as a card of its own. */
-    private record Card(@Nullable TestCard token, @Nullable String customer) {
+    private record Card(@Nullable TestToken token, @Nullable String customer) {
         static Card of(Intent intent) {
-            return new Card(intent.card(), intent.terms().customer());
+            return new Card(intent.token(), intent.terms().customer());
         }
     }
 

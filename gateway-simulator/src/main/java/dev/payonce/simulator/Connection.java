@@ -15,7 +15,10 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.NetUtil;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.function.IntFunction;
 import tools.jackson.databind.JsonNode;
 
@@ -25,14 +28,27 @@ import tools.jackson.databind.JsonNode;
 final class Connection extends SimpleChannelInboundHandler<FullHttpRequest> {
     private static final System.Logger LOG = System.getLogger("simulator");
 
+    /** Where a browser reaches the simulator. */
+    final String origin;
+
     private final Channel channel;
     private final StripeApi stripe;
     private final ControlApi control;
+    private final ChallengePage challenges;
 
-    Connection(Channel channel, StripeApi stripe, ControlApi control) {
+    Connection(Channel channel, StripeApi stripe, ControlApi control, ChallengePage challenges) {
+        this.origin = origin((InetSocketAddress) channel.parent().localAddress());
         this.channel = channel;
         this.stripe = stripe;
         this.control = control;
+        this.challenges = challenges;
+    }
+
+    /** A simulator that listens on every address is in a container, whose port is published on loopback. */
+    private static String origin(InetSocketAddress listening) {
+        var host =
+                listening.getAddress().isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : listening.getAddress();
+        return "http://" + NetUtil.toSocketAddressString(NetUtil.toAddressString(host), listening.getPort());
     }
 
     @Override
@@ -43,6 +59,8 @@ final class Connection extends SimpleChannelInboundHandler<FullHttpRequest> {
             send(response);
         } else if (request.uri().startsWith(ControlApi.PREFIX)) {
             control.handle(request, this);
+        } else if (request.uri().startsWith(ChallengePage.PREFIX)) {
+            send(challenges.answer(request));
         } else {
             stripe.handle(request, this);
         }

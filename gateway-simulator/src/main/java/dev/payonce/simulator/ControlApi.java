@@ -53,6 +53,7 @@ record ControlApi(Accounts accounts, Faults faults, Limits limits, RequestLog re
             case "POST faults" -> Json.object().put("id", faults.add(read(body, Fault.Spec.class)).id);
             case "GET faults/{id}" ->
                 Json.object().put("id", id).put("fired", faults.get(id).fired());
+            case "POST payment-methods/{id}/set-up" -> setUp(TestToken.of("id", id), query);
             default -> {
                 perform(route, id, query, body);
                 yield Json.object();
@@ -76,6 +77,12 @@ record ControlApi(Accounts accounts, Faults faults, Limits limits, RequestLog re
             case "POST malformed" -> ledger.commit(Change.insert(malformed(body)));
             default -> throw ApiError.missing("id", route).raise();
         }
+    }
+
+    private JsonNode setUp(TestToken token, Params query) {
+        var method = account(query).setUp(token, query.required("customer"));
+        var mandate = method.mandate();
+        return Json.object().put("id", method.id()).put("mandate", mandate == null ? null : mandate.id());
     }
 
     private StripeAccount account(Params query) {

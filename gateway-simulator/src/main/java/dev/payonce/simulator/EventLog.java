@@ -30,7 +30,8 @@ final class EventLog {
             }
         } else if (after.refunded() > before.refunded()) {
             add(at, Event.Type.CHARGE_REFUNDED, after);
-        } else if (after.disputed() && !before.disputed()) {
+        }
+        if (before != null && after.disputed() && !before.disputed()) {
             add(at, Event.Type.DISPUTE_CREATED, after);
         }
     }

@@ -48,6 +48,7 @@ public final class GatewaySimulator implements AutoCloseable {
         var requestLog = new RequestLog();
         var stripe = new StripeApi(accounts, faults, limits, requestLog, timer);
         var control = new ControlApi(accounts, faults, limits, requestLog, webhooks);
+        var challenges = new ChallengePage(accounts);
         loop.execute(accounts::resume);
         listener = new ServerBootstrap()
                 .group(loop)
@@ -61,7 +62,7 @@ public final class GatewaySimulator implements AutoCloseable {
                                         new HttpServerCodec(),
                                         new HttpServerKeepAliveHandler(),
                                         new HttpObjectAggregator(MAX_BODY_BYTES),
-                                        new Connection(channel, stripe, control));
+                                        new Connection(channel, stripe, control, challenges));
                     }
                 })
                 .bind(address)

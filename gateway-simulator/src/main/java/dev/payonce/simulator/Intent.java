@@ -1,24 +1,29 @@
 package dev.payonce.simulator;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A payment intent at one moment. Its versions share their terms, so an old one is cheap to keep under a key.
  *
- * @param attached the card as a customer's payment method, if it was not given by its token
- * @param dueAt when a processing intent settles, in epoch milliseconds; otherwise 0
+ * @param attached the payment method, if it is saved to a customer
+ * @param mandate the one under which the latest attempt debited
+ * @param dueAt when it settles or its passed challenge runs out, in epoch milliseconds; 0 for never
  */
 record Intent(
         Terms terms,
         Status status,
-        @Nullable TestCard card,
+        @JsonProperty("card") @Nullable TestToken token,
         @Nullable PaymentMethod attached,
         @Nullable Decline decline,
         @Nullable String cancellationReason,
         @Nullable Charge charge,
+        @Nullable Challenge challenge,
+        @Nullable Mandate mandate,
         long dueAt)
         implements Resource {
 
@@ -43,7 +48,8 @@ record Intent(
             @Nullable String description,
             @Nullable String statementDescriptorSuffix,
             @Nullable String receiptEmail,
-            Map<String, String> metadata) {
+            Map<String, String> metadata,
+            @Nullable IntentOptions options) {
         Terms {
             // A million intents share a handful of these.
             currency = currency.intern();
@@ -67,7 +73,7 @@ record Intent(
     }
 
     static Intent create(Terms terms, @Nullable PaymentMethod method) {
-        var bare = new Intent(terms, Status.REQUIRES_PAYMENT_METHOD, null, null, null, null, null, 0);
+        var bare = new Intent(terms, Status.REQUIRES_PAYMENT_METHOD, null, null, null, null, null, null, null, 0);
         return method == null ? bare : bare.using(method);
     }
 
@@ -79,6 +85,30 @@ record Intent(
     @Nullable
     String payonceId() {
         return terms.metadata().get("payonce_id");
+    }
+
+    String clientSecret() {
+        return terms.id() + "_secret_simulated";
+    }
+
+    IntentOptions options() {
+        return requireNonNullElse(terms.options(), IntentOptions.PLAIN);
+    }
+
+    /** Of the latest attempt, whose payment method a decline takes away. */
+    MethodType methodType() {
+        if (token != null) {
+            return token.type;
+        }
+        return mandate == null ? MethodType.CARD : mandate.type();
+    }
+
+    boolean authenticated() {
+        return challenge != null && challenge.passed();
+    }
+
+    boolean awaitsSecondConfirm() {
+        return status == Status.REQUIRES_CONFIRMATION && authenticated();
     }
 
     long received() {
@@ -104,31 +134,54 @@ record Intent(
         };
     }
 
+    /** Stripe may cancel a processing debit or refuse to. Here the type decides, so that a test can have either. */
+    boolean cancelable() {
+        return confirmable()
+                || status == Status.REQUIRES_CAPTURE
+                || (status == Status.PROCESSING && methodType() == MethodType.US_BANK_ACCOUNT);
+    }
+
     @Nullable
     PaymentMethod paymentMethod() {
-        return attached != null || card == null ? attached : PaymentMethod.of(card);
+        return attached != null || token == null ? attached : PaymentMethod.of(token);
     }
 
+    /** Begins a new attempt. */
     Intent using(PaymentMethod method) {
         var owned = method.customer() == null ? null : method;
-        return new Intent(terms, Status.REQUIRES_CONFIRMATION, method.card(), owned, null, null, charge, 0);
+        return new Intent(
+                terms, Status.REQUIRES_CONFIRMATION, method.token(), owned, null, null, charge, null, null, 0);
     }
 
-    Intent confirm(boolean offSession) {
-        if (card == TestCard.AUTHENTICATION_REQUIRED && !offSession) {
-            return become(Status.REQUIRES_ACTION, charge, 0);
-        }
-        var refusal = requireNonNull(card).decline();
-        if (refusal != null) {
-            return declined(refusal);
-        }
+    /** With no return URL there is no challenge to open. */
+    Intent awaitAction(@Nullable Challenge next) {
+        return new Intent(terms, Status.REQUIRES_ACTION, token, attached, null, null, charge, next, null, 0);
+    }
+
+    Intent authenticate(long until) {
+        var passed = requireNonNull(challenge).pass();
+        return new Intent(
+                terms, Status.REQUIRES_CONFIRMATION, token, attached, null, null, charge, passed, null, until);
+    }
+
+    Intent debit(Mandate under, long until) {
+        return new Intent(terms, Status.PROCESSING, token, attached, null, null, Charge.EMPTY, null, under, until);
+    }
+
+    Intent approve() {
         return terms.captureMethod().equals("manual")
                 ? become(Status.REQUIRES_CAPTURE, Charge.EMPTY, 0)
                 : capture(terms.amount());
     }
 
     Intent declined(Decline refusal) {
-        return new Intent(terms, Status.REQUIRES_PAYMENT_METHOD, null, null, refusal, null, Charge.EMPTY, 0);
+        var latest = refusal.hasCharge() ? Charge.EMPTY : charge;
+        return new Intent(
+                terms, Status.REQUIRES_PAYMENT_METHOD, null, null, refusal, null, latest, challenge, mandate, 0);
+    }
+
+    Intent savedAs(PaymentMethod saved) {
+        return new Intent(terms, status, token, saved, decline, cancellationReason, charge, challenge, mandate, dueAt);
     }
 
     Intent process(long until, boolean announced) {
@@ -141,7 +194,7 @@ record Intent(
     }
 
     Intent cancel(@Nullable String reason) {
-        return new Intent(terms, Status.CANCELED, card, attached, decline, reason, charge, 0);
+        return new Intent(terms, Status.CANCELED, token, attached, decline, reason, charge, challenge, mandate, 0);
     }
 
     /** A negative amount takes a failed refund back. */
@@ -154,7 +207,8 @@ record Intent(
     }
 
     Intent sharing(Terms equalTerms) {
-        return new Intent(equalTerms, status, card, attached, decline, cancellationReason, charge, dueAt);
+        return new Intent(
+                equalTerms, status, token, attached, decline, cancellationReason, charge, challenge, mandate, dueAt);
     }
 
     private Intent succeeded(long captured, long refunded, long disputedAt) {
@@ -162,6 +216,6 @@ record Intent(
     }
 
     private Intent become(Status next, @Nullable Charge with, long nextDueAt) {
-        return new Intent(terms, next, card, attached, null, null, with, nextDueAt);
+        return new Intent(terms, next, token, attached, null, null, with, challenge, mandate, nextDueAt);
     }
 }

@@ -20,10 +20,10 @@ final class Ledger {
     final Table<PaymentMethod> paymentMethods = new Table<>("pm_", PaymentMethod::id);
     final EventLog events = new EventLog();
     final BlockList blockList = new BlockList();
+    final @Nullable String account;
 
     private final Map<String, List<String>> refundIdsByIntent = new HashMap<>();
     private final Map<String, Stored> keys = new HashMap<>();
-    private final @Nullable String account;
     private final Journal journal;
     private long succeeded;
 

@@ -51,7 +51,7 @@ enum Malformed {
     }
 
     private static Intent intent(String id, long at) {
-        return Intent.create(new Intent.Terms(id, at / 1000, 0, "", "", null, null, null, null, Map.of()), null)
+        return Intent.create(new Intent.Terms(id, at / 1000, 0, "", "", null, null, null, null, Map.of(), null), null)
                 .cancel(null);
     }
 }

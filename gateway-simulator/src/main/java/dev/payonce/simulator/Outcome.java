@@ -27,6 +27,10 @@ record Outcome(
         return new Outcome(null, null, method, null);
     }
 
+    static Outcome both(Intent intent, @Nullable PaymentMethod changed) {
+        return new Outcome(intent, null, changed, null);
+    }
+
     static Outcome of(ApiError error) {
         return new Outcome(null, null, null, error);
     }

@@ -36,7 +36,10 @@ final class Params {
 
     /** A name that ends in {@code [} allows any subscript. */
     void allowOnly(String... names) {
-        var allowed = Arrays.asList(names);
+        allowOnly(Arrays.asList(names));
+    }
+
+    void allowOnly(List<String> allowed) {
         for (var name : values.keySet()) {
             boolean subscripted = name.endsWith("]") && allowed.contains(name.substring(0, name.indexOf('[') + 1));
             if (!subscripted && (name.endsWith("[") || !allowed.contains(name))) {

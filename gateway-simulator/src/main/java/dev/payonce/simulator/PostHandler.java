@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.lang.Character.UnicodeBlock;
 import java.lang.Character.UnicodeScript;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -16,60 +17,41 @@ import org.jspecify.annotations.Nullable;
  */
 record PostHandler(Ledger ledger, long now, long pendingUntil, boolean announced) {
     private static final long REFUND_CHANGE_MILLIS = 2000;
-    /** From this API version on, Stripe refuses {@code payment_method_types}. */
-    private static final String FIRST_VERSION_WITHOUT_TYPES = "2026-09-30";
-
     private static final int MAX_DESCRIPTION_LENGTH = 1000;
     private static final int MAX_DESCRIPTOR_LENGTH = 22;
+    private static final List<String> CREATE_PARAMS = ConfirmParams.namesAnd(
+            "amount",
+            "currency",
+            "payment_method",
+            "customer",
+            "description",
+            "capture_method",
+            "payment_method_types[",
+            "allowed_payment_method_types[",
+            "metadata[",
+            "statement_descriptor_suffix",
+            "receipt_email",
+            "confirm",
+            "expand[",
+            "confirmation_method",
+            "setup_future_usage");
+    private static final List<String> CONFIRM_PARAMS = ConfirmParams.namesAnd("payment_method", "expand[");
 
     Outcome decide(StripeRequest call) {
         return switch (call.operation()) {
-            case CREATE -> create(call.params(), call.apiVersion());
-            case CONFIRM -> confirm(ledger.intents.get("id", call.id()), call.params());
+            case CREATE -> create(call);
+            case CONFIRM -> confirm(ledger.intents.get("id", call.id()), call);
             case CAPTURE -> capture(ledger.intents.get("id", call.id()), call.params());
             case CANCEL -> cancel(ledger.intents.get("id", call.id()), call.params());
             case REFUND -> refund(call.params());
-            case ATTACH -> attach(TestCard.of("id", call.id()), call.params());
+            case ATTACH -> attach(TestToken.of("id", call.id()), call.params());
             case RETRIEVE, LIST, EVENTS, ANY -> throw new IllegalArgumentException("Not a POST: " + call.operation());
         };
     }
 
-    private static void checkPaymentMethodTypes(Params params, String apiVersion) {
-        boolean allowed = params.arrayOf("allowed_payment_method_types", "card");
-        if (!params.arrayOf("payment_method_types", "card")) {
-            return;
-        }
-        if (apiVersion.compareTo(FIRST_VERSION_WITHOUT_TYPES) >= 0) {
-            throw ApiError.parameter(
-                            "payment_method_types_no_longer_supported",
-                            "payment_method_types",
-                            "This API version takes allowed_payment_method_types instead.")
-                    .raise();
-        }
-        if (allowed) {
-            throw ApiError.parameter(
-                            null, "payment_method_types", "It cannot be sent with allowed_payment_method_types.")
-                    .raise();
-        }
-    }
-
-    private Outcome create(Params params, String apiVersion) {
-        params.allowOnly(
-                "amount",
-                "currency",
-                "payment_method",
-                "customer",
-                "description",
-                "capture_method",
-                "payment_method_types[",
-                "allowed_payment_method_types[",
-                "metadata[",
-                "statement_descriptor_suffix",
-                "receipt_email",
-                "confirm",
-                "off_session",
-                "expand[");
-        checkPaymentMethodTypes(params, apiVersion);
+    private Outcome create(StripeRequest call) {
+        var params = call.params();
+        params.allowOnly(CREATE_PARAMS);
         long amount = params.integer("amount");
         var currency = params.required("currency").toLowerCase(Locale.ROOT);
         Currencies.checkCharge(amount, currency);
@@ -84,21 +66,21 @@ record PostHandler(Ledger ledger, long now, long pendingUntil, boolean announced
                 params.text("description", MAX_DESCRIPTION_LENGTH),
                 descriptorSuffix(params),
                 receiptEmail(params),
-                params.metadata());
-        var method = paymentMethod(params, terms);
-        var intent = Intent.create(terms, method);
-        if (params.flag("confirm")) {
-            if (method == null) {
-                throw ApiError.parameter("parameter_missing", "payment_method", "A confirm needs a payment method.")
-                        .raise();
-            }
-            return charge(intent, params.flag("off_session"));
+                params.metadata(),
+                IntentOptions.of(call, amount, currency, "manual".equals(captureMethod)));
+        var bare = Intent.create(terms, null);
+        var method = paymentMethod(params, bare);
+        var intent = method == null ? bare : bare.using(method);
+        var confirm = ConfirmParams.of(params);
+        if (!params.flag("confirm")) {
+            confirm.checkNoneSent();
+            return Outcome.of(intent);
         }
-        if (params.flag("off_session")) {
-            throw ApiError.parameter(null, "off_session", "off_session can only be used with confirm=true.")
+        if (method == null) {
+            throw ApiError.parameter("parameter_missing", "payment_method", "A confirm needs a payment method.")
                     .raise();
         }
-        return Outcome.of(intent);
+        return attempt(intent, confirm, call);
     }
 
     private static @Nullable String descriptorSuffix(Params params) {
@@ -133,38 +115,36 @@ record PostHandler(Ledger ledger, long now, long pendingUntil, boolean announced
         return email;
     }
 
-    private Outcome confirm(Intent intent, Params params) {
-        params.allowOnly("off_session", "payment_method", "expand[");
-        boolean offSession = params.flag("off_session");
-        var given = paymentMethod(params, intent.terms());
-        return intent.confirmable() && (given != null || intent.card() != null)
-                ? charge(given == null ? intent : intent.using(given), offSession)
+    private Outcome confirm(Intent intent, StripeRequest call) {
+        var params = call.params();
+        params.allowOnly(CONFIRM_PARAMS);
+        var confirm = ConfirmParams.of(params);
+        var given = paymentMethod(params, intent);
+        return intent.confirmable() && (given != null || intent.token() != null)
+                ? attempt(given == null ? intent : intent.using(given), confirm, call)
                 : unexpectedState(intent, "confirm");
     }
 
-    private Outcome charge(Intent intent, boolean offSession) {
-        if (ledger.blockList.blocks(intent)) {
-            return Outcome.of(intent.declined(Decline.MERCHANT_BLACKLIST), Decline.MERCHANT_BLACKLIST.error());
-        }
-        var after = pendingUntil == 0 ? intent.confirm(offSession) : intent.process(pendingUntil, announced);
-        return Outcome.of(
-                after, after.decline() == null ? null : after.decline().error());
+    private Outcome attempt(Intent intent, ConfirmParams params, StripeRequest call) {
+        return new Attempt(ledger, now).confirm(intent, params, call.origin(), pendingUntil, announced);
     }
 
-    private @Nullable PaymentMethod paymentMethod(Params params, Intent.Terms terms) {
+    private @Nullable PaymentMethod paymentMethod(Params params, Intent intent) {
         var id = params.text("payment_method");
         if (id == null) {
             return null;
         }
         var attached = ledger.paymentMethods.find(id);
-        var method = attached == null ? PaymentMethod.of(TestCard.of("payment_method", id)) : attached;
-        method.checkUsableBy(terms.customer());
+        var method = attached == null ? PaymentMethod.of(TestToken.of("payment_method", id)) : attached;
+        method.checkUsableBy(intent.terms().customer());
+        intent.options().checkAllows(method.token().type);
         return method;
     }
 
-    private Outcome attach(TestCard card, Params params) {
+    private Outcome attach(TestToken token, Params params) {
         params.allowOnly("customer");
-        return Outcome.of(new PaymentMethod(ledger.paymentMethods.nextId(), card, params.required("customer")));
+        return Outcome.of(
+                new PaymentMethod(ledger.paymentMethods.nextId(), token, params.required("customer"), null, null));
     }
 
     private static Outcome capture(Intent intent, Params params) {
@@ -185,9 +165,7 @@ record PostHandler(Ledger ledger, long now, long pendingUntil, boolean announced
         params.allowOnly("cancellation_reason", "expand[");
         var reason =
                 params.oneOf("cancellation_reason", "duplicate", "fraudulent", "requested_by_customer", "abandoned");
-        return intent.confirmable() || intent.status() == Intent.Status.REQUIRES_CAPTURE
-                ? Outcome.of(intent.cancel(reason))
-                : unexpectedState(intent, "cancel");
+        return intent.cancelable() ? Outcome.of(intent.cancel(reason)) : unexpectedState(intent, "cancel");
     }
 
     private Outcome refund(Params params) {
@@ -213,9 +191,9 @@ record PostHandler(Ledger ledger, long now, long pendingUntil, boolean announced
         if (amount > left) {
             return Outcome.of(ApiError.parameter("amount_too_large", "amount", "That is more than is left to refund."));
         }
-        long dueAt = pendingUntil == 0 && intent.card() == TestCard.PENDING_REFUND
-                ? now + REFUND_CHANGE_MILLIS
-                : pendingUntil;
+        boolean slow = intent.token() == TestToken.PENDING_REFUND
+                || intent.methodType().debit();
+        long dueAt = pendingUntil == 0 && slow ? now + REFUND_CHANGE_MILLIS : pendingUntil;
         var pending = new Refund(
                 ledger.refunds.nextId(),
                 intent.id(),
@@ -231,7 +209,7 @@ record PostHandler(Ledger ledger, long now, long pendingUntil, boolean announced
 
     static Refund succeed(Refund refund, Intent intent, long now) {
         return refund.become(
-                Refund.Status.SUCCEEDED, intent.card() == TestCard.REFUND_FAIL ? now + REFUND_CHANGE_MILLIS : 0);
+                Refund.Status.SUCCEEDED, intent.token() == TestToken.REFUND_FAIL ? now + REFUND_CHANGE_MILLIS : 0);
     }
 
     private static Outcome unexpectedState(Intent intent, String verb) {

@@ -70,18 +70,36 @@ final class StripeAccount {
     }
 
     void lapse(Intent intent) {
-        require(intent.status() == Intent.Status.REQUIRES_CAPTURE, "Only an authorization can lapse.");
+        if (intent.awaitsSecondConfirm()) {
+            commit(Outcome.of(intent.declined(Decline.ATTEMPT_EXPIRED)), null);
+            return;
+        }
+        require(
+                intent.status() == Intent.Status.REQUIRES_CAPTURE,
+                "Only an authorization or a passed challenge can lapse.");
         commit(Outcome.of(intent.cancel("expired")), null);
     }
 
     void settle(Intent intent) {
         require(intent.status() == Intent.Status.PROCESSING, "Only a processing intent can settle.");
-        commit(Outcome.of(intent.confirm(true)), null);
+        commit(attempt().settle(intent), null);
     }
 
     void dispute(Intent intent) {
         require(intent.status() == Intent.Status.SUCCEEDED, "Only a succeeded intent can be disputed.");
-        commit(Outcome.of(intent.dispute(System.currentTimeMillis() / 1000)), null);
+        commit(attempt().dispute(intent), null);
+    }
+
+    void endChallenge(Intent intent, boolean passed) {
+        commit(attempt().endChallenge(intent, passed), null);
+    }
+
+    /** Saves a payment method for off-session payments, as a SetupIntent that has succeeded would. */
+    PaymentMethod setUp(TestToken token, String customer) {
+        var mandate = token.type.debit() ? Mandate.accept(token.type) : null;
+        var method = new PaymentMethod(ledger.paymentMethods.nextId(), token, customer, true, mandate);
+        commit(Outcome.of(method), null);
+        return method;
     }
 
     void fail(Refund refund) {
@@ -107,7 +125,12 @@ final class StripeAccount {
 
     private void scheduleNextChange(Intent intent) {
         whenDue(intent.dueAt(), () -> {
-            if (intent.equals(ledger.intents.find(intent.id()))) {
+            if (!intent.equals(ledger.intents.find(intent.id()))) {
+                return;
+            }
+            if (intent.awaitsSecondConfirm()) {
+                lapse(intent);
+            } else {
                 settle(intent);
             }
         });
@@ -133,6 +156,10 @@ final class StripeAccount {
             // Never at once: the caller may be half way through a change.
             timer.after(Math.max(1, dueAt - System.currentTimeMillis()), step);
         }
+    }
+
+    private Attempt attempt() {
+        return new Attempt(ledger, System.currentTimeMillis());
     }
 
     private Intent intentOf(Refund refund) {

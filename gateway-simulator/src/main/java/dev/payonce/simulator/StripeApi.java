@@ -31,7 +31,7 @@ final class StripeApi {
         StripeRequest call;
         StripeAccount authenticated;
         try {
-            call = StripeRequest.parse(request);
+            call = StripeRequest.parse(request, connection.origin);
             authenticated = accounts.authenticate(request.headers().get(HttpHeaderNames.AUTHORIZATION, ""));
         } catch (ApiError.Refused refused) {
             var response = Reply.of(refused.error).toHttp();
@@ -106,7 +106,13 @@ final class StripeApi {
             if (plan.answer() == FaultAnswer.STORED_500) {
                 execute(
                         new StripeRequest(
-                                call.operation(), call.resource(), call.id(), call.params(), null, call.apiVersion()),
+                                call.operation(),
+                                call.resource(),
+                                call.id(),
+                                call.params(),
+                                null,
+                                call.apiVersion(),
+                                call.origin()),
                         Fault.Plan.NORMAL);
             } else if (ownsKey || !account.keysInFlight.contains(call.key())) {
                 execute(call, Fault.Plan.NORMAL);
@@ -135,7 +141,7 @@ final class StripeApi {
         }
 
         private void answerAfterDelay(Reply reply) {
-            long millis = limits.latencyMs() + plan.delayMs() + (charged(reply, TestCard.SLOW) ? SLOW_CARD_MILLIS : 0);
+            long millis = limits.latencyMs() + plan.delayMs() + (charged(reply, TestToken.SLOW) ? SLOW_CARD_MILLIS : 0);
             hold(Fault.Hold.AFTER, () -> timer.after(millis, () -> answer(reply)));
         }
 
@@ -150,7 +156,7 @@ final class StripeApi {
         private void answer(Reply reply) {
             account.keysInFlight.remove(call.key());
             ownsKey = false;
-            var answer = plan.answer() == FaultAnswer.NORMAL && charged(reply, TestCard.UNKNOWN)
+            var answer = plan.answer() == FaultAnswer.NORMAL && charged(reply, TestToken.UNKNOWN)
                     ? FaultAnswer.RESET
                     : plan.answer();
             switch (answer) {
@@ -186,13 +192,13 @@ final class StripeApi {
         }
 
         /** Whether this very request, and not a replay of it, tried to charge that card. */
-        private boolean charged(Reply reply, TestCard card) {
+        private boolean charged(Reply reply, TestToken card) {
             var intent = reply.intent();
             return (call.operation() == Operation.CONFIRM || call.operation() == Operation.CREATE)
                     && !reply.replayed()
                     && !reply.body().has("error")
                     && intent != null
-                    && intent.card() == card
+                    && intent.token() == card
                     && intent.charge() != null;
         }
 

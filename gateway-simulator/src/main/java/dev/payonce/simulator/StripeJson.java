@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Renders objects and errors as Stripe's JSON. */
@@ -17,7 +18,7 @@ final class StripeJson {
     static ObjectNode outcome(Outcome outcome, boolean expandCharge) {
         var intent = outcome.intent();
         var error = outcome.error();
-        if (outcome.paymentMethod() != null) {
+        if (intent == null && outcome.paymentMethod() != null) {
             return paymentMethod(outcome.paymentMethod());
         }
         if (error == null) {
@@ -40,21 +41,30 @@ final class StripeJson {
             return Malformed.json("payment_intent", terms.id(), terms.created());
         }
         var method = intent.paymentMethod();
+        var options = intent.options();
         var json = start("payment_intent", terms.id(), terms.created(), terms.amount(), terms.currency())
                 .put("status", Json.name(intent.status()))
                 .put("amount_capturable", intent.status() == Intent.Status.REQUIRES_CAPTURE ? terms.amount() : 0)
                 .put("amount_received", intent.received())
                 .put("capture_method", terms.captureMethod())
                 .put("cancellation_reason", intent.cancellationReason())
-                .put("client_secret", terms.id() + "_secret_simulated")
+                .put("client_secret", intent.clientSecret())
+                .put("confirmation_method", options.manualConfirmation() ? "manual" : "automatic")
                 .put("customer", terms.customer())
                 .put("description", terms.description())
                 .put("payment_method", method == null ? null : method.id())
                 .put("receipt_email", terms.receiptEmail())
                 .put("statement_descriptor_suffix", terms.statementDescriptorSuffix())
                 .put("livemode", false);
-        json.putArray("payment_method_types").add("card");
-        if (intent.status() == Intent.Status.PROCESSING) {
+        var types = json.putArray("payment_method_types");
+        options.types().forEach(type -> types.add(type.label));
+        if (options.setupFutureUsage() != null) {
+            json.put("setup_future_usage", options.setupFutureUsage());
+        }
+        if (intent.status() == Intent.Status.REQUIRES_ACTION) {
+            json.set("next_action", nextAction(intent.challenge()));
+        }
+        if (intent.status() == Intent.Status.PROCESSING && intent.methodType() == MethodType.CARD) {
             json.set("processing", processing(requireNonNull(intent.charge())));
         }
         json.set("last_payment_error", intent.decline() == null ? null : decline(intent, intent.decline()));
@@ -68,7 +78,10 @@ final class StripeJson {
 
     static ObjectNode charge(Intent intent) {
         var terms = intent.terms();
-        var status = intent.decline() != null
+        var decline = intent.decline();
+        var status = decline != null
+                        || (intent.status() == Intent.Status.CANCELED
+                                && intent.methodType().debit())
                 ? "failed"
                 : intent.status() == Intent.Status.PROCESSING ? "pending" : "succeeded";
         var json = start("charge", derivedId("ch_", terms.id()), terms.created(), terms.amount(), terms.currency())
@@ -79,14 +92,10 @@ final class StripeJson {
                 .put("amount_refunded", intent.refunded())
                 .put("refunded", intent.received() > 0 && intent.refunded() == intent.received())
                 .put("disputed", intent.disputed());
-        json.putObject("payment_method_details")
-                .put("type", "card")
-                .putObject("card")
-                .put(
-                        "capture_before",
-                        intent.status() == Intent.Status.REQUIRES_CAPTURE
-                                ? Long.valueOf(terms.created() + AUTHORIZATION_LIFE.toSeconds())
-                                : null);
+        if (decline != null && decline.hasCharge()) {
+            json.put("failure_code", decline.code).put("failure_message", decline.message);
+        }
+        json.set("payment_method_details", methodDetails(intent));
         return withMetadata(json, terms.metadata());
     }
 
@@ -104,6 +113,8 @@ final class StripeJson {
     }
 
     static ObjectNode dispute(Intent intent) {
+        // The dispute of a debit cannot be contested.
+        boolean debit = intent.methodType().debit();
         return start(
                         "dispute",
                         derivedId("dp_", intent.id()),
@@ -112,8 +123,8 @@ final class StripeJson {
                         intent.terms().currency())
                 .put("payment_intent", intent.id())
                 .put("charge", derivedId("ch_", intent.id()))
-                .put("status", "needs_response")
-                .put("reason", "fraudulent");
+                .put("status", debit ? "lost" : "needs_response")
+                .put("reason", debit ? "debit_not_authorized" : "fraudulent");
     }
 
     static ObjectNode event(Event event) {
@@ -138,9 +149,35 @@ final class StripeJson {
         return Json.object()
                 .put("id", method.id())
                 .put("object", "payment_method")
-                .put("type", "card")
+                .put("type", method.token().type.label)
                 .put("customer", method.customer())
                 .put("livemode", false);
+    }
+
+    private static ObjectNode nextAction(@Nullable Challenge challenge) {
+        var type = challenge == null ? "use_stripe_sdk" : "redirect_to_url";
+        var json = Json.object().put("type", type);
+        var details = json.putObject(type);
+        if (challenge != null) {
+            details.put("url", challenge.url()).put("return_url", challenge.returnUrl());
+        }
+        return json;
+    }
+
+    private static ObjectNode methodDetails(Intent intent) {
+        var type = intent.methodType();
+        var json = Json.object().put("type", type.label);
+        var details = json.putObject(type.label);
+        if (type == MethodType.CARD) {
+            details.put(
+                    "capture_before",
+                    intent.status() == Intent.Status.REQUIRES_CAPTURE
+                            ? Long.valueOf(intent.terms().created() + AUTHORIZATION_LIFE.toSeconds())
+                            : null);
+        } else if (intent.mandate() != null) {
+            details.put("mandate", intent.mandate().id());
+        }
+        return json;
     }
 
     private static ObjectNode processing(Intent.Charge charge) {
@@ -156,9 +193,9 @@ final class StripeJson {
 
     private static ObjectNode decline(Intent intent, Decline decline) {
         return details(decline.error())
-                .put("decline_code", Json.name(decline))
+                .put("decline_code", decline.declineCode)
                 .put("advice_code", decline.advice)
-                .put("charge", derivedId("ch_", intent.id()));
+                .put("charge", decline.hasCharge() ? derivedId("ch_", intent.id()) : null);
     }
 
     private static ObjectNode details(ApiError error) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param id the object named in the path, or empty
  * @param key the idempotency key, which only a POST has
  * @param apiVersion the {@code Stripe-Version} header, or empty
+ * @param origin where a browser reaches the simulator
  */
 record StripeRequest(
         Operation operation,
@@ -19,10 +20,11 @@ record StripeRequest(
         String id,
         Params params,
         @Nullable String key,
-        String apiVersion) {
+        String apiVersion,
+        String origin) {
     private static final int MAX_KEY_LENGTH = 255;
 
-    static StripeRequest parse(FullHttpRequest request) {
+    static StripeRequest parse(FullHttpRequest request, String origin) {
         var uri = new QueryStringDecoder(request.uri());
         var method = request.method().name();
         var path = uri.rawPath().split("/", -1);
@@ -51,7 +53,7 @@ record StripeRequest(
         }
         var params = Params.parse(post ? request.content().toString(UTF_8) : uri.rawQuery());
         return new StripeRequest(
-                operation, path[2], id, params, key, request.headers().get("Stripe-Version", ""));
+                operation, path[2], id, params, key, request.headers().get("Stripe-Version", ""), origin);
     }
 
     boolean aboutRefunds() {

@@ -23,14 +23,16 @@ final class Table<T> {
         this.idOf = idOf;
     }
 
-    /**
-     * The random part keeps an id of another ledger from naming an object of this one. It is made of letters, because
-     * the API takes a payment method with 13 digits in a row for a card number.
-     */
-    String nextId() {
+    /** Letters, because the API takes a payment method with 13 digits in a row for a card number. */
+    static String randomLetters() {
         int[] letters =
                 ThreadLocalRandom.current().ints(RANDOM_LETTERS, 'a', 'z' + 1).toArray();
-        return nextId(prefix + new String(letters, 0, letters.length));
+        return new String(letters, 0, letters.length);
+    }
+
+    /** The random part keeps an id of another ledger from naming an object of this one. */
+    String nextId() {
+        return nextId(prefix + randomLetters());
     }
 
     String nextId(String start) {

@@ -40,6 +40,22 @@ class RulesTest {
         "amount=1000&currency=usd&statement_descriptor_suffix=A%E3%82%B7, statement_descriptor_suffix",
         "amount=1000&currency=usd&receipt_email=a@example, receipt_email",
         "amount=1000&currency=usd&off_session=true, off_session",
+        "amount=1000&currency=usd&confirmation_method=later, confirmation_method",
+        "amount=1000&currency=usd&setup_future_usage=always, setup_future_usage",
+        "amount=1000&currency=usd&return_url=https://shop.example, return_url",
+        "amount=1000&currency=usd&mandate=mandate_1, mandate",
+        "amount=1000&currency=usd&mandate_data[customer_acceptance][type]=offline, mandate_data",
+        "amount=1000&currency=usd&payment_method=pm_card_visa&confirm=true&return_url=/back, return_url",
+        "amount=1000&currency=usd&payment_method=pm_card_visa&confirm=true&off_session=true&setup_future_usage=off_session, off_session",
+        "amount=1000&currency=usd&payment_method=pm_card_visa&confirm=true&mandate_data[customer_acceptance][type]=online, mandate_data[customer_acceptance][online][ip_address]",
+        "amount=1000&currency=usd&payment_method=pm_usBankAccount_success, payment_method",
+        "amount=1000&currency=usd&payment_method=pm_card_visa&confirm=true&allowed_payment_method_types[]=us_bank_account, payment_method",
+        "amount=1000&currency=usd&allowed_payment_method_types[]=cash, allowed_payment_method_types",
+        "amount=1000&currency=usd&allowed_payment_method_types[]=link, allowed_payment_method_types",
+        "amount=1000&currency=usd&allowed_payment_method_types[]=sepa_debit, currency",
+        "amount=1000&currency=usd&payment_method_types[]=card&payment_method_types[]=bacs_debit, currency",
+        "amount=1000&currency=usd&allowed_payment_method_types[]=us_bank_account&capture_method=manual, capture_method",
+        "amount=1000001&currency=eur&allowed_payment_method_types[]=sepa_debit, amount",
         "amount=1000&currency=usd&payment_method=pm_other, payment_method"
     })
     void badParameterIsNamedAndLeavesItsKeyUnused(String form, String param) {
@@ -61,6 +77,16 @@ class RulesTest {
                         .post("/v1/payment_intents", null, form + "1" + "0".repeat(digits))
                         .at("/error/code"))
                 .isEqualTo("amount_too_large");
+    }
+
+    @Test
+    void linkAuthorizesAndCapturesAtOnce() {
+        var form = "amount=1000&currency=eur&payment_method=pm_payonce_link&confirm=true&capture_method=manual"
+                + "&allowed_payment_method_types[]=link&allowed_payment_method_types[]=card&expand[]=latest_charge";
+        var authorized = simulator.post("/v1/payment_intents", null, form);
+        assertThat(authorized.at("/latest_charge/payment_method_details/type")).isEqualTo("link");
+        simulator.post("/v1/payment_intents/" + authorized.at("/id") + "/capture", null, "");
+        assertThat(simulator.ledger()).isEqualTo("succeeded 1000");
     }
 
     @Test

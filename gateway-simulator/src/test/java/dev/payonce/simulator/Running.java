@@ -13,6 +13,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -95,6 +96,39 @@ final class Running implements AfterEachCallback, AutoCloseable {
 
     String stat(String pointer) {
         return get("/_simulator/stats").at(pointer);
+    }
+
+    /** The types of the account's events, oldest first. */
+    List<String> eventTypes() {
+        return Json.MAPPER
+                .readTree(get("/v1/events?limit=100").body())
+                .path("data")
+                .valueStream()
+                .map(event -> event.path("type").asString())
+                .toList()
+                .reversed();
+    }
+
+    /** The status and the amount received, as the ledger of a simulator with one intent shows them. */
+    String ledger() {
+        var lines = get("/_simulator/ledger");
+        return lines.at("/status") + " " + lines.at("/amount_received");
+    }
+
+    /** Opens a page as a browser would, or posts its form. A restart changes the port, so the URL's own is ignored. */
+    HttpResponse<String> browse(String url, String form) {
+        var page = URI.create(url);
+        var request = HttpRequest.newBuilder(URI.create(url() + page.getRawPath() + "?" + page.getRawQuery()))
+                .timeout(DEADLINE);
+        if (form != null) {
+            request.POST(HttpRequest.BodyPublishers.ofString(form));
+        }
+        return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .join();
+    }
+
+    String url() {
+        return simulator.url();
     }
 
     private CompletableFuture<Response> send(String method, String path, String key, String body) {
