@@ -295,7 +295,7 @@ class AccessTest extends SystemTest {
                 + rig.admin("POST", "/admin/v1/accounts", Map.of("name", "Shop"))
                         .text("id");
 
-        assertThat(rig.admin("PATCH", path, Map.of("name", "Store")).text("name"))
+        assertThat(rig.admin("PATCH", path, Map.of("name", " Store ")).text("name"))
                 .isEqualTo("Store");
         assertThat(rig.admin("PATCH", path, Map.of("name", " ")).status()).isEqualTo(422);
         assertThat(audit(1)).containsExactly("admin account.rename from Shop to Store done");

@@ -277,6 +277,7 @@ class ConsolePaymentTest extends BrowserTest {
         assertThat(texts(refunds(id), "amount")).containsExactly("1250", "1250");
         assertThat(rig.admin("GET", "/admin/v1/audit?subject=" + id, null).body())
                 .contains("payment.refund", "made " + text(refunds(id).getFirst(), "id"))
+                .doesNotContain("refused: re_")
                 .doesNotContain(reason);
     }
 

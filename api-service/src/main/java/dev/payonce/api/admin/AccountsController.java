@@ -64,7 +64,7 @@ record AccountsController(Accounts accounts, AccountChanges changes) {
     @NeedsRole(Role.ADMIN)
     JsonReply addKey(Actor actor, Account account, Body body) throws IOException {
         Fields fields = body.fieldsUnlessNone();
-        var request = new Accounts.KeyRequest(fields.nonBlankText("name", AccountChanges.MAX_NAME), scopes(fields));
+        var request = new Accounts.KeyRequest(name(fields), scopes(fields));
         fields.check();
         return new JsonReply(CREATED, changes.addKey(actor, account, request, NewSecret.random()));
     }
@@ -78,9 +78,14 @@ record AccountsController(Accounts accounts, AccountChanges changes) {
     private static String name(Body body) throws IOException {
         Fields fields = body.fields();
         fields.require("name");
-        String name = fields.nonBlankText("name", AccountChanges.MAX_NAME);
+        String name = name(fields);
         fields.check();
         return requireNonNull(name);
+    }
+
+    private static @Nullable String name(Fields fields) {
+        String name = fields.nonBlankText("name", AccountChanges.MAX_NAME);
+        return name == null ? null : name.strip();
     }
 
     /** An empty list is refused, since counting it as left out would grant every scope. */

@@ -24,7 +24,7 @@ final class BodyFormat {
     static Charset charsetOfJson(HttpServletRequest request) {
         Matcher type = JSON_TYPE.matcher(requireNonNullElse(request.getContentType(), ""));
         if (!type.matches()) {
-            throw Problems.of(UNSUPPORTED_MEDIA_TYPE, "Send Content-Type: application/json.");
+            throw Problems.of(UNSUPPORTED_MEDIA_TYPE, "Send a JSON body, with Content-Type: application/json.");
         }
         String name = type.group("charset");
         if (name != null && !Charset.isSupported(name)) {

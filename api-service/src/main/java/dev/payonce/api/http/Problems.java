@@ -106,7 +106,7 @@ public final class Problems {
     }
 
     static Problem badFormField(String name, String rule) {
-        String detail = "The field “" + name + "” " + rule + ".";
+        String detail = "The field “" + name.replace('_', ' ') + "” " + rule + ".";
         return badRequest("invalid_parameter", detail, new Fault(null, name, null, rule));
     }
 

@@ -48,7 +48,8 @@ public record AuditLog(Database database) {
         try {
             answer = work.get();
         } catch (Refusal refusal) {
-            finish(seq, REFUSED + refusal.getMessage());
+            String cause = refusal.kind() == Refusal.Kind.KEY_REUSED ? "it was made before, as " : "";
+            finish(seq, REFUSED + cause + refusal.getMessage());
             throw refusal;
         }
         finish(seq, result.apply(answer));
