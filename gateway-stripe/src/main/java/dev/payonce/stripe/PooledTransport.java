@@ -1,5 +1,6 @@
 package dev.payonce.stripe;
 
+import org.apache.hc.core5.http.HttpEntity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
@@ -59,9 +60,7 @@ final class PooledTransport extends HttpClient implements AutoCloseable {
     }
 
     private static StripeResponse read(HttpUriRequestBase call, ClassicHttpResponse response) throws IOException {
-        byte[] body = response.getEntity() == null
-                ? new byte[0]
-                : response.getEntity().getContent().readNBytes(MAX_BODY_BYTES);
+        byte[] body = response.getEntity() == null ? new byte[0] : read(response.getEntity());
         if (body.length == MAX_BODY_BYTES) {
             call.cancel();
             throw new TooLarge();
@@ -72,6 +71,12 @@ final class PooledTransport extends HttpClient implements AutoCloseable {
                 : Stream.of(response.getHeaders())
                         .collect(groupingBy(Header::getName, mapping(Header::getValue, toList())));
         return new StripeResponse(response.getCode(), HttpHeaders.of(headers), new String(body, UTF_8));
+    }
+
+    /** Given the length, it allocates only that much. */
+    private static byte[] read(HttpEntity entity) throws IOException {
+        long length = entity.getContentLength();
+        return entity.getContent().readNBytes(length < 0 ? MAX_BODY_BYTES : (int) Math.min(length, MAX_BODY_BYTES));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.payonce.outbox;
 
+import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
@@ -37,6 +38,9 @@ public final class Lane {
     /** Saving tokens for longer would let a burst trip the gateway's limit for one endpoint. */
     static final double SECONDS_OF_TOKENS = 0.25;
 
+    /** A scan counts the rows in flight. This pause keeps that to about a fortieth of one of the database's cores. */
+    private static final Duration PAUSE_PER_ROW_IN_FLIGHT = Duration.ofNanos(25_000);
+
     private static final SlotShares PAYMENT_SHARES = new SlotShares(DEFAULT_PAYMENT_SLOTS, Integer.MAX_VALUE, 1);
 
     /** An endpoint gets 32 requests at once, and those that keep failing share an eighth of the slots. */
@@ -61,7 +65,7 @@ public final class Lane {
     /**
      * What a publish has admitted.
      *
-     * @param pause if rows had to wait for tokens, the time before which asking again would only cost statements
+     * @param pause the time before which asking again would cost the database more than it gains
      */
     public record Published(List<Row> rows, Duration pause) {}
 
@@ -108,9 +112,10 @@ public final class Lane {
         Scan scan = bookmarks.scan();
         Scan.Status lane = scan.lane();
         overdueSince = lane.hasUnclaimedRows() ? lane.queuedSince() : null;
+        Duration scanPause = PAUSE_PER_ROW_IN_FLIGHT.multipliedBy(scan.inFlight());
         SlotShares.Plan plan = shares.plan(scan, ThreadLocalRandom.current());
         if (plan.allowances().isEmpty() && !lane.hasExpiredLeases()) {
-            return new Published(List.of(), Duration.ZERO);
+            return new Published(List.of(), scanPause);
         }
         // A row whose lease has run out has its slot already.
         List<Row> rows = database.statement(publish.with(ALLOWANCES, plan.allowances())
@@ -118,7 +123,7 @@ public final class Lane {
                 .with("queued", lane.queued())
                 .with("leased_since", lane.leasedSince())
                 .with("most", lane.hasExpiredLeases() ? limit : Math.min(limit, plan.rows()))::fetch);
-        return new Published(rows, rows.isEmpty() ? pause(lane.rate()) : Duration.ZERO);
+        return new Published(rows, rows.isEmpty() ? Collections.max(List.of(pause(lane.rate()), scanPause)) : scanPause);
     }
 
     /** The time in which one row's tokens come, but never so long that the bucket could overflow meanwhile. */

@@ -10,6 +10,10 @@ record Scan(Status lane, List<Flow> flows) {
     /** A flow whose oldest row has waited longer has a backlog. */
     private static final Duration BACKLOG_AFTER = Duration.ofSeconds(2);
 
+    int inFlight() {
+        return flows.stream().mapToInt(Flow::inFlight).sum();
+    }
+
     /**
      * The lane as a whole.
      *

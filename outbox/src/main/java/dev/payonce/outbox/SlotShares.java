@@ -56,8 +56,7 @@ record SlotShares(int defaultSlots, int maxPerFlow, double backgroundPart) {
 
     Plan plan(Scan scan, RandomGenerator random) {
         int slots = scan.lane().slots() == 0 ? defaultSlots : scan.lane().slots();
-        int free = FairShare.withReserve(slots)
-                - scan.flows().stream().mapToInt(Flow::inFlight).sum();
+        int free = FairShare.withReserve(slots) - scan.inFlight();
         List<Allowance> due = new ArrayList<>();
         for (Flow flow : scan.flows()) {
             if (flow.since() != null && flow.priority() < scan.lane().pausedFrom()) {
