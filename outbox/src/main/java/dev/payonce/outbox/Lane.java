@@ -1,6 +1,5 @@
 package dev.payonce.outbox;
 
-import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
@@ -11,6 +10,7 @@ import dev.payonce.platform.db.SqlFile;
 import dev.payonce.schema.generated.enums.LaneName;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
@@ -123,7 +123,8 @@ public final class Lane {
                 .with("queued", lane.queued())
                 .with("leased_since", lane.leasedSince())
                 .with("most", lane.hasExpiredLeases() ? limit : Math.min(limit, plan.rows()))::fetch);
-        return new Published(rows, rows.isEmpty() ? Collections.max(List.of(pause(lane.rate()), scanPause)) : scanPause);
+        return new Published(
+                rows, rows.isEmpty() ? Collections.max(List.of(pause(lane.rate()), scanPause)) : scanPause);
     }
 
     /** The time in which one row's tokens come, but never so long that the bucket could overflow meanwhile. */

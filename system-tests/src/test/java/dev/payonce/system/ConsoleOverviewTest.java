@@ -299,9 +299,13 @@ class ConsoleOverviewTest extends BrowserTest {
     }
 
     private Map<String, String> pagesWithLongNames() {
-        String operator = rig.admin("POST", "/admin/v1/operators", Map.of("name", LONG_NAME, "role", "support", "password", PASSWORD)).text("id");
-        String account =
-                rig.admin("POST", "/admin/v1/accounts", Map.of("name", LONG_NAME)).text("id");
+        String operator = rig.admin(
+                        "POST",
+                        "/admin/v1/operators",
+                        Map.of("name", LONG_NAME, "role", "support", "password", PASSWORD))
+                .text("id");
+        String account = rig.admin("POST", "/admin/v1/accounts", Map.of("name", LONG_NAME))
+                .text("id");
         Instant start = Instant.now().minusSeconds(1);
         Order order = Order.manual()
                 .costing(10_000, "USD")

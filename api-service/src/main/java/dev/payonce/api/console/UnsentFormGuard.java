@@ -26,8 +26,7 @@ record UnsentFormGuard() implements HandlerInterceptor, WebMvcConfigurer {
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
         if (request.getMethod().equals("POST") && request.getParameter(LoginForm.UNSENT_TO) != null) {
             throw Problems.of(
-                    HttpStatus.CONFLICT,
-                    "You are logged in again. Send the form again if you still mean it.");
+                    HttpStatus.CONFLICT, "You are logged in again. Send the form again if you still mean it.");
         }
         return true;
     }
